@@ -1,0 +1,95 @@
+// Package transport defines the link between espai's engine and a browser.
+// The extension's relay and the DevTools pipe both implement it.
+package transport
+
+import (
+	"context"
+
+	"github.com/espai/espai/internal/fault"
+)
+
+// Errors that any method of a Transport may return, to be matched with errors.Is.
+var (
+	// ErrBrowserGone means that the link to the browser has ended.
+	ErrBrowserGone error = fault.BrowserGone
+	// ErrPaused means that the user has stopped espai.
+	ErrPaused error = fault.Paused
+	// ErrUnsupported means that this transport cannot do what was asked.
+	ErrUnsupported error = fault.Unsupported
+	// ErrTooLarge means that a command or its reply is past the link's limit.
+	ErrTooLarge error = fault.TooLarge
+)
+
+// Transport carries commands to a browser's tabs, and their events back.
+// Its methods are safe for concurrent use. When ctx ends they return context.Cause(ctx).
+type Transport interface {
+	// Tabs lists the open tabs without attaching to any.
+	Tabs(ctx context.Context) ([]Tab, error)
+	// Open opens a tab on about:blank, in front only if active is set.
+	Open(ctx context.Context, active bool) (TabID, error)
+	// Attach starts a fresh debugger session on a tab.
+	Attach(ctx context.Context, tab TabID) error
+	// Do works on a tab from outside its page, attached or not.
+	Do(ctx context.Context, tab TabID, op Op) error
+	// Send sends a command, after every command sent before it. wait returns the
+	// result as JSON; it may be called once, or never. A command whose session
+	// ends first fails.
+	Send(ctx context.Context, command Command) (wait func() ([]byte, error))
+	// Listen sets the one function that receives events. It is called for one
+	// event at a time, in the browser's order, and before any later reply is
+	// delivered, so it must not block or wait for a command.
+	Listen(handle func(Event))
+	// Close ends the link, delivers Ended, and waits for the transport's goroutines.
+	Close() error
+}
+
+// TabID names a tab for as long as it is open.
+type TabID int
+
+// Tab is what the browser says of a tab without being attached to it.
+type Tab struct {
+	ID        TabID  `json:"id"`
+	URL       string `json:"url"`
+	Title     string `json:"title"`
+	Active    bool   `json:"active"`             // in front in its window
+	Discarded bool   `json:"discarded,omitzero"` // unloaded to save memory
+}
+
+// Command is a DevTools protocol command for an attached tab.
+type Command struct {
+	Tab     TabID
+	Session string // a frame's or worker's session; empty for the tab's own
+	Method  string
+	Params  []byte // a JSON object, or empty
+}
+
+// Op is something done to a tab from outside its page.
+type Op string
+
+// The operations.
+const (
+	// Detach ends the debugger session, if there is one.
+	Detach Op = "detach"
+	// Activate brings the tab to the front of its window, and focuses the window.
+	Activate Op = "activate"
+	// Remove closes the tab without asking its page.
+	Remove Op = "remove"
+	// Reload starts to load the tab again, also a crashed or discarded one.
+	Reload Op = "reload"
+	// Blank takes the tab to about:blank, and returns once it is there.
+	Blank Op = "blank"
+	// EvictFrames removes other extensions' frames, which make Chromium refuse the debugger.
+	EvictFrames Op = "evictFrames"
+	// OpenWorld creates the extension's content-script world in each of the tab's
+	// frames. Only that world has chrome.dom, which sees into closed shadow roots.
+	OpenWorld Op = "openWorld"
+)
+
+// Error is the browser's own refusal of a command or an operation.
+type Error struct {
+	Code    int    `json:"code"`
+	Message string `json:"message"`
+}
+
+// Error returns the browser's message.
+func (e *Error) Error() string { return e.Message }

@@ -1,0 +1,69 @@
+// Package protocol holds what every user of a cdp.Session needs: tolerant
+// JSON, pipelined commands, and the meaning of Chromium's error messages.
+package protocol
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+)
+
+// Params are a command's parameters. cdproto's structs omit zero numbers that
+// Chromium requires, and each of its domains adds to the binary.
+type Params map[string]any
+
+// Marshal encodes v, writing invalid UTF-8 as U+FFFD.
+func Marshal(v any) ([]byte, error) {
+	return jsonv2.Marshal(v, jsonv2.AllowInvalidUTF8(true))
+}
+
+// Unmarshal decodes data, reading half an emoji as U+FFFD.
+func Unmarshal(data []byte, v any) error {
+	return jsonv2.Unmarshal(data, v, jsonv2.AllowInvalidUTF8(true))
+}
+
+// Pipeliner is a session that can send a command without waiting for the last one.
+type Pipeliner interface {
+	// Start sends the command. Commands reach the browser in the order of the
+	// calls. wait may be called once, or never.
+	Start(ctx context.Context, method string, params any) (wait func(result any) error)
+}
+
+// Start sends a command and returns a function that waits for its result, which
+// may be nil. On a session that is no Pipeliner, the command has ended by the
+// time Start returns, so the order holds there too.
+func Start(ctx context.Context, s cdp.Session, method string, params any) (wait func(result any) error) {
+	if p, ok := s.(Pipeliner); ok {
+		return p.Start(ctx, method, params)
+	}
+	var raw jsonv2.Value
+	err := s.Call(ctx, method, params, &raw)
+	return func(result any) error {
+		if err != nil || result == nil {
+			return err
+		}
+		return Unmarshal(raw, result)
+	}
+}
+
+// Command is a method with its parameters.
+type Command struct {
+	Method string
+	Params Params
+}
+
+// Run pipelines commands whose results do not matter, and returns the first error.
+func Run(ctx context.Context, s cdp.Session, commands ...Command) error {
+	waits := make([]func(any) error, len(commands))
+	for i, c := range commands {
+		waits[i] = Start(ctx, s, c.Method, c.Params)
+	}
+	var first error
+	for _, wait := range waits {
+		if err := wait(nil); first == nil {
+			first = err
+		}
+	}
+	return first
+}

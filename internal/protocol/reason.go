@@ -1,0 +1,68 @@
+package protocol
+
+import "strings"
+
+// Reason is what one of Chromium's error messages means.
+type Reason int
+
+// The reasons that espai tells apart.
+const (
+	Other           Reason = iota
+	DocumentGone           // the document, frame or object that a command named has been replaced
+	Detached               // the debugger session has ended
+	NoTab                  // the tab has been closed
+	Restricted             // the page is closed to debuggers
+	ForeignFrame           // another extension has a frame in the page
+	AlreadyAttached        // this extension has a session on the tab
+	NoFileAccess           // the extension may not touch local files
+	NoDialog               // there is no dialog to answer
+	NoBody                 // the browser does not hold that body
+	Terminated             // a script ran past its time limit
+	UnknownMethod          // the method does not exist, or not on this transport
+)
+
+var phrases = []struct {
+	text   string
+	reason Reason
+}{
+	{"Cannot find context", DocumentGone},
+	{"Could not find object", DocumentGone},
+	{"Execution context was destroyed", DocumentGone},
+	{"Cannot find default execution context", DocumentGone},
+	{"Inspected target navigated or closed", DocumentGone},
+	{"No frame for given id", DocumentGone},
+	{"Not attached to an active page", DocumentGone},
+	{"Session with given id not found", Detached},
+	{"Debugger is not attached", Detached},
+	{"Detached while handling command", Detached},
+	{"No tab with", NoTab},
+	{"No target with given id", NoTab},
+	{"of different extension", ForeignFrame},
+	{"Cannot access", Restricted},
+	{"Cannot attach to this target", Restricted},
+	{"cannot be scripted", Restricted},
+	{"Another debugger is already attached", AlreadyAttached},
+	{"Not allowed", NoFileAccess},
+	{"No dialog is showing", NoDialog},
+	{"No resource with given identifier", NoBody},
+	{"No data found for resource", NoBody},
+	{"evicted from inspector cache", NoBody},
+	{"No post data available", NoBody},
+	{"Execution was terminated", Terminated},
+	{"wasn't found", UnknownMethod},
+}
+
+// ReasonOf is the one function that reads Chromium's messages, which come with
+// no useful code. Pass it only errors from a command, never text from a page.
+func ReasonOf(err error) Reason {
+	if err == nil {
+		return Other
+	}
+	message := err.Error()
+	for _, phrase := range phrases {
+		if strings.Contains(message, phrase.text) {
+			return phrase.reason
+		}
+	}
+	return Other
+}

@@ -1,0 +1,5 @@
+// Package version holds the version of the library, the host and the extension.
+package version
+
+// Number is dotted integers, the only form that an extension's manifest takes.
+const Number = "0.1.0"

@@ -1,6 +1,6 @@
 module github.com/espai/espai
 
-go 1.26
+go 1.26.0
 
 require (
 	github.com/BurntSushi/toml v1.6.0 // indirect
@@ -19,3 +19,5 @@ require (
 	golang.org/x/sys v0.51.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )
+
+tool github.com/mailru/easyjson/easyjson

@@ -1,0 +1,65 @@
+// Forwards the browser's events to the host.
+
+import { detachAll } from "./operations.js";
+import { holdUntil, post } from "./port.js";
+import { pause } from "./status.js";
+import { displacedBy, forget, hostId } from "./tabs.js";
+
+chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
+  if (tabId) post({ event: "message", tab: hostId(tabId), session: sessionId, method, params });
+});
+
+chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
+  // Cancel on the banner ends every session, and each is reported here.
+  if (reason === "canceled_by_user") {
+    pause();
+    detachAll();
+  }
+  if (tabId) post({ event: "detached", tab: hostId(tabId) });
+});
+
+/** @type {Map<number, { opener?: number }>} new tabs' events, while they are held back */
+const opening = new Map();
+
+/**
+ * Two events describe a new tab, in either order, and one may never come. The
+ * browser sends both at once, so they are in after one round trip to it.
+ * @param {number} tabId
+ */
+function openedEvent(tabId) {
+  let event = opening.get(tabId);
+  if (!event) {
+    event = {};
+    opening.set(tabId, event);
+    holdUntil(chrome.tabs.get(tabId).finally(() => opening.delete(tabId)));
+  }
+  return event;
+}
+
+chrome.tabs.onCreated.addListener((tab) => {
+  if (!tab.id) return;
+  const event = openedEvent(tab.id);
+  const url = tab.pendingUrl || tab.url || undefined;
+  post(Object.assign(event, { event: "opened", tab: tab.id, displaced: displacedBy(tab) }, url && { url }));
+});
+
+// A tab's openerTabId names the tab that was in front, not the one that opened it.
+chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId, url }) => {
+  Object.assign(openedEvent(tabId), { opener: hostId(sourceTabId), url });
+});
+
+chrome.tabs.onUpdated.addListener((tabId, { url }) => {
+  if (url) post({ event: "navigated", tab: hostId(tabId), url });
+});
+
+chrome.tabs.onRemoved.addListener((tabId) => {
+  post({ event: "closed", tab: hostId(tabId) });
+  forget(tabId);
+});
+
+chrome.downloads.onChanged.addListener(async ({ id, state }) => {
+  if (!state || state.current === "in_progress") return;
+  for (const { finalUrl, filename, error } of await chrome.downloads.search({ id })) {
+    post({ event: "downloaded", url: finalUrl, path: error ? "" : filename, failure: error });
+  }
+});

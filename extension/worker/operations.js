@@ -1,0 +1,171 @@
+// What a host may ask for. browser/transport documents each operation.
+
+import { isPaused } from "./status.js";
+import { browserId, hostId } from "./tabs.js";
+
+/** @import { Request } from "./port.js" */
+
+const BLANK = "about:blank";
+/** How long to watch for a tab to close or to arrive. */
+const TAB_WAIT_MS = 30_000;
+/** How long a frame that does not run scripts may hold up the others. */
+const STUCK_FRAME_MS = 500;
+
+/** @type {Record<string, (request: Request) => Promise<unknown>>} */
+export const operations = {
+  send: ({ tab, session, method, params }) =>
+    chrome.debugger.sendCommand({ tabId: browserId(tab), sessionId: session }, method, params),
+  tabs: list,
+  open: ({ active }) => open(active === true),
+  attach: onTab(attach),
+  detach: onTab(detach),
+  activate: onTab(activate),
+  remove: onTab(remove),
+  reload: onTab((tabId) => chrome.tabs.reload(tabId)),
+  blank: onTab(blank),
+  evictFrames: onTab((tabId) => inEveryFrame(tabId, removeForeignFrames)),
+  openWorld: onTab((tabId) => inEveryFrame(tabId, () => {})),
+};
+
+/**
+ * @param {(tabId: number) => Promise<unknown>} operation
+ * @returns {(request: Request) => Promise<unknown>}
+ */
+function onTab(operation) {
+  return ({ tab }) => operation(browserId(tab));
+}
+
+async function list() {
+  const tabs = await chrome.tabs.query({});
+  return tabs.flatMap(({ id, url, pendingUrl, title, active, discarded }) =>
+    id && id > 0 ? { id: hostId(id), url: url || pendingUrl, title, active, discarded } : [],
+  );
+}
+
+/** @param {boolean} active */
+async function open(active) {
+  // A browser can run with no window, as it does on macOS.
+  const windows = await chrome.windows.getAll({ windowTypes: ["normal"] });
+  const tab = windows.length
+    ? await chrome.tabs.create({ url: BLANK, active })
+    : (await chrome.windows.create({ url: BLANK, focused: active }))?.tabs?.[0];
+  if (!tab?.id) throw new Error("The browser opened no tab.");
+  await untilBlank(tab.id);
+  return tab.id;
+}
+
+/** @param {number} tabId */
+async function attach(tabId) {
+  await detach(tabId);
+  await chrome.debugger.attach({ tabId }, "1.3");
+  if (!isPaused()) return;
+  await detach(tabId);
+  throw new Error("Paused while attaching.");
+}
+
+/** @param {number} tabId */
+async function detach(tabId) {
+  await chrome.debugger.detach({ tabId }).catch(() => {}); // there was no session
+}
+
+export async function detachAll() {
+  const targets = await chrome.debugger.getTargets();
+  await Promise.all(targets.map(({ attached, tabId }) => attached && tabId && detach(tabId)));
+}
+
+/** @param {number} tabId */
+async function activate(tabId) {
+  const tab = await chrome.tabs.update(tabId, { active: true });
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+}
+
+/**
+ * tabs.remove asks the page first. The debugger's Target.closeTarget does not.
+ * @param {number} tabId
+ */
+async function remove(tabId) {
+  const targets = await chrome.debugger.getTargets();
+  const targetId = targets.find((target) => target.tabId === tabId)?.id;
+  try {
+    await attach(tabId);
+    await chrome.debugger.sendCommand({ tabId }, "Target.closeTarget", { targetId });
+  } catch (error) {
+    if (isPaused()) throw error;
+    // The page is closed to debuggers. Once discarded, it cannot object either.
+    const discarded = await chrome.tabs.discard(tabId).catch(() => undefined);
+    return chrome.tabs.remove(discarded?.id ?? tabId);
+  }
+  // The browser waits for a hung page for as long as it is being debugged.
+  await detach(tabId);
+  await until(tabId, "close", (tab) => !tab);
+}
+
+/** @param {number} tabId */
+async function blank(tabId) {
+  await chrome.tabs.update(tabId, { url: BLANK });
+  await untilBlank(tabId);
+}
+
+/** @param {number} tabId */
+function untilBlank(tabId) {
+  return until(tabId, `reach ${BLANK}`, (tab) => {
+    if (!tab) throw new Error(`No tab with id: ${tabId}.`);
+    return tab.url === BLANK && !tab.pendingUrl && tab.status === "complete";
+  });
+}
+
+/**
+ * @param {number} tabId
+ * @param {string} goal for the error, if it is not reached
+ * @param {(tab?: chrome.tabs.Tab) => boolean} reached gets no tab once it is closed
+ */
+async function until(tabId, goal, reached) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  /** @param {number} changed */
+  const check = (changed) => {
+    if (changed !== tabId) return;
+    chrome.tabs
+      .get(tabId)
+      .then(reached, () => reached())
+      .then((done) => done && resolve(undefined), reject);
+  };
+  const timer = setTimeout(reject, TAB_WAIT_MS, new Error(`The tab did not ${goal}.`));
+  chrome.tabs.onUpdated.addListener(check);
+  chrome.tabs.onRemoved.addListener(check);
+  check(tabId);
+  try {
+    await promise;
+  } finally {
+    clearTimeout(timer);
+    chrome.tabs.onUpdated.removeListener(check);
+    chrome.tabs.onRemoved.removeListener(check);
+  }
+}
+
+/**
+ * @param {number} tabId
+ * @param {() => void} func runs in the content scripts' world
+ */
+async function inEveryFrame(tabId, func) {
+  await Promise.race([
+    chrome.scripting.executeScript({ target: { tabId, allFrames: true }, injectImmediately: true, func }),
+    new Promise((resolve) => setTimeout(resolve, STUCK_FRAME_MS)),
+  ]);
+}
+
+/** Runs in the page, so it can use nothing else from this file. */
+function removeForeignFrames() {
+  const own = chrome.runtime.getURL("");
+  /** @type {(Document | ShadowRoot)[]} */
+  const roots = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      if (element instanceof HTMLIFrameElement) {
+        if (element.src.startsWith("chrome-extension://") && !element.src.startsWith(own)) element.remove();
+      } else if (element instanceof HTMLElement) {
+        const shadow = chrome.dom.openOrClosedShadowRoot(element);
+        if (shadow) roots.push(shadow);
+      }
+    }
+  }
+}

@@ -17,7 +17,10 @@ require (
 	go.uber.org/goleak v1.3.0 // indirect
 	golang.org/x/net v0.65.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )
 
 tool github.com/mailru/easyjson/easyjson
+
+ignore node_modules

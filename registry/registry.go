@@ -1,0 +1,158 @@
+// Package registry keeps espai.toml, the file in which running hosts list themselves.
+//
+// The file is all that an agent needs to be told about: its header teaches how
+// to find a port and call it. Hosts of the user's own browser come first, the
+// newest at the top, so the first port in the file is the one that most callers want.
+//
+// Any number of goroutines and processes may use one file at once.
+package registry
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/espai/espai/internal/safefile"
+)
+
+const (
+	lockTimeout = 10 * time.Second
+	maxFileSize = 1 << 20 // about 5,000 entries; what lies beyond is damage
+)
+
+// Kind says how a host reaches its browser.
+type Kind string
+
+// The kinds of host.
+const (
+	Extension Kind = "extension" // the user's own browser
+	Launch    Kind = "launch"    // a browser that the host started
+	Attach    Kind = "attach"    // a browser with a CDP endpoint
+)
+
+// Instance is a running host. PID and Port identify it; the rest is optional.
+type Instance struct {
+	PID       int    `toml:"pid"`
+	Port      int    `toml:"port"`             // on 127.0.0.1
+	StartedAt int64  `toml:"started_at"`       // Unix time in seconds
+	Origin    string `toml:"origin,omitempty"` // of the extension that started the host
+	Kind      Kind   `toml:"kind,omitempty"`
+	Browser   string `toml:"browser,omitempty"`
+	Token     string `toml:"token,omitempty"` // a secret: whoever has it can drive the browser
+	// TokenRequired is set by a host that cannot tell its callers' OS user.
+	TokenRequired bool `toml:"token_required,omitempty"`
+}
+
+// URL returns the base of the host's HTTP API, with no trailing slash.
+func (in Instance) URL() string { return "http://" + in.address() }
+
+func (in Instance) address() string { return fmt.Sprintf("127.0.0.1:%d", in.Port) }
+
+func (in Instance) valid() bool {
+	return in.PID > 0 && in.PID <= math.MaxInt32 && in.Port > 0 && in.Port <= math.MaxUint16
+}
+
+// File is the path of a registry. A file that does not exist lists no hosts.
+type File string
+
+// Default returns espai.toml in the user's home folder.
+func Default() (File, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("find espai.toml: %w", err)
+	}
+	return File(filepath.Join(home, "espai.toml")), nil
+}
+
+// List returns the hosts that are running, in the file's order. It writes nothing.
+func (f File) List(ctx context.Context) ([]Instance, error) {
+	listed, err := f.read()
+	if err != nil {
+		return nil, err
+	}
+	return living(ctx, listed), nil
+}
+
+// Register adds a host and prunes dead ones. The host must already be listening.
+func (f File) Register(ctx context.Context, host Instance) error {
+	if !host.valid() {
+		return fmt.Errorf("cannot register pid %d with port %d: set both to those of a listening host", host.PID, host.Port)
+	}
+	return f.update(ctx, func(listed []Instance) []Instance {
+		// Whoever had this port before is dead, though the port answers.
+		listed = slices.DeleteFunc(listed, func(in Instance) bool { return in.Port == host.Port })
+		return slices.Insert(living(ctx, listed), 0, host)
+	})
+}
+
+// Remove takes a host off the list, if it is on it.
+func (f File) Remove(ctx context.Context, host Instance) error {
+	return f.update(ctx, func(listed []Instance) []Instance {
+		return slices.DeleteFunc(listed, func(in Instance) bool { return in.PID == host.PID && in.Port == host.Port })
+	})
+}
+
+// Prune removes the hosts that died. It creates the file, with its header, if there is none.
+func (f File) Prune(ctx context.Context) error {
+	return f.update(ctx, func(listed []Instance) []Instance { return living(ctx, listed) })
+}
+
+func (f File) update(ctx context.Context, change func([]Instance) []Instance) error {
+	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
+	defer cancel()
+	unlock, err := safefile.Lock(ctx, string(f))
+	if err != nil {
+		return fmt.Errorf("update the registry: %w", err)
+	}
+	defer unlock()
+
+	listed, err := f.read()
+	if err != nil {
+		return err
+	}
+	listed = change(listed)
+	slices.SortStableFunc(listed, byPreference)
+	text, err := format(listed)
+	if err == nil {
+		err = safefile.Write(string(f), bytes.NewReader(text), 0o600)
+	}
+	if err != nil {
+		return fmt.Errorf("update the registry: %w", err)
+	}
+	return nil
+}
+
+func (f File) read() ([]Instance, error) {
+	file, err := os.Open(string(f))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the registry: %w", err)
+	}
+	defer file.Close()
+	listed, err := parse(io.LimitReader(file, maxFileSize))
+	if err != nil {
+		return nil, fmt.Errorf("read the registry: %w", err)
+	}
+	return listed, nil
+}
+
+func byPreference(a, b Instance) int {
+	switch {
+	case a.Kind == Extension && b.Kind != Extension:
+		return -1
+	case a.Kind != Extension && b.Kind == Extension:
+		return 1
+	}
+	return cmp.Compare(b.StartedAt, a.StartedAt)
+}

@@ -1,0 +1,188 @@
+package input
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chromedp/cdproto/cdp"
+
+	"github.com/espai/espai/internal/protocol"
+)
+
+// batch is how many characters are in flight at once. It bounds both the memory
+// and what still arrives after a context has ended.
+const batch = 64
+
+// Keyboard sends keys and text to whatever has the focus in a tab.
+type Keyboard struct {
+	session cdp.Session
+	held    Modifiers // by Down
+}
+
+// NewKeyboard returns a keyboard with a US layout for the tab of s.
+func NewKeyboard(s cdp.Session) *Keyboard { return &Keyboard{session: s} }
+
+// Press presses a chord's modifiers and then its key, and releases them in reverse.
+func (k *Keyboard) Press(ctx context.Context, chord Chord) error {
+	if chord.key.name == "" {
+		return unknownKey("")
+	}
+	return play(ctx, k.session, chord.stroke(k.held))
+}
+
+// Down presses a chord and holds it until [Keyboard.Up]. Its modifiers apply to
+// the keys pressed meanwhile. If it fails, nothing stays down.
+func (k *Keyboard) Down(ctx context.Context, chord Chord) error {
+	if chord.key.name == "" {
+		return unknownKey("")
+	}
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	stroke := chord.stroke(k.held)
+	if err := protocol.Run(ctx, k.session, stroke.press...); err != nil {
+		_ = release(ctx, k.session, stroke.release...) // the first error says more
+		return err
+	}
+	k.held |= chord.held() | chord.key.modifier
+	return nil
+}
+
+// Up releases a chord, even if ctx has ended.
+func (k *Keyboard) Up(ctx context.Context, chord Chord) error {
+	if chord.key.name == "" {
+		return unknownKey("")
+	}
+	k.held &^= chord.held() | chord.key.modifier
+	return release(ctx, k.session, chord.stroke(k.held).release...)
+}
+
+// Type enters text with a key down and up for each character. What no key
+// sends, such as an emoji, is inserted as by [Keyboard.Insert]. So are line
+// breaks and tabs: Type never submits a form or moves the focus.
+func (k *Keyboard) Type(ctx context.Context, text string) error {
+	strokes := make([]stroke, 0, batch)
+	for piece, keyed := range pieces(text) {
+		if keyed {
+			r, _ := utf8.DecodeRuneInString(piece)
+			chord := character(r)
+			held := k.held | chord.held()
+			strokes = append(strokes, stroke{
+				press:   []protocol.Command{chord.key.down(held)},
+				release: []protocol.Command{chord.key.up(held)},
+			})
+		} else {
+			strokes = append(strokes, insertion(piece))
+		}
+		if len(strokes) == batch {
+			if err := play(ctx, k.session, strokes...); err != nil {
+				return err
+			}
+			strokes = strokes[:0]
+		}
+	}
+	return play(ctx, k.session, strokes...)
+}
+
+// Insert enters text at once, as an input method does, with no key events.
+func (k *Keyboard) Insert(ctx context.Context, text string) error {
+	return play(ctx, k.session, insertion(text))
+}
+
+func insertion(text string) stroke {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	return stroke{press: []protocol.Command{{Method: "Input.insertText", Params: protocol.Params{"text": text}}}}
+}
+
+// pieces splits text into single characters that a key sends (true), and the
+// runs between them (false).
+func pieces(text string) iter.Seq2[string, bool] {
+	const joiner = '\u200d'
+	return func(yield func(string, bool) bool) {
+		start, previous := 0, rune(0)
+		for i, r := range text {
+			_, size := utf8.DecodeRuneInString(text[i:])
+			next, _ := utf8.DecodeRuneInString(text[i+size:])
+			joined := previous == joiner || next == joiner || decorates(r) || decorates(next)
+			previous = r
+			if joined || r > 0xffff || !unicode.IsGraphic(r) {
+				continue
+			}
+			if start < i && !yield(text[start:i], false) || !yield(text[i:i+size], true) {
+				return
+			}
+			start = i + size
+		}
+		if start < len(text) {
+			yield(text[start:], false)
+		}
+	}
+}
+
+// decorates reports whether r makes an emoji of the character before it.
+func decorates(r rune) bool {
+	const firstSkinTone, lastSkinTone = 0x1f3fb, 0x1f3ff
+	return unicode.In(r, unicode.Variation_Selector, unicode.Me) || firstSkinTone <= r && r <= lastSkinTone
+}
+
+// stroke returns the chord's events on a keyboard where some modifiers are already held.
+func (c Chord) stroke(held Modifiers) stroke {
+	var s stroke
+	add := func(k key) {
+		s.release = append(s.release, k.up(held))
+		held |= k.modifier
+		s.press = append(s.press, k.down(held))
+	}
+	for _, k := range modifierKeys {
+		if (c.held()&^held&^c.key.modifier)&k.modifier != 0 {
+			add(k)
+		}
+	}
+	add(c.key)
+	slices.Reverse(s.release)
+	return s
+}
+
+func (k key) down(held Modifiers) protocol.Command {
+	event := k.event("rawKeyDown", held)
+	text := k.nameWith(held)
+	if text == "Enter" {
+		text = "\r"
+	}
+	if held&^Shift == 0 && utf8.RuneCountInString(text) == 1 {
+		event.Params["type"], event.Params["text"] = "keyDown", text
+	}
+	if held&Meta != 0 {
+		if command, ok := macCommands[held.String()+"+"+k.name]; ok {
+			event.Params["commands"] = []string{command}
+		}
+	}
+	return event
+}
+
+func (k key) up(held Modifiers) protocol.Command { return k.event("keyUp", held) }
+
+func (k key) event(kind string, held Modifiers) protocol.Command {
+	params := protocol.Params{"type": kind, "key": k.nameWith(held), "code": k.code, "windowsVirtualKeyCode": k.keyCode}
+	if held != 0 {
+		params["modifiers"] = int(held)
+	}
+	switch k.location {
+	case leftSide:
+		params["location"] = leftSide
+	case keypad:
+		params["isKeypad"] = true
+	}
+	return protocol.Command{Method: "Input.dispatchKeyEvent", Params: params}
+}
+
+func (k key) nameWith(held Modifiers) string {
+	if held&Shift != 0 && k.shifted != "" {
+		return k.shifted
+	}
+	return k.name
+}

@@ -1,0 +1,166 @@
+package input
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/protocol"
+)
+
+// Point is a place in the tab's viewport, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Button is a mouse button. The zero value means [Left].
+type Button string
+
+// The buttons.
+const (
+	Left   Button = "left"
+	Right  Button = "right"
+	Middle Button = "middle"
+)
+
+// buttonBits are the values of MouseEvent.buttons.
+var buttonBits = map[Button]int{Left: 1, Right: 2, Middle: 4}
+
+// ParseButton reads a button's name in any letter case. "" is [Left].
+func ParseButton(name string) (Button, error) {
+	button := cmp.Or(Button(strings.ToLower(name)), Left)
+	if buttonBits[button] == 0 {
+		return "", fault.BadRequest.Errorf(`unknown button %.40q: use "left", "right" or "middle"`, name)
+	}
+	return button, nil
+}
+
+// MaxClicks is the most presses that one click may have.
+const MaxClicks = 100
+
+// ClickOptions change a click. Nil means one click of the left button.
+type ClickOptions struct {
+	Button    Button
+	Clicks    int // 2 is a double click; 0 means 1
+	Modifiers Modifiers
+}
+
+func (o *ClickOptions) resolve() (ClickOptions, error) {
+	options := *cmp.Or(o, &ClickOptions{})
+	if options.Clicks < 0 || options.Clicks > MaxClicks {
+		return options, fault.BadRequest.Errorf("clicks is %d: use 1 to %d", options.Clicks, MaxClicks)
+	}
+	options.Clicks = max(options.Clicks, 1)
+	var err error
+	options.Button, err = ParseButton(string(options.Button))
+	return options, err
+}
+
+// Mouse is the pointer of one tab. It remembers where it is and what is held.
+type Mouse struct {
+	session cdp.Session
+	at      Point
+	placed  bool
+	buttons int
+}
+
+// NewMouse returns a mouse for the tab of s.
+func NewMouse(s cdp.Session) *Mouse { return &Mouse{session: s} }
+
+// Position returns where this mouse was last sent, and false if it has not moved yet.
+func (m *Mouse) Position() (Point, bool) { return m.at, m.placed }
+
+// Move puts the pointer at p. The browser answers at its next frame.
+func (m *Mouse) Move(ctx context.Context, p Point, modifiers Modifiers) error {
+	return play(ctx, m.session, stroke{press: []protocol.Command{m.move(p, modifiers)}})
+}
+
+// Click moves to p, presses and releases, without waiting in between.
+func (m *Mouse) Click(ctx context.Context, p Point, options *ClickOptions) error {
+	o, err := options.resolve()
+	if err != nil {
+		return err
+	}
+	strokes := []stroke{{press: []protocol.Command{m.move(p, o.Modifiers)}}}
+	for count := range o.Clicks {
+		o.Clicks = count + 1
+		strokes = append(strokes, stroke{
+			press:   []protocol.Command{m.press(p, o)},
+			release: []protocol.Command{m.release(p, o)},
+		})
+	}
+	return play(ctx, m.session, strokes...)
+}
+
+// Down moves to p and holds a button until [Mouse.Up]. Clicks says which press
+// of a series this is. If it fails, the button does not stay down.
+func (m *Mouse) Down(ctx context.Context, p Point, options *ClickOptions) error {
+	o, err := options.resolve()
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return err
+	}
+	if err := protocol.Run(ctx, m.session, m.move(p, o.Modifiers), m.press(p, o)); err != nil {
+		o.Clicks = 0
+		_ = release(ctx, m.session, m.release(p, o)) // the first error says more
+		return err
+	}
+	return nil
+}
+
+// Up releases a button at p, even if ctx has ended.
+func (m *Mouse) Up(ctx context.Context, p Point, options *ClickOptions) error {
+	o, err := options.resolve()
+	if err != nil {
+		return err
+	}
+	return release(ctx, m.session, m.release(p, o))
+}
+
+// Wheel turns the wheel over p by dx and dy pixels; positive is right and down.
+// The scrolling that follows may outlast the call.
+func (m *Mouse) Wheel(ctx context.Context, p Point, dx, dy float64) error {
+	wheel := m.event("mouseWheel", p, 0)
+	wheel.Params["deltaX"], wheel.Params["deltaY"] = dx, dy
+	return play(ctx, m.session, stroke{press: []protocol.Command{m.move(p, 0), wheel}})
+}
+
+func (m *Mouse) move(p Point, modifiers Modifiers) protocol.Command {
+	event := m.event("mouseMoved", p, modifiers)
+	// Chromium drags and selects only on moves that name the held button.
+	for _, button := range []Button{Right, Middle, Left} {
+		if m.buttons&buttonBits[button] != 0 {
+			event.Params["button"] = button
+		}
+	}
+	return event
+}
+
+func (m *Mouse) press(p Point, o ClickOptions) protocol.Command {
+	m.buttons |= buttonBits[o.Button]
+	return m.buttonEvent("mousePressed", p, o)
+}
+
+// release with no Clicks lets the button go without a click event.
+func (m *Mouse) release(p Point, o ClickOptions) protocol.Command {
+	m.buttons &^= buttonBits[o.Button]
+	return m.buttonEvent("mouseReleased", p, o)
+}
+
+func (m *Mouse) buttonEvent(kind string, p Point, o ClickOptions) protocol.Command {
+	event := m.event(kind, p, o.Modifiers)
+	event.Params["button"], event.Params["clickCount"] = o.Button, o.Clicks
+	return event
+}
+
+func (m *Mouse) event(kind string, p Point, modifiers Modifiers) protocol.Command {
+	m.at, m.placed = p, true
+	params := protocol.Params{"type": kind, "x": p.X, "y": p.Y, "buttons": m.buttons, "modifiers": int(modifiers)}
+	if m.buttons != 0 {
+		params["force"] = 0.5 // a real mouse's pressure; some libraries take 0 for a screen reader
+	}
+	return protocol.Command{Method: "Input.dispatchMouseEvent", Params: params}
+}

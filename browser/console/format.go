@@ -1,0 +1,69 @@
+package console
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+const maxText = 4 << 10 // bytes of a line
+
+var specifier = regexp.MustCompile(`%[sdifoOc%]`)
+
+// A message is the arguments of a console call, after some fixed text.
+type message struct {
+	prefix string
+	args   []object
+}
+
+func (m message) size() int {
+	if len(m.args) == 0 {
+		return 0
+	}
+	return len(m.prefix) + sizeOf(m.args)
+}
+
+// text joins the arguments as the console does. V8 has already converted those
+// of %s, %d, %i and %f.
+func (m message) text(in *inspector) string {
+	var parts []string
+	if m.prefix != "" {
+		parts = append(parts, m.prefix)
+	}
+	args := m.args
+	if len(args) > 1 && args[0].Type == "string" {
+		format := in.argument(args[0])
+		args = args[1:]
+		parts = append(parts, specifier.ReplaceAllStringFunc(format, func(found string) string {
+			if found == "%%" {
+				return "%"
+			}
+			if len(args) == 0 {
+				return found
+			}
+			arg := args[0]
+			args = args[1:]
+			if found == "%c" {
+				return ""
+			}
+			return in.argument(arg)
+		}))
+	}
+	for _, arg := range args {
+		parts = append(parts, in.argument(arg))
+	}
+	return cut(strings.Join(parts, " "), maxText)
+}
+
+// cut shortens text to about limit bytes, and says by how much.
+func cut(text string, limit int) string {
+	const slack = 32 // room for the mark, so that nothing is cut twice
+	if len(text) <= limit+slack {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return fmt.Sprintf("%s…(+%d bytes)", text[:limit], len(text)-limit)
+}

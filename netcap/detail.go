@@ -1,0 +1,136 @@
+package netcap
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/protocol"
+)
+
+const (
+	maxHeader      = 1 << 10 // bytes shown of a header's value, unless secrets are asked for
+	messagesWindow = 4000    // characters of a transcript shown unasked
+)
+
+// DetailOptions say what [Log.Get] reads. Nil means the headers alone.
+type DetailOptions struct {
+	Body    *Window // this part of the bodies or, with Path, of the JSON text there
+	Shape   bool    // the structure of a JSON response or, with Path, of the value there
+	Path    string  // a JSON Pointer into the response, such as /items/0
+	Secrets bool    // shows what is otherwise masked, and long headers whole
+}
+
+// Detail is one request. The answer to a Shape or Path comes without headers.
+type Detail struct {
+	Item
+	RequestHeaders  map[string]string `json:"request_headers,omitempty"` // names are in lower case
+	ResponseHeaders map[string]string `json:"response_headers,omitempty"`
+	// Shape reads like {total:number,items:[200×{id:number,tag?:string|null}]}.
+	// It stands in for a Value that is too large.
+	Shape string          `json:"shape,omitzero"`
+	Value json.RawMessage `json:"value,omitempty"` // what is at Path, numbers digit for digit
+}
+
+// Get returns the request with this id.
+func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail, error) {
+	o := cmp.Or(options, &DetailOptions{})
+	if err := o.Body.check(); err != nil {
+		return nil, err
+	}
+	e, err := l.find(id)
+	if err != nil {
+		return nil, err
+	}
+	d := &Detail{Item: Item{Request: e.Request}}
+	if o.Shape || o.Path != "" {
+		if err := d.addAnswer(ctx, e, o); err != nil {
+			return nil, err
+		}
+		return d, nil
+	}
+	d.URL = e.url
+	d.RequestHeaders = headersOf(e.requestHeaders, e.wire.requests)
+	d.ResponseHeaders = headersOf(e.responseHeaders, e.wire.responses)
+	if !o.Secrets {
+		d.URL = maskURL(e.url)
+		maskHeaders(d.RequestHeaders)
+		maskHeaders(d.ResponseHeaders)
+	}
+	window := o.Body
+	if window == nil && e.hasTranscript() {
+		window = &Window{To: messagesWindow}
+	}
+	if window != nil {
+		r := reader{secrets: o.Secrets}
+		if err := r.addBodies(ctx, &d.Item, e, *window); err != nil {
+			return nil, err
+		}
+	}
+	if o.Body == nil && (d.BodyLength > 0 || window == nil && e.Size > 0) {
+		d.note("body=FROM:TO reads the body")
+	}
+	return d, nil
+}
+
+// addAnswer answers a question about a JSON response.
+func (d *Detail) addAnswer(ctx context.Context, e *entry, o *DetailOptions) error {
+	b, err := e.responseBody(ctx)
+	if err != nil {
+		return err
+	}
+	text, _ := b.text()
+	value, err := compact(text)
+	if err != nil {
+		return fault.BadValue.Errorf("the body of request %d (%s) is not JSON, so it has no shape or path (%w); read it with body=0:400 or raw=1",
+			e.ID, cmp.Or(e.Mime, "no type"), err)
+	}
+	if value, err = valueAt(value, o.Path); err != nil {
+		return err
+	}
+	if o.Body != nil {
+		part, length := o.Body.of(string(value))
+		d.Body, d.BodyLength = &part, length
+	}
+	switch {
+	case o.Shape:
+		d.Shape, err = shapeOf(value)
+	case o.Body != nil:
+	case len(value) <= budget-sizeOf(d):
+		d.Value = value
+	default:
+		d.Shape, err = shapeOf(value)
+		d.note(fmt.Sprintf("the value has %d bytes, so this is its shape: give a longer path, or add body=FROM:TO for its text", len(value)))
+	}
+	return err
+}
+
+// headersOf prefers the headers on the wire to those that the page saw.
+func headersOf(seen jsonv2.Value, wire []jsonv2.Value) map[string]string {
+	if len(wire) > 0 {
+		seen = wire[len(wire)-1] // a request is sent again after a challenge to authenticate
+	}
+	var sent map[string]string
+	if protocol.Unmarshal(seen, &sent) != nil {
+		return nil
+	}
+	headers := make(map[string]string, len(sent))
+	for name, value := range sent {
+		headers[strings.ToLower(name)] = value
+	}
+	return headers
+}
+
+func maskHeaders(headers map[string]string) {
+	for name, value := range headers {
+		if value = maskHeader(name, value); len(value) > maxHeader {
+			value = fmt.Sprintf("%s…(%d bytes in all: secrets=1 shows them)", cut(value, maxHeader), len(value))
+		}
+		headers[name] = value
+	}
+}

@@ -1,0 +1,216 @@
+package netcap
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+)
+
+// event has the fields of every event that the log reads.
+type event struct {
+	session cdp.Session
+
+	RequestID string  `json:"requestId"`
+	LoaderID  string  `json:"loaderId"`
+	FrameID   string  `json:"frameId"`
+	Timestamp float64 `json:"timestamp"`
+	Type      string  `json:"type"`
+	URL       string  `json:"url"`
+	Request   struct {
+		URL             string       `json:"url"`
+		Method          string       `json:"method"`
+		Headers         jsonv2.Value `json:"headers"`
+		HasPostData     bool         `json:"hasPostData"`
+		PostDataEntries []bodyPart   `json:"postDataEntries"`
+	} `json:"request"`
+	Response             response     `json:"response"`
+	RedirectResponse     *response    `json:"redirectResponse"`
+	RedirectHasExtraInfo bool         `json:"redirectHasExtraInfo"`
+	Headers              jsonv2.Value `json:"headers"`
+	DataLength           int          `json:"dataLength"`
+
+	ErrorText       string `json:"errorText"`
+	ErrorMessage    string `json:"errorMessage"`
+	BlockedReason   string `json:"blockedReason"`
+	CorsErrorStatus struct {
+		CorsError string `json:"corsError"`
+	} `json:"corsErrorStatus"`
+
+	EventName string `json:"eventName"`
+	Data      string `json:"data"`
+
+	Reason string `json:"reason"`
+	Frame  struct {
+		ID       string `json:"id"`
+		ParentID string `json:"parentId"`
+		LoaderID string `json:"loaderId"`
+	} `json:"frame"`
+}
+
+// response is an HTTP response, or a WebSocket's frame.
+type response struct {
+	Status      int          `json:"status"`
+	Headers     jsonv2.Value `json:"headers"`
+	MimeType    string       `json:"mimeType"`
+	Charset     string       `json:"charset"`
+	Opcode      int          `json:"opcode"`
+	PayloadData string       `json:"payloadData"`
+}
+
+var handlers = map[string]func(*Log, *event){
+	"Network.requestWillBeSent":                  (*Log).requested,
+	"Network.requestWillBeSentExtraInfo":         (*Log).wireRequest,
+	"Network.responseReceivedExtraInfo":          (*Log).wireResponse,
+	"Network.responseReceived":                   onEntry((*Log).responded),
+	"Network.dataReceived":                       onEntry((*Log).received),
+	"Network.loadingFinished":                    onEntry((*Log).finished),
+	"Network.loadingFailed":                      onEntry((*Log).failed),
+	"Network.eventSourceMessageReceived":         onEntry((*Log).streamEvent),
+	"Network.webSocketCreated":                   onEntry((*Log).socketCreated),
+	"Network.webSocketWillSendHandshakeRequest":  onEntry((*Log).socketRequested),
+	"Network.webSocketHandshakeResponseReceived": onEntry((*Log).responded),
+	"Network.webSocketFrameSent":                 onEntry((*Log).socketSent),
+	"Network.webSocketFrameReceived":             onEntry((*Log).socketReceived),
+	"Network.webSocketFrameError":                onEntry((*Log).failed),
+	"Network.webSocketClosed":                    onEntry((*Log).finished),
+	"Page.frameNavigated":                        (*Log).frameNavigated,
+	"Page.frameDetached":                         (*Log).frameDetached,
+}
+
+// onEntry adapts a handler of one request. A frame's document or a worker's
+// script is announced on the parent's session and ends on the child's, which
+// then holds the body.
+func onEntry(handle func(*Log, *entry, *event)) func(*Log, *event) {
+	return func(l *Log, ev *event) {
+		e := l.entryFor(ev)
+		if !e.on(ev.session) {
+			e.sessions = append([]cdp.Session{ev.session}, without(e.sessions, ev.session)...)
+		}
+		handle(l, e, ev)
+		l.update(e)
+	}
+}
+
+func (l *Log) requested(ev *event) {
+	e := l.entryFor(ev)
+	if !slices.Contains(e.sessions, ev.session) {
+		e.sessions = append(slices.Clip(e.sessions), ev.session)
+	}
+	if e.ID != 0 {
+		if ev.RedirectResponse == nil {
+			return // announced again, by another session or for a retry
+		}
+		e = l.redirect(e, ev)
+	}
+	e.Method, e.Type = ev.Request.Method, cmp.Or(e.Type, strings.ToLower(ev.Type))
+	e.frame, e.loader, e.began = ev.FrameID, ev.LoaderID, ev.Timestamp
+	e.requestHeaders = ev.Request.Headers
+	e.sent = newRequestBody(ev.Request.HasPostData, ev.Request.PostDataEntries)
+	e.workerScript = ev.LoaderID == "" && (e.Type == "script" || e.Type == "other")
+	l.announce(e, ev.Request.URL)
+	l.rescue(e)
+	l.update(e)
+}
+
+// announce gives an entry its id and its place in the log.
+func (l *Log) announce(e *entry, url string) {
+	l.last++
+	e.ID, e.Started = l.last, time.Now()
+	e.url = cutURL(url, maxURL)
+	e.URL = cutURL(maskURL(e.url), listedURL)
+	e.pattern = patternOf(e.Method, e.url)
+	if e.Type != "document" {
+		markRecurring(e, l.entries)
+	}
+	if i := slices.Index(l.early, e); i >= 0 {
+		l.early = slices.Delete(l.early, i, i+1)
+	}
+	l.entries = append(l.entries, e)
+	l.signal()
+}
+
+// redirect ends a hop and returns the next. What has been heard of an outcome
+// came early, and belongs to a later hop.
+func (l *Log) redirect(hop *entry, ev *event) *entry {
+	next := new(*hop)
+	next.cost, next.Recurring = 0, false
+	l.latest[next.requestID] = next
+
+	hop.wire = wire{}
+	if ev.RedirectHasExtraInfo {
+		hop.wire.requests = handOver(hop, &next.wire.requests, &next.wire.lackRequest)
+		hop.wire.responses = handOver(hop, &next.wire.responses, &next.wire.lackResponse)
+	}
+	hop.setResponse(ev.RedirectResponse)
+	hop.Size, hop.Messages, hop.Error, hop.transcript = 0, 0, "", transcript{}
+	hop.done, hop.redirected, hop.ended = true, true, ev.Timestamp
+	l.update(hop)
+	return next
+}
+
+// handOver takes the first headers for hop, or queues it for the next to come.
+func handOver(hop *entry, headers *[]jsonv2.Value, lacking *[]*entry) []jsonv2.Value {
+	if len(*headers) == 0 {
+		*lacking = append(*lacking, hop)
+		return nil
+	}
+	first := (*headers)[:1:1]
+	*headers = (*headers)[1:]
+	return first
+}
+
+func (l *Log) wireRequest(ev *event) {
+	e := l.entryFor(ev)
+	if lacking := e.wire.lackRequest; len(lacking) > 0 {
+		e.wire.lackRequest, e = lacking[1:], lacking[0]
+	}
+	e.wire.requests = append(e.wire.requests, ev.Headers)
+	l.rescue(e)
+	l.update(e)
+}
+
+func (l *Log) wireResponse(ev *event) {
+	e := l.entryFor(ev)
+	if lacking := e.wire.lackResponse; len(lacking) > 0 {
+		e.wire.lackResponse, e = lacking[1:], lacking[0]
+	}
+	e.wire.responses = append(e.wire.responses, ev.Headers)
+	l.update(e)
+}
+
+func (e *entry) setResponse(r *response) {
+	e.Status, e.Mime, e.charset, e.responseHeaders = r.Status, r.MimeType, r.Charset, r.Headers
+}
+
+func (l *Log) responded(e *entry, ev *event) {
+	e.setResponse(&ev.Response)
+	e.Type = cmp.Or(strings.ToLower(ev.Type), e.Type)
+	l.expectReading(e)
+}
+
+func (l *Log) received(e *entry, ev *event) {
+	e.Size += ev.DataLength
+	e.unread = false
+}
+
+func (l *Log) finished(e *entry, ev *event) {
+	if e.abandoned {
+		e.abandoned, e.Error = false, ""
+	}
+	e.done, e.ended = true, ev.Timestamp
+	l.signal()
+}
+
+func (l *Log) failed(e *entry, ev *event) {
+	l.finished(e, ev)
+	e.Error = cmp.Or(ev.ErrorText, ev.ErrorMessage, "failed")
+	if cors := ev.CorsErrorStatus.CorsError; cors != "" {
+		e.Error += " (CORS: " + cors + ")"
+	} else if ev.BlockedReason != "" {
+		e.Error += " (blocked: " + ev.BlockedReason + ")"
+	}
+}

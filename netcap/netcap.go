@@ -1,0 +1,206 @@
+// Package netcap keeps a log of a tab's network requests, and reads their bodies.
+//
+// A [Log] covers every [cdp.Session] that it is given: the tab's own, and those
+// of its cross-site frames and workers. Each hop of a redirect is a request of
+// its own. Response bodies stay in the browser until they are asked for, and
+// outlive navigation. The log is bounded, and says how much it has dropped.
+//
+// Cookies, credentials and password fields are masked unless a call asks for secrets.
+package netcap
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/watch"
+)
+
+// Errors to be matched with errors.Is.
+var (
+	// ErrNoMatch means that the log has no such request, or its body no such path.
+	ErrNoMatch error = fault.NoMatch
+	// ErrBadRequest means a malformed window, path or limit.
+	ErrBadRequest error = fault.BadRequest
+	// ErrBadValue means that a body is not the JSON that a shape or path needs.
+	ErrBadValue error = fault.BadValue
+	// ErrGone means that a body is not held, or no longer.
+	ErrGone error = fault.Gone
+)
+
+// Options bound a log, which drops its oldest requests to stay within them.
+// Nil means the defaults.
+type Options struct {
+	MaxRequests int // default 1,000
+	MaxBytes    int // of URLs, headers, request bodies and messages; default 2 MiB
+}
+
+// Request is one request, or one hop of a redirect.
+type Request struct {
+	ID       int       `json:"id"` // counts from 1, in the order of starting
+	Method   string    `json:"method"`
+	URL      string    `json:"url"`
+	Status   int       `json:"status,omitzero"`
+	Type     string    `json:"type,omitzero"` // document, fetch, xhr, image, websocket…
+	Mime     string    `json:"mime,omitzero"`
+	Size     int       `json:"size,omitzero"` // bytes of the response's body so far, uncompressed
+	Error    string    `json:"error,omitzero"`
+	Pending  bool      `json:"pending,omitzero"`  // see [Log.Pending]
+	Messages int       `json:"messages,omitzero"` // of a WebSocket or an EventSource
+	Started  time.Time `json:"-"`
+	// Recurring marks polling: the request keeps the steady beat of earlier ones
+	// to its URL, query values aside, or follows at once on a long poll.
+	Recurring bool `json:"-"`
+}
+
+// Log is a tab's requests. Its methods are safe for concurrent use.
+type Log struct {
+	limits Options
+
+	mu       sync.Mutex
+	entries  []*entry          // by ID
+	early    []*entry          // heard of, but not yet announced
+	latest   map[string]*entry // by the browser's request id: the last hop
+	last     int
+	bytes    int
+	dropped  int
+	changed  chan struct{}
+	rescuing int // request bodies being fetched
+
+	open     context.Context // ends with Close
+	close    context.CancelFunc
+	rescuers sync.WaitGroup
+}
+
+// New returns an empty log.
+func New(options *Options) *Log {
+	o := cmp.Or(options, &Options{})
+	l := &Log{
+		limits: Options{cmp.Or(max(o.MaxRequests, 0), 1000), cmp.Or(max(o.MaxBytes, 0), 2<<20)},
+		latest: map[string]*entry{},
+	}
+	l.open, l.close = context.WithCancel(context.Background())
+	return l
+}
+
+// Close stops the log's own calls to the browser, and waits for them. The log can still be read.
+func (l *Log) Close() {
+	l.mu.Lock()
+	l.close()
+	l.mu.Unlock()
+	l.rescuers.Wait()
+}
+
+// Watch records the requests of s until stop is called or the session ends.
+// ctx bounds only the start. Call it for each frame's and worker's session too.
+func (l *Log) Watch(ctx context.Context, s cdp.Session) (stop func(), err error) {
+	stop = watch.Start(s, l, slices.Collect(maps.Keys(handlers))...)
+	if err = Enable(ctx, s)(); err == nil {
+		err = protocol.Run(ctx, s, protocol.Command{Method: "Page.enable"})
+	}
+	if err != nil && protocol.ReasonOf(err) != protocol.UnknownMethod { // a worker has no Page
+		stop()
+		return nil, err
+	}
+	return stop, nil
+}
+
+// Enable makes s report its requests and keep their bodies, for a program that
+// routes events to [Log.Observe] itself. Resume a paused frame or worker before
+// calling wait: it may not answer until then.
+func Enable(ctx context.Context, s cdp.Session) (wait func() error) {
+	started := protocol.Start(ctx, s, "Network.enable", protocol.Params{
+		"enableDurableMessages": true,
+		"maxTotalBufferSize":    64 << 20,
+		"maxResourceBufferSize": 32 << 20,
+		"maxPostDataSize":       maxRequestBody,
+	})
+	return func() error { return started(nil) }
+}
+
+// Observe records one event of s, and never blocks. It reads the Network
+// domain, Page.frameNavigated and Page.frameDetached, and ignores the rest.
+func (l *Log) Observe(s cdp.Session, method string, params []byte) {
+	handle := handlers[method]
+	if handle == nil {
+		return
+	}
+	ev := event{session: s}
+	if protocol.Unmarshal(params, &ev) != nil {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	handle(l, &ev)
+	l.trim()
+}
+
+// Forget tells the log that s has ended. Its requests stay listed, but those in
+// flight end, and bodies that only it held are gone.
+func (l *Log) Forget(s cdp.Session) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, e := range slices.Concat(l.entries, l.early) {
+		if e.on(s) {
+			l.abandon(e)
+		}
+		e.sessions = without(e.sessions, s)
+	}
+}
+
+// Last returns the highest id so far, or 0.
+func (l *Log) Last() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.last
+}
+
+// Since returns the requests after id, oldest first.
+func (l *Log) Since(id int) []Request {
+	return l.requests(func(e *entry) bool { return e.ID > id })
+}
+
+// Pending returns the requests in flight that are worth waiting for. It leaves
+// out sockets, event streams, media, and what the browser never reports the end
+// of: workers' scripts, bodies that the page does not read, and requests whose
+// document has gone.
+func (l *Log) Pending() []Request {
+	return l.requests(func(e *entry) bool { return e.Pending })
+}
+
+// Changed returns a channel that is closed when next a request starts or ends.
+// Take it before looking at the log, so that no change is missed.
+func (l *Log) Changed() <-chan struct{} {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.changed == nil {
+		l.changed = make(chan struct{})
+	}
+	return l.changed
+}
+
+func (l *Log) signal() {
+	if l.changed != nil {
+		close(l.changed)
+		l.changed = nil
+	}
+}
+
+func (l *Log) requests(keep func(*entry) bool) []Request {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var requests []Request
+	for _, e := range l.entries {
+		if keep(e) {
+			requests = append(requests, e.Request)
+		}
+	}
+	return requests
+}

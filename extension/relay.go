@@ -1,0 +1,206 @@
+package extension
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+
+	"github.com/mailru/easyjson"
+
+	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/link"
+	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/version"
+	"github.com/espai/espai/nativemsg"
+)
+
+// Hello is what the extension's worker says of itself in its first message.
+type Hello struct {
+	Version string
+	Stamp   string // the [StampFile] of the code that it runs
+	Browser string // such as "Google Chrome"
+}
+
+// RelayOptions configure [NewRelay]. The zero value and nil are valid.
+type RelayOptions struct {
+	Logger *slog.Logger // nil logs nothing
+}
+
+// Relay is a transport.Transport to the browser that started this native host.
+type Relay struct {
+	link    *link.Link
+	log     *slog.Logger
+	hello   Hello
+	greeted chan struct{}
+}
+
+var _ transport.Transport = (*Relay)(nil)
+
+// NewRelay speaks to the extension on in and out, usually the host's stdin and
+// stdout. It returns after the extension's first message; ctx bounds only that wait.
+// The relay owns both streams, and closes those that are an io.Closer when it ends.
+func NewRelay(ctx context.Context, in io.Reader, out io.Writer, opts *RelayOptions) (*Relay, error) {
+	r := &Relay{
+		link:    link.New(port{in: in, out: out, buffered: bufio.NewReaderSize(in, 64<<10)}),
+		log:     slog.New(slog.DiscardHandler),
+		greeted: make(chan struct{}),
+	}
+	if opts != nil && opts.Logger != nil {
+		r.log = opts.Logger
+	}
+	r.link.Start(r.receive)
+	select {
+	case <-r.greeted:
+	case <-r.link.Done():
+	case <-ctx.Done():
+	}
+	if !r.isGreeted() {
+		err := errors.Join(context.Cause(ctx), r.link.Err(), r.Close())
+		return nil, fmt.Errorf("the extension did not greet its host: %w", err)
+	}
+	if r.hello.Version != version.Number {
+		r.log.Warn("the extension is of another version: reload it at chrome://extensions",
+			"extension", r.hello.Version, "host", version.Number)
+	}
+	return r, nil
+}
+
+// Hello returns the extension's first message.
+func (r *Relay) Hello() Hello { return r.hello }
+
+// Tabs implements transport.Transport. It also works while the user has paused espai.
+func (r *Relay) Tabs(ctx context.Context) ([]transport.Tab, error) {
+	var tabs []transport.Tab
+	err := r.ask(ctx, request{Op: "tabs"}, &tabs)
+	return tabs, err
+}
+
+// Open implements transport.Transport.
+func (r *Relay) Open(ctx context.Context, active bool) (transport.TabID, error) {
+	var tab transport.TabID
+	err := r.ask(ctx, request{Op: "open", Active: active}, &tab)
+	return tab, err
+}
+
+// Attach implements transport.Transport.
+func (r *Relay) Attach(ctx context.Context, tab transport.TabID) error {
+	r.link.EndSession(link.Session{Tab: tab})
+	return r.ask(ctx, request{Op: "attach", Tab: tab}, nil)
+}
+
+// Do implements transport.Transport. OpenWorld and EvictFrames wait at most half
+// a second for a frame that runs no scripts, and fail on a page that is closed
+// to extensions, such as about:blank.
+func (r *Relay) Do(ctx context.Context, tab transport.TabID, op transport.Op) error {
+	if op == transport.Detach {
+		r.link.EndSession(link.Session{Tab: tab})
+	}
+	return r.ask(ctx, request{Op: string(op), Tab: tab}, nil)
+}
+
+// Send implements transport.Transport. It never blocks.
+func (r *Relay) Send(ctx context.Context, c transport.Command) func() ([]byte, error) {
+	if err := link.CheckParams(c.Method, c.Params); err != nil {
+		return link.Failed(err)
+	}
+	return r.call(ctx, link.Session{Tab: c.Tab, ID: c.Session},
+		request{Op: "send", Tab: c.Tab, Session: c.Session, Method: c.Method, Params: c.Params})
+}
+
+// Listen implements transport.Transport. If espai is already paused, or the link
+// has ended, handle is told so before Listen returns.
+func (r *Relay) Listen(handle func(transport.Event)) { r.link.Listen(handle) }
+
+// Close implements transport.Transport. The extension then starts a new host.
+func (r *Relay) Close() error { return r.link.Close() }
+
+func (r *Relay) call(ctx context.Context, session link.Session, req request) link.Wait {
+	return r.link.Call(ctx, session, func(id int64) ([]byte, error) {
+		req.ID = id
+		return easyjson.Marshal(req)
+	})
+}
+
+func (r *Relay) ask(ctx context.Context, req request, result any) error {
+	data, err := r.call(ctx, link.Session{}, req)()
+	if err != nil || result == nil {
+		return err
+	}
+	return protocol.Unmarshal(data, result)
+}
+
+func (r *Relay) isGreeted() bool {
+	select {
+	case <-r.greeted:
+		return true
+	default:
+		return false
+	}
+}
+
+func (r *Relay) receive(frame []byte) error {
+	var e envelope
+	if err := easyjson.Unmarshal(frame, &e); err != nil {
+		// The decoder's message would quote the frame, which may hold secrets.
+		return fmt.Errorf("a frame of %d bytes is not a message from espai's extension", len(frame))
+	}
+	switch {
+	case !r.isGreeted():
+		if e.Event != "hello" {
+			return errors.New("the first message is not from espai's extension")
+		}
+		r.hello = Hello{Version: e.Version, Stamp: e.Stamp, Browser: e.Browser}
+		if e.Paused {
+			r.link.Emit(transport.Paused{Paused: true})
+		}
+		close(r.greeted)
+	case e.Refusal != "":
+		r.link.Reply(e.ID, nil, refusal(e.Refusal))
+	case e.Error != nil:
+		r.link.Reply(e.ID, nil, e.Error)
+	case e.ID != 0:
+		r.link.Reply(e.ID, e.Result, nil)
+	default:
+		if event := e.event(); event != nil {
+			r.link.Emit(event)
+		}
+	}
+	return nil
+}
+
+func refusal(reason string) error {
+	switch fault.Kind(reason) {
+	case fault.Paused:
+		return fault.Paused.Errorf("the user paused espai with Cancel on the debugging banner: " +
+			"ask them to click the extension's icon to resume")
+	case fault.TooLarge:
+		return link.ReplyTooLarge()
+	default:
+		return fault.Unsupported.Errorf("the extension does not know this operation: " +
+			"if it is older than the host, reload it at chrome://extensions")
+	}
+}
+
+// port is the host's end of a native messaging port.
+type port struct {
+	in       io.Reader
+	out      io.Writer
+	buffered *bufio.Reader
+}
+
+func (p port) Read() ([]byte, error)      { return nativemsg.Read(p.buffered) }
+func (p port) Write(message []byte) error { return nativemsg.Write(p.out, message) }
+
+func (p port) Close() error {
+	var err error
+	for _, stream := range []any{p.out, p.in} {
+		if closer, ok := stream.(io.Closer); ok {
+			err = errors.Join(err, closer.Close())
+		}
+	}
+	return err
+}

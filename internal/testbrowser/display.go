@@ -1,0 +1,81 @@
+package testbrowser
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Where Chromium draws things in a window of 1280 by 860 at the screen's corner.
+const (
+	cancelX, cancelY = 420, 115
+	iconX, iconY     = 1140, 62
+)
+
+// startDisplay starts an Xvfb, which picks a free display and writes its number.
+func (b *Browser) startDisplay() error {
+	// With -terminate it exits by itself 10 s after its last client, should the tests be killed.
+	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp", "-terminate", "10") //nolint:noctx // Close ends it
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("a headed browser needs Xvfb (Debian's xvfb): %w", err)
+	}
+	b.cleanup = append(b.cleanup, func() error {
+		_ = cmd.Process.Signal(os.Interrupt) // it may have exited
+		_ = cmd.Wait()                       // its status says only that it was interrupted
+		return nil
+	})
+	number, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		return fmt.Errorf("read Xvfb's display: %w", err)
+	}
+	b.display = ":" + strings.TrimSpace(number)
+	return nil
+}
+
+// Display returns a headed browser's X display, such as ":1".
+func (b *Browser) Display() string { return b.display }
+
+// PressCancel clicks Cancel on the debugging banner with the real pointer, and
+// returns once the extension is paused. The browser must be headed, with a tab attached.
+func (b *Browser) PressCancel(ctx context.Context) error {
+	return b.clickUntil(ctx, cancelX, cancelY, true)
+}
+
+// PressIcon clicks the extension's icon in a headed browser, and returns once it is not paused.
+func (b *Browser) PressIcon(ctx context.Context) error {
+	return b.clickUntil(ctx, iconX, iconY, false)
+}
+
+// clickUntil clicks again and again, since the banner slides in and then ignores clicks for a moment.
+func (b *Browser) clickUntil(ctx context.Context, x, y int, paused bool) error {
+	if !b.opts.Headed {
+		return errors.New("only a headed browser can be clicked")
+	}
+	for {
+		click := exec.CommandContext(ctx, "xdotool", "mousemove", strconv.Itoa(x), strconv.Itoa(y), "click", "1") //nolint:gosec // numbers
+		click.Env = append(os.Environ(), "DISPLAY="+b.display)
+		if out, err := click.CombinedOutput(); err != nil {
+			return fmt.Errorf("click at %d,%d with xdotool (Debian's xdotool): %w %s", x, y, err, out)
+		}
+		for range 12 {
+			var badge string
+			if err := b.InWorker(ctx, "chrome.action.getBadgeText({})", &badge); err != nil {
+				return fmt.Errorf("clicks at %d,%d had no effect: %w", x, y, err)
+			}
+			if (badge == "off") == paused {
+				return nil
+			}
+			time.Sleep(50 * time.Millisecond)
+		}
+	}
+}

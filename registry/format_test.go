@@ -45,7 +45,7 @@ func TestParse(t *testing.T) {
 	}{
 		"clean":             {clean, both},
 		"empty":             {"", nil},
-		"BOM":               {"\ufeff" + clean[strings.Index(clean, "pid"):], both},
+		"BOM":               {"\ufeff" + edit("# a comment\n\n[[instances]]\n", ""), both},
 		"UTF-16":            {utf16, both},
 		"CRLF":              {edit("\n", "\r\n"), both},
 		"CR":                {edit("\n", "\r"), both},

@@ -1,0 +1,43 @@
+GOLANGCI := .tools/golangci-lint
+NPM_BIN := node_modules/.bin
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+.PHONY: test demo lint generated cross go-test fmt linters
+.NOTPARALLEL:
+
+# Everything that CI checks.
+test: lint generated cross go-test
+
+# A browser does a small task over HTTP.
+demo:
+	@scripts/setup.sh browser curl
+	@examples/curl/demo.sh
+
+lint: linters
+	$(GOLANGCI) run
+	$(NPM_BIN)/biome ci --error-on-warnings
+	$(NPM_BIN)/tsc -p .
+	$(NPM_BIN)/tsc -p snapshot
+
+generated:
+	scripts/check-generated.sh
+
+cross:
+	@set -e; for platform in $(PLATFORMS); do \
+		echo "build and vet $$platform"; \
+		export CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
+		go build ./...; \
+		go vet ./...; \
+	done
+
+# One package at a time, since many start a browser. Headed tests start their own Xvfb.
+go-test:
+	@scripts/setup.sh browser curl display race
+	go test -race -p 1 ./...
+
+fmt: linters
+	$(GOLANGCI) fmt
+	$(NPM_BIN)/biome check --write
+
+linters:
+	@scripts/setup.sh linters

@@ -1,0 +1,97 @@
+#!/bin/sh
+# Installs what is missing of the things named, or says what to install.
+# Usage: scripts/setup.sh [browser] [curl] [display] [race] [linters]
+set -eu
+cd "$(dirname "$0")/.."
+
+golangci_version=2.12.2
+packages=
+advice=
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+# lack DEBIAN_PACKAGES WHAT notes something that the system has to provide.
+lack() {
+  packages="$packages $1"
+  advice="$advice
+  - $2"
+}
+
+have_browser() {
+  [ -z "${ESPAI_BROWSER:-}" ] || return 0
+  for name in chromium chromium-browser google-chrome google-chrome-stable \
+    "/Applications/Chromium.app/Contents/MacOS/Chromium" \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    if have "$name"; then return 0; fi
+  done
+  return 1
+}
+
+install_packages() {
+  # Debian only: Ubuntu's chromium is a Snap, which confines native hosts.
+  if ! grep -qs '^ID=debian$' /etc/os-release; then
+    echo "Install these, then run this again:$advice" >&2
+    exit 1
+  fi
+  if [ "$(id -u)" != 0 ]; then
+    echo "Run this, then try again: sudo apt-get update && sudo apt-get install$packages" >&2
+    exit 1
+  fi
+  echo "Installing$packages"
+  apt-get update -qq
+  # shellcheck disable=SC2086 # a list of words
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $packages >/dev/null
+}
+
+install_golangci() {
+  prefix=$PWD/.tools/golangci-lint-$golangci_version
+  if [ ! -x "$prefix/bin/golangci-lint" ]; then
+    echo "Installing golangci-lint $golangci_version into .tools"
+    if have micromamba; then
+      micromamba create -q -y -p "$prefix" -c conda-forge "golangci-lint=$golangci_version"
+    else
+      GOBIN=$prefix/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+    fi
+  fi
+  ln -sf "golangci-lint-$golangci_version/bin/golangci-lint" .tools/golangci-lint
+}
+
+install_node_modules() {
+  if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
+    npm ci --ignore-scripts --no-audit --no-fund
+    cp package-lock.json node_modules/.installed-lock.json
+  fi
+}
+
+if ! have go; then
+  echo "Install Go 1.26 or later (https://go.dev/dl/), then run this again." >&2
+  exit 1
+fi
+
+linters=false
+for need in "$@"; do
+  case $need in
+  browser) have_browser || lack "chromium fonts-liberation" "Chromium (or set ESPAI_BROWSER to a browser's path)" ;;
+  curl) have curl || lack curl "curl" ;;
+  display)
+    [ "$(uname)" = Linux ] || continue
+    have Xvfb || lack xvfb "Xvfb (the package is xvfb or xorg-x11-server-Xvfb)"
+    have xdotool || lack xdotool "xdotool"
+    ;;
+  race) [ "$(uname)" != Linux ] || have "$(go env CC)" || lack "gcc libc6-dev" "gcc, for Go's race detector" ;;
+  linters)
+    have npm || lack npm "Node.js 18 or later, with npm"
+    linters=true
+    ;;
+  *)
+    echo "Unknown need '$need'. Name any of: browser curl display race linters" >&2
+    exit 2
+    ;;
+  esac
+done
+
+[ -z "$packages" ] || install_packages
+if $linters; then
+  install_golangci
+  install_node_modules
+fi

@@ -1,0 +1,18 @@
+//go:build unix
+
+package install
+
+import (
+	"bytes"
+
+	"github.com/espai/espai/internal/safefile"
+)
+
+const executableSuffix = ""
+
+// writeExecutable leaves a running host its old file, which it keeps until it exits.
+func writeExecutable(path string, program []byte) error {
+	return safefile.Write(path, bytes.NewReader(program), 0o755)
+}
+
+func removeExecutable(path string) error { return remove(path) }

@@ -1,0 +1,208 @@
+// Package install puts a native host and its extension on a user's machine,
+// registers the host with their browsers, and takes it all away again.
+// It needs no administrator's rights.
+//
+// The stock host goes into ~/espai. A custom host names itself in
+// [Options.Identity] and goes into ~/espai/hosts/NAME, sharing no file with it.
+package install
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/espai/espai/extension"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/safefile"
+	"github.com/espai/espai/nativemsg"
+)
+
+// ErrInvalid means that the options cannot work. Nothing was changed.
+var ErrInvalid error = fault.BadValue
+
+// Options say what to install and where. The zero value installs the running program as the stock host.
+type Options struct {
+	// Prefix is the folder to install into, ~/espai by default.
+	Prefix string
+	// Identity names a custom host, which needs both a HostName and a Key of its own.
+	Identity extension.Identity
+	// Executable is the host to copy, the running program by default.
+	Executable string
+	// UserDataDirs are the folders of browsers that run with --user-data-dir.
+	// They are remembered for later installs and for [Uninstall].
+	UserDataDirs []string
+}
+
+// Install copies the host and the extension, and registers the host with every
+// browser that this user has run. Installing again upgrades, also while a host
+// is running. If it fails midway, [Uninstall] removes what it wrote. opts may be nil.
+func Install(opts *Options) (*Installed, error) {
+	opts = cmp.Or(opts, &Options{})
+	at, err := locate(opts)
+	if err != nil {
+		return nil, err
+	}
+	manifest, err := at.manifest(opts.Identity)
+	if err != nil {
+		return nil, err
+	}
+	files, err := extension.Files(opts.Identity)
+	if err != nil {
+		return nil, err
+	}
+	program, err := readExecutable(opts.Executable)
+	if err != nil {
+		return nil, fmt.Errorf("read the host to install: %w", err)
+	}
+	locations, err := at.browsers(opts.UserDataDirs)
+	if err != nil {
+		return nil, err
+	}
+
+	rec, err := readRecord(at.record)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if others, _ := os.ReadDir(at.extension); len(others) > 0 {
+			return nil, fault.BadValue.Errorf("%s holds files that espai did not install: move them, or install into another folder", at.extension)
+		}
+	case err != nil && !errors.Is(err, errDamaged):
+		return nil, err
+	}
+	for _, remembered := range rec.Locations {
+		if isDir(remembered.UserDataDir) {
+			locations = appendNew(locations, remembered)
+		}
+	}
+	rec.add(at.extension, slices.Sorted(maps.Keys(files)), locations)
+
+	// The record goes first, so that it never names less than what is there.
+	if err := at.write(rec, program, files); err != nil {
+		return nil, fmt.Errorf("install into %s: %w", at.dir, err)
+	}
+	result := &Installed{Host: at.host, Extension: at.extension}
+	var failures []error
+	for _, location := range locations {
+		if err := location.Register(manifest); err != nil {
+			failures = append(failures, fmt.Errorf("register with %s: %w", location.Browser, err))
+		}
+		result.Browsers = appendNew(result.Browsers, location.Browser)
+	}
+	if err := errors.Join(failures...); err != nil {
+		return nil, fmt.Errorf("installed into %s, but not for every browser: %w", at.dir, err)
+	}
+	return result, nil
+}
+
+// layout is where one host's files go.
+type layout struct {
+	system                       nativemsg.System
+	hostName                     string
+	dir, host, extension, record string
+}
+
+func locate(opts *Options) (layout, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return layout{}, fmt.Errorf("find the home folder: %w", err)
+	}
+	at := layout{
+		system:   nativemsg.System{GOOS: runtime.GOOS, Home: home, Getenv: os.Getenv},
+		hostName: cmp.Or(opts.Identity.HostName, extension.HostName),
+	}
+	if err := nativemsg.ValidateName(at.hostName); err != nil {
+		return layout{}, err
+	}
+	if at.dir, err = at.absolute(cmp.Or(opts.Prefix, "~/espai")); err != nil {
+		return layout{}, err
+	}
+	if at.hostName != extension.HostName {
+		at.dir = filepath.Join(at.dir, "hosts", at.hostName)
+	}
+	at.host = filepath.Join(at.dir, "espai-host"+executableSuffix)
+	at.extension = filepath.Join(at.dir, "extension")
+	at.record = filepath.Join(at.dir, "espai-install.json")
+	return at, nil
+}
+
+// absolute expands "~/", which a shell leaves alone in --flag=~/folder.
+func (at layout) absolute(path string) (string, error) {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+		path = filepath.Join(at.system.Home, rest)
+	}
+	return filepath.Abs(path)
+}
+
+func (at layout) manifest(identity extension.Identity) (nativemsg.Manifest, error) {
+	id, err := extension.IDOf(cmp.Or(identity.Key, extension.Key))
+	if err != nil {
+		return nativemsg.Manifest{}, err
+	}
+	if (id == extension.ID) != (at.hostName == extension.HostName) {
+		return nativemsg.Manifest{}, fault.BadValue.Errorf(
+			"a custom host needs both a HostName and a Key of its own, or it would displace the stock one")
+	}
+	manifest := nativemsg.Manifest{
+		Name:        at.hostName,
+		Description: cmp.Or(identity.Name, "espai"),
+		Path:        at.host,
+		Origins:     []string{extension.Origin(id)},
+	}
+	return manifest, manifest.Validate()
+}
+
+func (at layout) browsers(userDataDirs []string) ([]nativemsg.Location, error) {
+	found := slices.DeleteFunc(at.system.Locations(), func(l nativemsg.Location) bool { return !isDir(l.UserDataDir) })
+	for _, given := range userDataDirs {
+		dir, err := at.absolute(given)
+		if err != nil {
+			return nil, err
+		}
+		if given == "" || exists(dir) && !isDir(dir) {
+			return nil, fault.BadValue.Errorf("the user data dir %q is not a folder: give the one that the browser's --user-data-dir names", given)
+		}
+		found = appendNew(found, at.system.LocationsFor(dir)...)
+	}
+	return found, nil
+}
+
+func (at layout) write(rec record, program []byte, files map[string][]byte) error {
+	if err := os.MkdirAll(at.extension, 0o755); err != nil {
+		return err
+	}
+	if err := rec.write(at.record); err != nil {
+		return err
+	}
+	if err := writeExecutable(at.host, program); err != nil {
+		return err
+	}
+	for _, name := range rec.ExtensionFiles {
+		path := filepath.Join(at.extension, name)
+		var err error
+		if content, current := files[name]; current {
+			err = safefile.Write(path, bytes.NewReader(content), 0o644)
+		} else {
+			err = remove(path) // an older version's
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readExecutable(path string) (program []byte, err error) {
+	if path == "" {
+		if path, err = os.Executable(); err != nil {
+			return nil, err
+		}
+	}
+	return os.ReadFile(path)
+}

@@ -1,0 +1,66 @@
+package install
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/espai/espai/nativemsg"
+)
+
+// Uninstall removes what [Install] wrote for the same Prefix and Identity, and
+// nothing else. A running host lives until its extension is removed or its
+// browser quits. It is no error if nothing is installed. opts may be nil.
+func Uninstall(opts *Options) (*Uninstalled, error) {
+	at, err := locate(cmp.Or(opts, &Options{}))
+	if err != nil {
+		return nil, err
+	}
+	result := &Uninstalled{Dir: at.dir}
+	rec, err := readRecord(at.record)
+	if errors.Is(err, fs.ErrNotExist) {
+		return result, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	var failures []error
+	for _, location := range slices.DeleteFunc(rec.Locations, at.takenOver) {
+		failures = append(failures, location.Unregister(at.hostName))
+		result.Browsers = appendNew(result.Browsers, location.Browser)
+	}
+	for _, name := range rec.ExtensionFiles {
+		failures = append(failures, remove(filepath.Join(at.extension, name)))
+	}
+	if err = errors.Join(append(failures, removeExecutable(at.host))...); err == nil {
+		err = remove(at.record) // last, so that another try finds what is left
+	}
+	if err != nil {
+		return nil, fmt.Errorf("some of %s is left; uninstall again once this is mended: %w", at.dir, err)
+	}
+	slices.Sort(rec.Folders)
+	for _, dir := range slices.Backward(rec.Folders) {
+		_ = os.Remove(dir) // a folder that holds someone else's files stays
+	}
+	result.Found = true
+	return result, nil
+}
+
+// takenOver reports whether the browser now starts a host of this name from another folder.
+func (at layout) takenOver(location nativemsg.Location) bool {
+	manifest, err := location.Lookup(at.hostName)
+	if err != nil {
+		return false
+	}
+	theirs, err := os.Stat(filepath.Dir(manifest.Path))
+	if err != nil {
+		return false
+	}
+	ours, err := os.Stat(at.dir)
+	return err == nil && !os.SameFile(ours, theirs)
+}

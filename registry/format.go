@@ -17,7 +17,9 @@ import (
 var header string
 
 // scalarLine leaves out arrays and tables, which no key takes and which are costly when nested.
-var scalarLine = regexp.MustCompile(`^["']?(\w+)["']?\s*=\s*[^\s\[{]`)
+var scalarLine = regexp.MustCompile(`^["']?(\w+)["']?[\s\pZ]*=[\s\pZ]*([^\s\pZ\[{].*)`)
+
+var quotedNumber = regexp.MustCompile(`^["'](\d+)["']`)
 
 func format(listed []Instance) ([]byte, error) {
 	text := bytes.NewBufferString(header)
@@ -60,12 +62,15 @@ func parse(r io.Reader) ([]Instance, error) {
 		if strings.HasPrefix(line, "[[") {
 			endEntry()
 		} else if match := scalarLine.FindStringSubmatch(line); match != nil {
-			key := strings.ToLower(match[1])
+			key, value := strings.ToLower(match[1]), match[2]
 			if seen[key] { // the next entry, whose [[instances]] line is lost
 				endEntry()
 			}
 			seen[key] = true
-			_, _ = toml.Decode(line, &entry) // a bad value leaves its field unset
+			if key == "pid" || key == "port" || key == "started_at" {
+				value = quotedNumber.ReplaceAllString(value, "$1")
+			}
+			_, _ = toml.Decode(key+"="+value, &entry) // a bad value leaves its field unset
 		}
 	}
 	endEntry()

@@ -50,6 +50,8 @@ func TestParse(t *testing.T) {
 		"CRLF":              {edit("\n", "\r\n"), both},
 		"CR":                {edit("\n", "\r"), both},
 		"no spaces":         {edit(" = ", "="), both},
+		"no-break spaces":   {edit(" ", "\u00a0"), both},
+		"quoted number":     {edit("4001", `"4001"`), both},
 		"indented":          {edit("\n", " \n\n\t"), both},
 		"spaced heading":    {edit("[[instances]]", "[[ instances ]] # mine"), both},
 		"single quotes":     {edit(`"`, `'`), both},

@@ -84,20 +84,29 @@ async function activate(tabId) {
  * @param {number} tabId
  */
 async function remove(tabId) {
-  const targets = await chrome.debugger.getTargets();
+  const [targets] = await Promise.all([chrome.debugger.getTargets(), chrome.tabs.get(tabId)]);
   const targetId = targets.find((target) => target.tabId === tabId)?.id;
   try {
     await attach(tabId);
     await chrome.debugger.sendCommand({ tabId }, "Target.closeTarget", { targetId });
   } catch (error) {
     if (isPaused()) throw error;
-    // The page is closed to debuggers. Once discarded, it cannot object either.
-    const discarded = await chrome.tabs.discard(tabId).catch(() => undefined);
-    return chrome.tabs.remove(discarded?.id ?? tabId);
+    // A tab that closes at once takes the reply with it.
+    if (await chrome.tabs.get(tabId).catch(() => false)) await discardAndRemove(tabId);
+    return;
   }
   // The browser waits for a hung page for as long as it is being debugged.
   await detach(tabId);
   await until(tabId, "close", (tab) => !tab);
+}
+
+/**
+ * For a page that is closed to debuggers. Once discarded, it cannot object either.
+ * @param {number} tabId
+ */
+async function discardAndRemove(tabId) {
+  const discarded = await chrome.tabs.discard(tabId).catch(() => undefined);
+  await chrome.tabs.remove(discarded?.id ?? tabId);
 }
 
 /** @param {number} tabId */

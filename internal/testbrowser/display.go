@@ -14,8 +14,8 @@ import (
 
 // Where Chromium draws things in a window of 1280 by 860 at the screen's corner.
 const (
-	cancelX, cancelY = 420, 115
-	iconX, iconY     = 1140, 62
+	cancelX, cancelY = 784, 115
+	iconX, iconY     = 1131, 63
 )
 
 // startDisplay starts an Xvfb, which picks a free display and writes its number.

@@ -100,12 +100,12 @@ func (b *Browser) start(opts Options, profile string) (devtools.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer commands.Close() //nolint:errcheck // the browser has its own copy
+	defer commands.Close() // the browser has its own copy
 	fromBrowser, replies, err := os.Pipe()
 	if err != nil {
 		return nil, errors.Join(err, toBrowser.Close())
 	}
-	defer replies.Close() //nolint:errcheck // the browser has its own copy
+	defer replies.Close() // the browser has its own copy
 	conn := devtools.Pipe(fromBrowser, toBrowser)
 
 	b.cmd = exec.Command(opts.Path, flags(opts, profile, os.Geteuid() == 0)...) //nolint:gosec,noctx // the caller chooses the browser, and Close ends it
@@ -178,7 +178,7 @@ func (b *Browser) startError(opts Options, cause error) error {
 type tail []byte
 
 func (t *tail) Write(p []byte) (int, error) {
-	all := append(*t, p...) //nolint:gocritic // assigned below
+	all := append(*t, p...)
 	*t = all[max(0, len(all)-tailSize):]
 	return len(p), nil
 }

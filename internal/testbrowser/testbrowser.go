@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -39,6 +40,7 @@ type Options struct {
 	Via          Via
 	Headed       bool     // on an Xvfb display of its own
 	NoFileAccess bool     // turn off the extension's "Allow access to file URLs"
+	Extensions   []string // folders of other extensions to load beside espai's
 	Flags        []string // more flags for Chromium
 	// InstalledHome is a HOME where `espai-host install` has run, with its
 	// profile in [ProfileDir]. Chromium loads that extension, which starts that
@@ -166,7 +168,7 @@ func (b *Browser) launch() (err error) {
 	flags := append(QuietFlags(), "--password-store=basic", "--window-size=1280,860", "--window-position=0,0")
 	env := Env(b.Home)
 	if b.opts.Via != Pipe {
-		flags = append(flags, "--load-extension="+ExtensionDir(b.Home))
+		flags = append(flags, "--load-extension="+strings.Join(append([]string{ExtensionDir(b.Home)}, b.opts.Extensions...), ","))
 	}
 	if b.opts.Headed {
 		flags = append(flags, "--ozone-platform=x11")

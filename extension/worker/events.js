@@ -18,7 +18,7 @@ chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
   if (tabId) post({ event: "detached", tab: hostId(tabId) });
 });
 
-/** @type {Map<number, { opener?: number }>} new tabs' events, while they are held back */
+/** @type {Map<number, Record<string, unknown>>} new tabs' events, while they are held back */
 const opening = new Map();
 
 /**
@@ -39,8 +39,8 @@ function openedEvent(tabId) {
 chrome.tabs.onCreated.addListener((tab) => {
   if (!tab.id) return;
   const event = openedEvent(tab.id);
-  const url = tab.pendingUrl || tab.url || undefined;
-  post(Object.assign(event, { event: "opened", tab: tab.id, displaced: displacedBy(tab) }, url && { url }));
+  event.url ||= tab.pendingUrl || tab.url;
+  post(Object.assign(event, { event: "opened", tab: tab.id, displaced: displacedBy(tab) }));
 });
 
 // A tab's openerTabId names the tab that was in front, not the one that opened it.

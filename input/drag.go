@@ -25,7 +25,8 @@ const (
 // native reports an HTML5 drag, which is played inside the browser and never
 // reaches the operating system. Otherwise the page saw pointer events alone.
 // If to or a move fails, an HTML5 drag is cancelled, and a pointer drag is let
-// go where it began, without a click.
+// go where it began, which the page may take for a click there. After a drop in
+// another site's frame, the source's dragend reports no effect.
 func (m *Mouse) Drag(ctx context.Context, from Point, to func(context.Context) (Point, error)) (native bool, err error) {
 	intercepted, unsubscribe := m.session.Subscribe("Input.dragIntercepted")
 	defer unsubscribe()
@@ -41,7 +42,7 @@ func (m *Mouse) Drag(ctx context.Context, from Point, to func(context.Context) (
 		_ = d.cancel(ctx, from) // the first error says more
 		return d.data != nil, err
 	}
-	return d.data != nil, d.drop(ctx)
+	return d.data != nil, d.drop(ctx, from)
 }
 
 // DropFiles drops local files at p, as if dragged from a file manager. The
@@ -139,23 +140,24 @@ func (d *drag) notice() error {
 	}
 }
 
-func (d *drag) drop(ctx context.Context) error {
+func (d *drag) drop(ctx context.Context, from Point) error {
 	m := d.mouse
 	if d.data == nil {
 		return m.Up(ctx, m.at, nil)
 	}
-	m.buttons &^= buttonBits[Left] // an HTML5 drag ends with no mouseup
-	return release(ctx, m.session, dragEvent("drop", m.at, d.data))
+	err := release(ctx, m.session, dragEvent("drop", m.at, d.data))
+	// A drop in another site's frame leaves the source dragging, and deaf to the mouse.
+	return cmp.Or(err, d.cancel(ctx, from))
 }
 
 func (d *drag) cancel(ctx context.Context, from Point) error {
 	m := d.mouse
 	if d.data == nil {
-		return release(ctx, m.session, m.move(from, 0), m.release(from, ClickOptions{Button: Left}))
+		return release(ctx, m.session, m.move(from, 0), m.release(from, ClickOptions{Button: Left, Clicks: 1}))
 	}
-	m.buttons &^= buttonBits[Left]
+	m.buttons &^= buttonBits[Left] // an HTML5 drag ends with no mouseup
 	nothing := protocol.Params{"items": []any{}, "dragOperationsMask": 0}
-	return release(ctx, m.session, dragEvent("dragCancel", m.at, nothing))
+	return release(ctx, m.session, dragEvent("dragCancel", from, nothing))
 }
 
 func interceptDrags(enabled bool) protocol.Command {

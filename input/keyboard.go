@@ -88,13 +88,22 @@ func (k *Keyboard) Type(ctx context.Context, text string) error {
 	return play(ctx, k.session, strokes...)
 }
 
-// Insert enters text at once, as an input method does, with no key events.
+// Insert enters text at once, as an input method does. No key events fire,
+// but for a line break on its own, which comes with a key that is not Enter.
 func (k *Keyboard) Insert(ctx context.Context, text string) error {
 	return play(ctx, k.session, insertion(text))
 }
 
 func insertion(text string) stroke {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if text == "\n" {
+		// Inserted alone, it would submit a one-line field's form. So it goes as an
+		// edit on a key with no name, as from a phone's keyboard.
+		nameless := key{name: "Unidentified"}
+		down := nameless.down(0)
+		down.Params["commands"] = []string{"insertParagraph"}
+		return stroke{press: []protocol.Command{down}, release: []protocol.Command{nameless.up(0)}}
+	}
 	return stroke{press: []protocol.Command{{Method: "Input.insertText", Params: protocol.Params{"text": text}}}}
 }
 

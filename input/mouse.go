@@ -104,7 +104,6 @@ func (m *Mouse) Down(ctx context.Context, p Point, options *ClickOptions) error 
 		return err
 	}
 	if err := protocol.Run(ctx, m.session, m.move(p, o.Modifiers), m.press(p, o)); err != nil {
-		o.Clicks = 0
 		_ = release(ctx, m.session, m.release(p, o)) // the first error says more
 		return err
 	}
@@ -144,7 +143,6 @@ func (m *Mouse) press(p Point, o ClickOptions) protocol.Command {
 	return m.buttonEvent("mousePressed", p, o)
 }
 
-// release with no Clicks lets the button go without a click event.
 func (m *Mouse) release(p Point, o ClickOptions) protocol.Command {
 	m.buttons &^= buttonBits[o.Button]
 	return m.buttonEvent("mouseReleased", p, o)

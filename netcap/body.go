@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"net/http"
 	"regexp"
 	"strings"
 	"time"
@@ -85,7 +86,7 @@ func (e *entry) responseBody(ctx context.Context) (body, error) {
 		return body{}, fault.Gone.Errorf("the request failed, so it has no response")
 	case e.Status == 0:
 		return body{}, fault.Gone.Errorf("no response has arrived yet")
-	case e.Method == "HEAD" || e.Status == 204 || e.Type == "preflight":
+	case e.Method == http.MethodHead || e.Status == http.StatusNoContent || e.Type == "preflight":
 		return body{mime: e.Mime}, nil
 	}
 	for _, s := range e.sessions {
@@ -118,7 +119,9 @@ func (e *entry) readFrom(ctx context.Context, s cdp.Session) (body, error) {
 	if open && e.Size > 0 {
 		err := e.ask(ctx, s, "Network.streamResourceContent", pageTimeout, &reply)
 		if len(reply.BufferedData) > 0 || fault.KindOf(err) != "" {
-			b.bytes, b.note = reply.BufferedData, "the response is still open: this is what has arrived"
+			if b.bytes = reply.BufferedData; !e.isWhole() {
+				b.note = "the response is still open: this is what has arrived"
+			}
 			return b, err
 		}
 	}

@@ -3,6 +3,7 @@ package netcap
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -27,6 +28,8 @@ type entry struct {
 	url           string // as it was sent
 	pattern       string // see patternOf
 	charset       string
+	length        string // the response's Content-Length
+	noStore       bool
 
 	requestHeaders, responseHeaders jsonv2.Value // as the page saw them
 	wire                            wire
@@ -39,8 +42,9 @@ type entry struct {
 	abandoned    bool // its document went away first
 	redirected   bool
 	workerScript bool
-	unread       bool // the page has left the response's body alone
-	cost         int  // bytes counted against the log
+	unread       bool        // the page has left the response's body alone
+	silence      *time.Timer // sets unread
+	cost         int         // bytes counted against the log
 }
 
 // wire holds headers as the network saw them, cookies included. They come in
@@ -116,7 +120,8 @@ func (l *Log) trim() {
 
 func (l *Log) discard(e *entry) {
 	l.bytes -= e.cost
-	e.cost = -1
+	e.cost = -1 // for good: a late update does not count
+	e.stopWaiting()
 	if l.latest[e.requestID] == e {
 		delete(l.latest, e.requestID)
 	}

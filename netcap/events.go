@@ -147,6 +147,7 @@ func (l *Log) redirect(hop *entry, ev *event) *entry {
 	}
 	hop.setResponse(ev.RedirectResponse)
 	hop.Size, hop.Messages, hop.Error, hop.transcript = 0, 0, "", transcript{}
+	hop.silence = nil
 	hop.done, hop.redirected, hop.ended = true, true, ev.Timestamp
 	l.update(hop)
 	return next
@@ -189,12 +190,16 @@ func (e *entry) setResponse(r *response) {
 func (l *Log) responded(e *entry, ev *event) {
 	e.setResponse(&ev.Response)
 	e.Type = cmp.Or(strings.ToLower(ev.Type), e.Type)
+	if e.Type == "fetch" {
+		headers := headersOf(e.responseHeaders, nil)
+		e.length, e.noStore = headers["content-length"], strings.Contains(strings.ToLower(headers["cache-control"]), "no-store")
+	}
 	l.expectReading(e)
 }
 
 func (l *Log) received(e *entry, ev *event) {
 	e.Size += ev.DataLength
-	e.unread = false
+	l.expectReading(e)
 }
 
 func (l *Log) finished(e *entry, ev *event) {
@@ -202,6 +207,7 @@ func (l *Log) finished(e *entry, ev *event) {
 		e.abandoned, e.Error = false, ""
 	}
 	e.done, e.ended = true, ev.Timestamp
+	e.stopWaiting()
 	l.signal()
 }
 

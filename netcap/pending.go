@@ -3,29 +3,54 @@ package netcap
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
 
-// unreadAfter is how long a response's body may go untouched before it stops being awaited.
-const unreadAfter = 300 * time.Millisecond
+// How long a fetch's body may be silent before it stops being awaited. Chromium
+// reports the end of a no-store body only once the page has read it, and of any
+// other not if the page stops half way.
+const (
+	silenceWhenWhole   = 50 * time.Millisecond
+	silenceWhenNoStore = 500 * time.Millisecond
+	silence            = 10 * time.Second
+)
 
-// expectReading covers a fetch whose body the page never reads, which Chromium
-// may never report the end of.
+// expectReading starts the wait for more of a fetch's body again.
 func (l *Log) expectReading(e *entry) {
-	if e.Type != "fetch" || e.done {
+	e.unread = false
+	if e.Type != "fetch" || e.done || e.isStream() {
 		return
 	}
-	requestID := e.requestID
-	time.AfterFunc(unreadAfter, func() {
+	wait := silence
+	if e.isWhole() {
+		wait = silenceWhenWhole
+	} else if e.noStore {
+		wait = silenceWhenNoStore
+	}
+	e.stopWaiting()
+	var timer *time.Timer
+	timer = time.AfterFunc(wait, func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		if e := l.latest[requestID]; e != nil && e.Size == 0 {
+		if e := l.latest[e.requestID]; e != nil && e.silence == timer {
 			e.unread = true
 			l.update(e)
 		}
 	})
+	e.silence = timer
 }
+
+func (e *entry) stopWaiting() {
+	if e.silence != nil {
+		e.silence.Stop()
+		e.silence = nil
+	}
+}
+
+// isWhole reports whether as many bytes have arrived as the response announced.
+func (e *entry) isWhole() bool { return e.length != "" && e.length == strconv.Itoa(e.Size) }
 
 // frameNavigated ends the requests of the documents that a new one replaces.
 func (l *Log) frameNavigated(ev *event) {

@@ -2,6 +2,7 @@ package netcap
 
 import (
 	"context"
+	"fmt"
 	"mime"
 	"strconv"
 
@@ -10,6 +11,7 @@ import (
 
 const (
 	maxRequestBody = 256 << 10 // bytes kept in the log; a larger body is with the page, until that navigates
+	maxUpload      = 4 << 20   // bytes of a body that is fetched from the page at all
 	maxRescuers    = 16
 )
 
@@ -86,6 +88,11 @@ func (e *entry) requestBody(ctx context.Context) (body, error) {
 	if !e.sent.partial {
 		return b, nil
 	}
+	size, _ := strconv.Atoi(headers["content-length"])
+	if size > maxUpload {
+		b.note = fmt.Sprintf("the request sent %d bytes, and files and bodies past %d are not read", size, maxUpload)
+		return b, nil
+	}
 	data, err := e.askRequestBody(ctx)
 	if len(data) > len(b.bytes) {
 		b.bytes = data
@@ -93,7 +100,7 @@ func (e *entry) requestBody(ctx context.Context) (body, error) {
 	if len(b.bytes) == 0 {
 		return b, err
 	}
-	if size, _ := strconv.Atoi(headers["content-length"]); err != nil || len(b.bytes) < size {
+	if err != nil || len(b.bytes) < size {
 		b.note = "the request's body is shown without the contents of its files"
 	}
 	return b, nil

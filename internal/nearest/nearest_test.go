@@ -15,7 +15,7 @@ func ExampleWord() {
 func TestWord(t *testing.T) {
 	known := []string{"ref", "sel", "text", "timeout_ms", "clear", "clicks"}
 	for word, want := range map[string]string{
-		"REF": "ref", "selector": "sel", "timeout": "timeout_ms", "click": "clicks", "claer": "clear", "tëxt": "text",
+		"REF": "ref", "selector": "sel", "timeout": "timeout_ms", "click": "clicks", "lcear": "clear", "tëxt": "text",
 	} {
 		if got := nearest.Word(word, known); got != want {
 			t.Errorf("Word(%q) = %q, want %q", word, got, want)

@@ -1,0 +1,57 @@
+package input_test
+
+import (
+	"log"
+	"os"
+	"testing"
+
+	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/testbrowser"
+)
+
+var (
+	chromium *testbrowser.Browser
+	site     *testbrowser.Site
+)
+
+func TestMain(m *testing.M) {
+	var err error
+	if chromium, err = testbrowser.Start(testbrowser.Options{}); err != nil {
+		log.Fatal(err)
+	}
+	site = testbrowser.StartSite()
+	code := m.Run()
+	site.Close()
+	if err := chromium.Close(); err != nil {
+		log.Fatal(err)
+	}
+	os.Exit(code)
+}
+
+// open loads a page that has an array named seen, for its listeners to fill.
+func open(t testing.TB, html string) *testbrowser.Session {
+	t.Helper()
+	return chromium.NewSession(t, site.Page("<meta charset=utf-8><script>seen = []</script>"+html))
+}
+
+func expect(t testing.TB, s *testbrowser.Session, expression, want string) {
+	t.Helper()
+	var got string
+	if s.Eval("Promise.resolve("+expression+").then(String)", &got); got != want {
+		t.Errorf("%s\n got %q\nwant %q", expression, got, want)
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func chord(t testing.TB, text string) input.Chord {
+	t.Helper()
+	chord, err := input.ParseChord(text)
+	must(t, err)
+	return chord
+}

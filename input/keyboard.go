@@ -14,8 +14,9 @@ import (
 )
 
 // batch is how many characters are in flight at once. It bounds both the memory
-// and what still arrives after a context has ended.
-const batch = 64
+// and what still arrives after a context has ended. At 64, the pauses between
+// batches made typing a tenth slower.
+const batch = 256
 
 // Keyboard sends keys and text to whatever has the focus in a tab.
 type Keyboard struct {

@@ -22,7 +22,7 @@ func TestTextArrivesUnchanged(t *testing.T) {
 	for r := ' '; r <= '~'; r++ {
 		ascii.WriteRune(r)
 	}
-	text := ascii.String() + "\tüße\u0301 漢字\u3000𩸽 مرحبا क्षि\u00a0\n\n👨‍👩‍👧 ❤️‍🔥 ✌🏾 7️⃣ 🇯🇵\n" + strings.Repeat("a🙂", 30)
+	text := ascii.String() + "\tüße\u0301 漢字\u3000𩸽 مرحبا क्षि\u00a0\n\n👨‍👩‍👧 ❤️‍🔥 ✌🏾 7️⃣ 🇯🇵\n" + strings.Repeat("a🙂", 80)
 	s := open(t, `<textarea id=f></textarea><div id=e contenteditable style="white-space: pre-wrap"></div>
 		<script>onkeydown = (e) => { if (["Enter", "Tab"].includes(e.key)) seen.push(e.key) }</script>`)
 	keyboard, ctx := input.NewKeyboard(s), testbrowser.Context(t)

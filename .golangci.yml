@@ -127,6 +127,7 @@ linters:
           deny: *espai
           allow:
             - github.com/espai/espai/internal/
+            - github.com/espai/espai/browser/transport
         httpapi:
           list-mode: lax
           files: ["${config-path}/httpapi/*.go", "!$test"]

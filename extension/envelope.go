@@ -45,6 +45,7 @@ type envelope struct {
 	Version   string              `json:"version"`
 	Stamp     string              `json:"stamp"`
 	Browser   string              `json:"browser"`
+	Origin    string              `json:"origin"`
 }
 
 // event returns nil for an event that this version does not know.

@@ -261,6 +261,12 @@ func easyjson11af3d8cDecodeGithubComEspaiEspaiExtension1(in *jlexer.Lexer, out *
 			} else {
 				out.Browser = string(in.String())
 			}
+		case "origin":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Origin = string(in.String())
+			}
 		default:
 			in.SkipRecursive()
 		}
@@ -368,6 +374,11 @@ func easyjson11af3d8cEncodeGithubComEspaiEspaiExtension1(out *jwriter.Writer, in
 		const prefix string = ",\"browser\":"
 		out.RawString(prefix)
 		out.String(string(in.Browser))
+	}
+	{
+		const prefix string = ",\"origin\":"
+		out.RawString(prefix)
+		out.String(string(in.Origin))
 	}
 	out.RawByte('}')
 }

@@ -22,6 +22,7 @@ import (
 type Hello struct {
 	Version string
 	Stamp   string // the [StampFile] of the code that it runs
+	Origin  string // "chrome-extension://ID/"
 	Browser string // such as "Google Chrome"
 }
 
@@ -67,6 +68,11 @@ func NewRelay(ctx context.Context, in io.Reader, out io.Writer, opts *RelayOptio
 			"extension", r.hello.Version, "host", version.Number)
 	}
 	return r, nil
+}
+
+// About implements transport.Transport.
+func (r *Relay) About() transport.About {
+	return transport.About{Browser: r.hello.Browser, Origin: r.hello.Origin, Version: r.hello.Version}
 }
 
 // Hello returns the extension's first message.
@@ -153,7 +159,7 @@ func (r *Relay) receive(frame []byte) error {
 		if e.Event != "hello" {
 			return errors.New("the first message is not from espai's extension")
 		}
-		r.hello = Hello{Version: e.Version, Stamp: e.Stamp, Browser: e.Browser}
+		r.hello = Hello{Version: e.Version, Stamp: e.Stamp, Browser: e.Browser, Origin: e.Origin}
 		if e.Paused {
 			r.link.Emit(transport.Paused{Paused: true})
 		}

@@ -35,12 +35,22 @@ type Transport interface {
 	// result as JSON; it may be called once, or never. A command whose session
 	// ends first fails.
 	Send(ctx context.Context, command Command) (wait func() ([]byte, error))
+	// About describes the other end. It does not change.
+	About() About
 	// Listen sets the one function that receives events. It is called for one
 	// event at a time, in the browser's order, and before any later reply is
 	// delivered, so it must not block or wait for a command.
 	Listen(handle func(Event))
 	// Close ends the link, delivers Ended, and waits for the transport's goroutines.
 	Close() error
+}
+
+// About describes the browser at the other end of a transport.
+type About struct {
+	Browser string `json:"browser"` // its name
+	// Origin and Version are those of the extension that relays, if one does.
+	Origin  string `json:"origin,omitzero"` // "chrome-extension://ID/"
+	Version string `json:"extension,omitzero"`
 }
 
 // TabID names a tab for as long as it is open.

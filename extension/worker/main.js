@@ -26,7 +26,14 @@ async function start() {
     if (await shouldReload()) return chrome.runtime.reload();
     const since = Date.now();
     connect(build.hostName, answer, (reason) => retry(reason, Date.now() - since));
-    post({ event: "hello", version: build.version, stamp: build.stamp, browser: browserName(), paused: isPaused() });
+    post({
+      event: "hello",
+      version: build.version,
+      stamp: build.stamp,
+      browser: browserName(),
+      origin: chrome.runtime.getURL(""),
+      paused: isPaused(),
+    });
     showStatus();
   } finally {
     starting = false;

@@ -30,6 +30,8 @@ type Options struct {
 	Origin  string
 	// Registry is where the host lists itself, ~/espai.toml by default.
 	Registry registry.File
+	// Until stops the host when it is closed, as the end of the context does. Pass a browser's Done.
+	Until <-chan struct{}
 	// Ready is called with the entry once the host is listed and serving.
 	Ready func(registry.Instance)
 	// Logger gets the start, the stop and the server's errors, never the token. Nil discards.
@@ -86,7 +88,10 @@ func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error)
 	if opts.Ready != nil {
 		opts.Ready(entry)
 	}
-	<-running.Done()
+	select {
+	case <-running.Done():
+	case <-opts.Until:
+	}
 
 	// In this order, so that the registry never names a closed port.
 	err = file.Remove(lasting, entry)

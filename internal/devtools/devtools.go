@@ -67,8 +67,8 @@ func (t *Transport) start(ctx context.Context) error {
 	return t.Call(ctx, "Target.setDiscoverTargets", protocol.Params{"discover": true, "filter": []protocol.Params{{"type": "page"}}}, nil)
 }
 
-// Product returns the browser's name and version, such as "Chrome/156.0.8078.73".
-func (t *Transport) Product() string { return t.product }
+// About implements transport.Transport.
+func (t *Transport) About() transport.About { return transport.About{Browser: t.product} }
 
 // Call runs a browser-level command. params and result may be nil.
 func (t *Transport) Call(ctx context.Context, method string, params, result any) error {

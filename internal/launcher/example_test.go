@@ -17,5 +17,5 @@ func Example() {
 	defer b.Close()
 
 	tabs, err := b.Tabs(ctx)
-	fmt.Println(b.Product(), tabs, err)
+	fmt.Println(b.About().Browser, tabs, err)
 }

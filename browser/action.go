@@ -1,0 +1,261 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/snapshot"
+)
+
+// ActionOptions are what every action takes. Nil means the defaults.
+type ActionOptions struct {
+	// Timeout is how long to wait for the target to be usable, and for a navigation
+	// that the action starts. Zero means [DefaultPatience] and [DefaultTimeout].
+	Timeout time.Duration
+	// NoChanges skips the settling and the comparison, but none of the checks.
+	NoChanges bool
+}
+
+// Result is what came of an action.
+type Result struct {
+	// Value is what the field holds afterwards. A password is masked.
+	Value *string `json:"value,omitzero"`
+	// Values are those of [Tab.FillForm], in order.
+	Values []string `json:"values,omitzero"`
+	// Scroll is set by [Tab.Scroll].
+	*Scrolled `json:",inline"`
+	// URL and Title are set if the tab's address changed, and Status if it has a new document too.
+	URL    string `json:"url,omitzero"`
+	Title  string `json:"title,omitzero"`
+	Status int    `json:"status,omitzero"`
+	// Changes are the outline lines that appeared, went or changed: see [snapshot.Page.Changes].
+	// It is nil if there was no comparison.
+	Changes []string `json:"changes,omitzero"`
+	// Requests are the calls to servers that the action started, as "ID METHOD URL STATUS".
+	Requests []string `json:"requests,omitzero"`
+	// Busy is what the action started that had not ended after two seconds.
+	Busy      []string  `json:"busy,omitzero"`
+	NewTab    TabID     `json:"new_tab,omitzero"`
+	NewTabURL string    `json:"new_tab_url,omitzero"`
+	Download  *Download `json:"download,omitzero"`
+	// Dialog is open, and waits for [Tab.AnswerDialog].
+	Dialog *Dialog `json:"dialog,omitzero"`
+	// Closed means that the page closed its own tab.
+	Closed bool `json:"closed,omitzero"`
+	// Note is anything else that the caller would want to know.
+	Note string `json:"note,omitzero"`
+}
+
+// run is one action on its way through the pipeline.
+type run struct {
+	tab     *Tab
+	timeout time.Duration
+	quick   bool // no settling, no comparison
+
+	navigation bool // the action is one, and reports the address even if it stays
+	pastQueue  bool
+
+	// sent means that the page may have received input, which must not be sent again.
+	sent           bool
+	verified       bool // the action itself is done, and only its report is left
+	typed          bool // a debounce may follow
+	expectDownload bool
+	expectChooser  bool
+
+	marked   bool
+	start    marks
+	frameID  string // the target's frame
+	baseline *snapshot.Baseline
+	activity *snapshot.Activity
+	result   Result
+}
+
+// marks are the tab's counters as an action begins.
+type marks struct {
+	request, effect int
+	address         int            // changes of the tab's address
+	begun           map[string]int // navigations, by frame
+}
+
+func newRun(t *Tab, options *ActionOptions) *run {
+	opts := cmp.Or(options, &ActionOptions{})
+	return &run{tab: t, timeout: opts.Timeout, quick: opts.NoChanges}
+}
+
+func (r *run) mark() {
+	t := r.tab
+	r.marked, r.start.request, r.start.begun = true, t.network.Last(), map[string]int{}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r.start.effect, r.start.address = t.effects.last, t.addresses
+	for id, f := range t.frames {
+		r.start.begun[id] = f.begun
+	}
+}
+
+// step is the part of an action that is its own: act on e, and verify.
+// It sets r.sent once the page may have received input. Until then it may be run again.
+type step func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error
+
+// act is the pipeline: resolve, wait, act, verify, settle, report. A zero target is the document.
+func (t *Tab) act(ctx context.Context, target snapshot.Target, options *ActionOptions, do step) (*Result, error) {
+	r := newRun(t, options)
+	return r.perform(ctx, func(ctx context.Context) error { return r.on(ctx, target, do) })
+}
+
+// actOn is act for an action that must have a target.
+func (t *Tab) actOn(ctx context.Context, target snapshot.Target, options *ActionOptions, do step) (*Result, error) {
+	if err := target.Validate(); err != nil {
+		return nil, err
+	}
+	return t.act(ctx, target, options, do)
+}
+
+func (r *run) perform(ctx context.Context, work func(context.Context) error) (*Result, error) {
+	t := r.tab
+	if r.timeout > 0 {
+		// What is found at the last moment is still acted on, and settled.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.timeout+settleLimit+time.Second)
+		defer cancel()
+	}
+	err := t.use(ctx, needsPage, func(ctx context.Context) error {
+		if !r.pastQueue {
+			done, err := take(ctx, t.actionTurn)
+			if err != nil {
+				return cmp.Or(queued(err), err)
+			}
+			defer done()
+		}
+		defer t.intercept()()
+		defer func() {
+			if r.activity != nil {
+				r.activity.End(ctx)
+			}
+		}()
+		if !r.marked {
+			r.mark()
+		}
+		if err := work(ctx); err != nil {
+			return err
+		}
+		r.verified = true
+		return r.report(ctx)
+	})
+	return r.conclude(err)
+}
+
+func queued(err error) error {
+	if !errors.Is(err, context.DeadlineExceeded) {
+		return nil
+	}
+	return fault.Timeout.Errorf("earlier actions on this tab took all the time; nothing was done")
+}
+
+// conclude turns the interruptions that an action itself causes into its result.
+func (r *run) conclude(err error) (*Result, error) {
+	t := r.tab
+	opened, isDialog := errors.AsType[dialogError](err)
+	switch {
+	case err == nil:
+	case r.sent && isDialog:
+		r.result.Dialog = opened.dialog
+		t.update(func() { t.interrupted = r })
+	case r.sent && errors.Is(err, errClosed):
+		r.result.Closed = true
+	case r.verified && !r.navigation && fault.KindOf(err) != fault.NavigationFailed:
+		return nil, fmt.Errorf("the action was done, so do not repeat it, but then: %w", err)
+	default:
+		return nil, err
+	}
+	return &r.result, nil
+}
+
+// on finds the target and runs do on it, again and again until that goes through or patience ends.
+func (r *run) on(ctx context.Context, target snapshot.Target, do step) error {
+	earlier := r.sent
+	defer func() { r.sent = r.sent || earlier }()
+	r.sent = false
+	err := r.until(ctx, func(ctx context.Context, attempt int) error {
+		e, err := r.resolve(ctx, target)
+		if err == nil {
+			err = do(ctx, r, e, attempt)
+		}
+		// An element that is redrawn is found again, but a ref never moves to another.
+		if r.sent || target.Ref != 0 && errors.Is(err, fault.Gone) {
+			return final{err}
+		}
+		return err
+	})
+	if kind := fault.KindOf(err); !r.sent && !earlier && (kind == fault.NotActionable || kind == fault.NoMatch) {
+		return fmt.Errorf("%w; nothing was done", err)
+	}
+	return err
+}
+
+// resolve finds the target. The first time that it does, it notes the page as it is.
+func (r *run) resolve(ctx context.Context, target snapshot.Target) (e *snapshot.Element, err error) {
+	page := r.tab.page
+	looking, cancel := context.WithTimeout(ctx, max(cmp.Or(r.timeout, DefaultTimeout), time.Second))
+	defer cancel()
+	e, err = find(looking, page, target)
+	if err != nil || r.activity != nil && r.frameID == e.FrameID() {
+		return e, err
+	}
+	if r.activity != nil {
+		r.activity.End(ctx)
+	}
+	r.frameID, r.activity = e.FrameID(), e.Track(ctx)
+	if r.quick || r.baseline != nil {
+		return e, nil
+	}
+	r.baseline, err = page.Baseline(ctx)
+	return e, err
+}
+
+func find(ctx context.Context, page *snapshot.Page, target snapshot.Target) (*snapshot.Element, error) {
+	if target.IsZero() {
+		return page.Document(ctx)
+	}
+	return page.Resolve(ctx, target)
+}
+
+// final is an error, or nil, that until must not try to cure.
+type final struct{ err error }
+
+func (f final) Error() string { return fmt.Sprint(f.err) }
+
+// until is the one retry loop. It tries again for as long as time may cure the error, and patience lasts.
+func (r *run) until(ctx context.Context, try func(ctx context.Context, attempt int) error) error {
+	deadline := time.Now().Add(cmp.Or(r.timeout, DefaultPatience))
+	for attempt := 0; ; attempt++ {
+		err := try(ctx, attempt)
+		if f, ok := errors.AsType[final](err); ok {
+			return f.err
+		}
+		switch fault.KindOf(err) {
+		case fault.NoMatch, fault.NotActionable, fault.Gone:
+		default:
+			return err
+		}
+		pause := min(time.Duration(attempt)*10*time.Millisecond, 100*time.Millisecond)
+		if time.Now().Add(pause).After(deadline) || sleep(ctx, pause) != nil {
+			if cause := context.Cause(ctx); cause != nil && !errors.Is(cause, context.DeadlineExceeded) {
+				return cause
+			}
+			return err
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return context.Cause(ctx)
+}

@@ -1,0 +1,214 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/snapshot"
+)
+
+// reactionLimit is how long a control may take to show a state that it was given.
+const reactionLimit = 2 * time.Second
+
+// soon reports whether test comes to hold within reactionLimit.
+func soon(ctx context.Context, test func() (bool, error)) (bool, error) {
+	for deadline := time.Now().Add(reactionLimit); ; {
+		if holds, err := test(); holds || err != nil || time.Now().After(deadline) {
+			return holds, err
+		}
+		if err := sleep(ctx, 20*time.Millisecond); err != nil {
+			return false, err
+		}
+	}
+}
+
+// Check sets a checkbox, radio button, switch or toggle button. One that is right already is left alone.
+func (t *Tab) Check(ctx context.Context, target snapshot.Target, checked bool, options *ActionOptions) (*Result, error) {
+	return t.actOn(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+		f, err := e.Field(ctx)
+		if err != nil {
+			return err
+		}
+		if f.Kind != snapshot.Checkbox && f.Kind != snapshot.Radio {
+			return final{errNoField(f)}
+		}
+		return r.check(ctx, f, checked, attempt)
+	})
+}
+
+func (r *run) check(ctx context.Context, f *snapshot.Field, checked bool, attempt int) error {
+	wanted := strconv.FormatBool(checked)
+	state, err := f.State(ctx, false)
+	if err != nil {
+		return err
+	}
+	if f.Kind == snapshot.Radio && !checked && state.Checked != wanted {
+		return fault.BadValue.Errorf("%s is a radio button, which only checking another one unchecks; nothing was changed", f.Description)
+	}
+	// A mixed box may take a second click to reach the state.
+	for clicks := 0; state.Checked != wanted; clicks++ {
+		before := state.Checked
+		if err := r.click(ctx, f.Element, attempt, input.ClickOptions{}); err != nil {
+			return err
+		}
+		_, err = soon(ctx, func() (bool, error) {
+			state, err = f.State(ctx, true)
+			return state.Checked != before, err
+		})
+		if errors.Is(err, fault.Gone) {
+			r.note("the control got the click and then left the page, so its state could not be read back")
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if state.Checked != wanted && (before != "mixed" || clicks > 0) {
+			return fault.NotApplied.Errorf("%s was clicked, but is still checked=%s", f.Description, state.Checked)
+		}
+	}
+	r.result.Value = &wanted
+	return nil
+}
+
+// Select chooses options by value or whole label, in a native select or an ARIA
+// combobox or listbox. A native select keeps only those.
+func (t *Tab) Select(ctx context.Context, target snapshot.Target, values []string, options *ActionOptions) (*Result, error) {
+	return t.actOn(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+		f, err := e.Field(ctx)
+		if err != nil {
+			return err
+		}
+		if f.Kind != snapshot.Select && f.Kind != snapshot.Combobox && !f.HasOptions {
+			return final{errNoField(f)}
+		}
+		return r.choose(ctx, f, values, attempt)
+	})
+}
+
+func (r *run) choose(ctx context.Context, f *snapshot.Field, values []string, attempt int) error {
+	if _, _, err := r.aim(ctx, f.Element, snapshot.Focus, attempt); err != nil {
+		return err
+	}
+	if f.Kind == snapshot.Select {
+		r.sent = true
+		labels, err := f.Choose(ctx, values)
+		r.setValue(f, labels)
+		return err
+	}
+	if len(values) == 0 {
+		return fault.BadValue.Errorf("%s needs a value; nothing was changed", f.Description)
+	}
+	var labels []string
+	for _, value := range values {
+		label, err := r.chooseOption(ctx, f, value, attempt)
+		if err != nil {
+			return err
+		}
+		labels = append(labels, label)
+	}
+	r.setValue(f, strings.Join(labels, ", "))
+	return nil
+}
+
+// chooseOption does what a person does: open the list, find the option, by typing if need be, and click it.
+func (r *run) chooseOption(ctx context.Context, f *snapshot.Field, value string, attempt int) (label string, err error) {
+	before, err := f.State(ctx, false)
+	if err != nil {
+		return "", err
+	}
+	search, err := f.FindOption(ctx, value, true)
+	opened := err == nil && search.Shown == 0
+	if opened {
+		if err := r.open(ctx, f, attempt); err != nil {
+			return "", err
+		}
+	}
+	typable := f.Kind == snapshot.Line && !f.ReadOnly
+	if err == nil && search.Option == nil {
+		search, err = r.searchOptions(ctx, f, value, !typable)
+	}
+	typed := err == nil && search.Option == nil && typable
+	if typed {
+		if err = r.typeInto(ctx, f, value, true, attempt); err == nil {
+			search, err = r.searchOptions(ctx, f, value, true)
+		}
+	}
+	if err == nil && search.Option == nil {
+		err = fault.BadValue.Errorf("%s has no option %q; it shows %s. Nothing was chosen", f.Description, value, cmp.Or(search.Known, "none"))
+	}
+	if errors.Is(err, fault.BadValue) {
+		if typed {
+			_ = r.replaceText(ctx, f, before.Value, attempt) // the refusal is the news
+		}
+		if state, _ := f.State(ctx, true); opened && state.Expanded {
+			_ = r.keys(ctx, "Escape")
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	if search.Selected && (f.Multiple || !opened && !before.Expanded) {
+		return search.Label, nil // a click would undo it
+	}
+	return search.Label, r.takeOption(ctx, f, search)
+}
+
+func (r *run) open(ctx context.Context, f *snapshot.Field, attempt int) error {
+	err := r.click(ctx, f.Element, attempt, input.ClickOptions{})
+	r.result.Note = ""
+	if errors.Is(err, fault.NotActionable) && f.Kind == snapshot.Line {
+		return r.press(ctx, f.Element, "ArrowDown") // its input lies under the widget's own text
+	}
+	return err
+}
+
+// searchOptions looks through the list, scrolling it. With patient it waits for one that is still being filled.
+func (r *run) searchOptions(ctx context.Context, f *snapshot.Field, value string, patient bool) (search snapshot.OptionSearch, err error) {
+	for deadline := time.Now().Add(reactionLimit); ; {
+		if _, err := r.activity.Quiet(ctx, reactionLimit/4); err != nil {
+			return search, err
+		}
+		if search, err = f.FindOption(ctx, value, false); err != nil || search.Option != nil || !patient {
+			return search, err
+		}
+		if !search.Scrolled && time.Now().After(deadline) {
+			return search, nil
+		}
+	}
+}
+
+func (r *run) takeOption(ctx context.Context, f *snapshot.Field, search snapshot.OptionSearch) error {
+	earlier := r.sent
+	err := r.until(ctx, func(ctx context.Context, attempt int) (err error) {
+		r.sent = false
+		if attempt > 0 {
+			again, err := f.FindOption(ctx, search.Label, false) // a list is redrawn as its results arrive
+			if err != nil {
+				return err
+			}
+			search.Option = cmp.Or(again.Option, search.Option)
+		}
+		if err = r.click(ctx, search.Option, attempt, input.ClickOptions{}); r.sent {
+			return final{err}
+		}
+		return err
+	})
+	r.sent, r.result.Note = r.sent || earlier, ""
+	if err != nil {
+		return err
+	}
+	shown, err := soon(ctx, func() (bool, error) { return f.ShowsChoice(ctx, search.Label) })
+	if errors.Is(err, fault.Gone) {
+		r.note("the option got the click and the control then left the page, so its value could not be read back")
+		return nil
+	}
+	if err == nil && !shown {
+		return fault.NotApplied.Errorf("the option %q was clicked, but %s does not show it as chosen", search.Label, f.Description)
+	}
+	return err
+}

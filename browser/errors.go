@@ -1,0 +1,56 @@
+package browser
+
+import (
+	"fmt"
+
+	"github.com/espai/espai/internal/fault"
+)
+
+// Errors to be matched with errors.Is. A message says what happened, whether
+// anything was done, and what to do next.
+var (
+	// ErrBadRequest means malformed arguments. Nothing was done.
+	ErrBadRequest error = fault.BadRequest
+	// ErrNoMatch means that nothing fits a target.
+	ErrNoMatch error = fault.NoMatch
+	// ErrAmbiguous means that several elements fit a target. The message lists their refs.
+	ErrAmbiguous error = fault.Ambiguous
+	// ErrNotActionable means that a target stayed hidden, covered, disabled or read-only. Nothing was done.
+	ErrNotActionable error = fault.NotActionable
+	// ErrNotApplied means that input was sent, but did not have its effect.
+	ErrNotApplied error = fault.NotApplied
+	// ErrBadValue means a value that a person could not have given. Nothing was changed.
+	ErrBadValue error = fault.BadValue
+	// ErrGone means that a ref's element, or the tab, is no more.
+	ErrGone error = fault.Gone
+	// ErrDialogOpen means that the page waits for [Tab.AnswerDialog].
+	ErrDialogOpen error = fault.DialogOpen
+	// ErrRestrictedPage means a page that the browser closes to debuggers, such as its settings.
+	ErrRestrictedPage error = fault.RestrictedPage
+	// ErrScript means that evaluated code threw.
+	ErrScript error = fault.ScriptError
+	// ErrNavigationFailed means that the network gave no page. An HTTP error page is a success.
+	ErrNavigationFailed error = fault.NavigationFailed
+	// ErrTabCrashed means that the page's process has died. [Tab.Reload] cures it.
+	ErrTabCrashed error = fault.TabCrashed
+	// ErrPaused means that the user has stopped espai.
+	ErrPaused error = fault.Paused
+	// ErrBrowserGone means that the browser has exited, or the Browser is closed.
+	ErrBrowserGone error = fault.BrowserGone
+	// ErrTooLarge means input or output past a stated limit.
+	ErrTooLarge error = fault.TooLarge
+	// ErrTimeout means that a call ran out of time. It matches context.DeadlineExceeded too.
+	ErrTimeout error = fault.Timeout
+)
+
+var (
+	errBrowserGone = fault.BrowserGone.Errorf("the browser has gone; once it runs again, its new port is in ~/espai.toml")
+	errPaused      = fault.Paused.Errorf("the user has paused espai; only they can resume it, from the extension's icon")
+	errDetached    = fault.Gone.Errorf("the browser ended the debugger's session on this tab, so the call may or may not have had its effect; take a new snapshot")
+	errClosed      = fault.Gone.Errorf("is closed, or never was open; GET /tabs lists those that are")
+	errCrashed     = fault.TabCrashed.Errorf(`the page has crashed; navigate with {"reload":true} loads it again`)
+)
+
+func errNoTab(id TabID) error {
+	return fmt.Errorf("tab %d %w", id, errClosed)
+}

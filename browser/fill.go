@@ -1,0 +1,212 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/snapshot"
+)
+
+// Fill replaces the value of any control at once, and reads it back: a field, a
+// date, a slider, a select, a checkbox ("true" or "false"), or a rich or code editor.
+func (t *Tab) Fill(ctx context.Context, target snapshot.Target, text string, options *ActionOptions) (*Result, error) {
+	return t.actOn(ctx, target, options, fill(text))
+}
+
+// FormField is one control of a form, and the text for it.
+type FormField struct {
+	Target snapshot.Target
+	Text   string
+}
+
+// FillForm fills fields in order, as one action. It first checks those that are
+// already in the page, so that one bad value changes none of them.
+func (t *Tab) FillForm(ctx context.Context, fields []FormField, options *ActionOptions) (*Result, error) {
+	if len(fields) == 0 {
+		return nil, fault.BadRequest.Errorf("there are no fields to fill")
+	}
+	for i, field := range fields {
+		if err := field.Target.Validate(); err != nil {
+			return nil, fmt.Errorf("field %d: %w", i, err)
+		}
+	}
+	r := newRun(t, options)
+	return r.perform(ctx, func(ctx context.Context) error {
+		for i, field := range fields {
+			if err := t.vet(ctx, field); err != nil {
+				return fmt.Errorf("field %d: %w", i, err)
+			}
+		}
+		for i, field := range fields {
+			if err := r.on(ctx, field.Target, fill(field.Text)); err != nil {
+				return fmt.Errorf("field %d, after %d were filled: %w", i, i, err)
+			}
+			r.result.Values, r.result.Value = append(r.result.Values, *cmp.Or(r.result.Value, new(""))), nil
+		}
+		return nil
+	})
+}
+
+// vet returns the errors that filling earlier fields would not cure.
+func (t *Tab) vet(ctx context.Context, field FormField) error {
+	e, err := t.page.Resolve(ctx, field.Target)
+	if err == nil {
+		var f *snapshot.Field
+		if f, err = e.Field(ctx); err == nil {
+			_, err = vetFill(ctx, f, field.Text)
+		}
+	}
+	if errors.Is(err, fault.NoMatch) {
+		return nil
+	}
+	return err
+}
+
+func vetFill(ctx context.Context, f *snapshot.Field, text string) (string, error) {
+	switch {
+	case f.Kind == "" || f.Kind == snapshot.File:
+		return "", errNoField(f)
+	case f.Kind == snapshot.Line && strings.ContainsAny(text, "\r\n"):
+		return "", fault.BadValue.Errorf("%s holds one line, and the text has a line break; nothing was changed", f.Description)
+	case (f.Kind == snapshot.Checkbox || f.Kind == snapshot.Radio) && text != "true" && text != "false":
+		return "", fault.BadValue.Errorf(`%s takes "true" or "false"; nothing was changed`, f.Description)
+	}
+	return f.Vet(ctx, text)
+}
+
+func fill(text string) step {
+	return func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+		f, err := e.Field(ctx)
+		if err != nil {
+			return err
+		}
+		held, err := vetFill(ctx, f, text)
+		if err != nil {
+			return final{err}
+		}
+		switch f.Kind {
+		case snapshot.Select, snapshot.Combobox:
+			return r.choose(ctx, f, []string{text}, attempt)
+		case snapshot.Checkbox, snapshot.Radio:
+			return r.check(ctx, f, text == "true", attempt)
+		case snapshot.Slider:
+			return r.slide(ctx, f, held, attempt)
+		case snapshot.Picker:
+			return r.pick(ctx, f, held, attempt)
+		default:
+			return r.replaceText(ctx, f, held, attempt)
+		}
+	}
+}
+
+func (r *run) replaceText(ctx context.Context, f *snapshot.Field, text string, attempt int) error {
+	if f.CodeBox {
+		return r.typeInto(ctx, f, text, true, attempt)
+	}
+	typing, err := r.focus(ctx, f, snapshot.OverAll, attempt)
+	if err != nil {
+		return err
+	}
+	pasted := false
+	if text != "" && (f.Kind == snapshot.Rich || f.Kind == snapshot.Code) {
+		pasted, err = f.Paste(ctx, text)
+	}
+	switch {
+	case err != nil || pasted:
+	case text != "":
+		err = r.tab.keyboard.Insert(ctx, text)
+	case typing.Before != "" || f.Kind == snapshot.Code:
+		err = r.keys(ctx, "Backspace")
+	}
+	if err == nil && f.Kind == snapshot.Code {
+		err = r.keys(ctx, "ControlOrMeta+a") // only what is selected can be read back
+		defer func() { _ = r.keys(ctx, "ArrowRight") }()
+	}
+	if err != nil {
+		return err
+	}
+	value, verdict, err := typing.End(ctx)
+	if err != nil {
+		return err
+	}
+	r.typed = true
+	if verdict.Problem != "" {
+		return fault.NotApplied.Errorf("%s was not filled: %s", f.Description, verdict.Problem)
+	}
+	return r.confirm(f, value, text)
+}
+
+// confirm compares what a field holds with what it was given.
+func (r *run) confirm(f *snapshot.Field, value, wanted string) error {
+	r.setValue(f, value)
+	if sameText(f, value, wanted) || f.Kind == snapshot.Code && wanted == "" && strings.TrimSpace(value) == "" {
+		return nil
+	}
+	if f.Kind != snapshot.Code && sameCharacters(value, wanted) {
+		r.note("the field formatted the text: see value")
+		return nil
+	}
+	return fault.NotApplied.Errorf("%s was given the text, but now holds %q", f.Description, *r.result.Value)
+}
+
+func (r *run) pick(ctx context.Context, f *snapshot.Field, value string, attempt int) error {
+	typing, err := r.focus(ctx, f, snapshot.OverAll, attempt)
+	if err == nil {
+		err = f.Set(ctx, value)
+	}
+	if err != nil {
+		return err
+	}
+	got, _, err := typing.End(ctx)
+	if err != nil {
+		return err
+	}
+	return r.confirm(f, got, value)
+}
+
+// slide works an ARIA slider with the keys that its pattern prescribes.
+func (r *run) slide(ctx context.Context, f *snapshot.Field, text string, attempt int) error {
+	if _, err := r.focus(ctx, f, snapshot.AtEnd, attempt); err != nil {
+		return err
+	}
+	read := func(keys ...string) (float64, error) {
+		if err := r.keys(ctx, keys...); err != nil {
+			return 0, err
+		}
+		state, err := f.State(ctx, true)
+		r.setValue(f, state.Value)
+		now, _ := strconv.ParseFloat(state.Value, 64)
+		return now, err
+	}
+	wanted, _ := strconv.ParseFloat(text, 64)
+	now, err := read()
+	arrows := [][2]string{{"ArrowDown", "ArrowUp"}, {"ArrowLeft", "ArrowRight"}}
+	for stride := 0.0; err == nil && now != wanted && len(arrows) > 0; {
+		presses := 1.0
+		if stride > 0 {
+			presses = min(math.Round(math.Abs(wanted-now)/stride), 200)
+		}
+		key := arrows[0][0]
+		if wanted > now {
+			key = arrows[0][1]
+		}
+		before := now
+		now, err = read(slices.Repeat([]string{key}, int(presses))...)
+		if math.Abs(wanted-now) >= math.Abs(wanted-before) {
+			arrows, stride = arrows[1:], 0 // these keys lead no nearer
+		} else if stride == 0 {
+			stride = math.Abs(now - before)
+		}
+	}
+	if err == nil && now != wanted {
+		return fault.NotApplied.Errorf("the arrow keys took %s only to %s", f.Description, *r.result.Value)
+	}
+	return err
+}

@@ -1,0 +1,151 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/netcap"
+	"github.com/espai/espai/snapshot"
+)
+
+// ScrollOptions say what to scroll, and how. At most one of By, To and Until is
+// set; with none, Target is brought into view.
+type ScrollOptions struct {
+	ActionOptions
+	// Target is what scrolls, or is in it. Without one that is the window, else the main pane.
+	Target snapshot.Target
+	By, To *[2]float64 // x and y, in CSS pixels
+	// Until scrolls down until this text shows, also through a virtual list or a feed.
+	Until string
+}
+
+// Scrolled is where a scroll ended.
+type Scrolled struct {
+	Position [2]int `json:"position"` // x and y
+	Max      [2]int `json:"max"`
+	Moved    bool   `json:"moved"`
+}
+
+// Scroll scrolls a pane or the window.
+func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, error) {
+	opts := cmp.Or(options, &ScrollOptions{})
+	offset := cmp.Or(opts.By, opts.To)
+	if opts.By != nil && opts.To != nil || offset != nil && opts.Until != "" {
+		return nil, fault.BadRequest.Errorf("give only one of by, to and until")
+	}
+	if offset == nil && opts.Until == "" && opts.Target.IsZero() {
+		return nil, fault.BadRequest.Errorf(`give "by":[x,y], "to":[x,y], "until":"text", or a target to bring into view`)
+	}
+	return t.act(ctx, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
+		if offset == nil && opts.Until == "" {
+			state, moved, err := e.Reveal(ctx)
+			r.result.Scrolled = &Scrolled{state.Position, state.Max, moved}
+			return err
+		}
+		pane, err := e.Pane(ctx, offset != nil && offset[0] != 0 && offset[1] == 0)
+		if err != nil {
+			return err
+		}
+		before, err := pane.State(ctx)
+		if err != nil {
+			return err
+		}
+		r.sent = true
+		var after snapshot.PaneState
+		switch {
+		case opts.By != nil:
+			after, err = pane.ScrollTo(ctx, float64(before.Position[0])+offset[0], float64(before.Position[1])+offset[1])
+		case opts.To != nil:
+			after, err = pane.ScrollTo(ctx, offset[0], offset[1])
+		default:
+			if err = r.seek(ctx, pane, opts.Until); err == nil {
+				after, err = pane.State(ctx)
+			}
+		}
+		r.result.Scrolled = &Scrolled{after.Position, after.Max, after.Position != before.Position}
+		return err
+	})
+}
+
+func (r *run) seek(ctx context.Context, pane *snapshot.Pane, text string) error {
+	found := false
+	ended, err := r.descend(ctx, func() (step snapshot.Step, done bool, err error) {
+		found, step, err = pane.Seek(ctx, text)
+		return step, found, err
+	})
+	switch {
+	case err != nil || found:
+		return err
+	case ended:
+		return fault.NoMatch.Errorf(`scrolled to the end without seeing %q; to search from the top, scroll "to":[0,0] first`, text)
+	}
+	return fault.Timeout.Errorf("the time ran out before %q showed; the same call goes on from here", text)
+}
+
+// How long the end of a list is watched before it is taken for the real one.
+const (
+	endLimit     = 700 * time.Millisecond
+	feedEndLimit = 3 * time.Second // of a list that has grown before, or says that it is loading
+)
+
+// descend takes steps down a list until one says that it is done, the list ends, or the time is nearly up.
+func (r *run) descend(ctx context.Context, take func() (step snapshot.Step, done bool, err error)) (ended bool, err error) {
+	deadline, _ := ctx.Deadline()
+	deadline = deadline.Add(-min(settleLimit+time.Second, time.Until(deadline)/4))
+	if r.timeout > 0 {
+		deadline = time.Now().Add(r.timeout)
+	}
+	var size int
+	var grown bool
+	progress := time.Now()
+	for time.Now().Before(deadline) {
+		step, done, err := take()
+		if err != nil || done {
+			return false, err
+		}
+		changed := size != 0 && step.Size != size
+		size, grown = step.Size, grown || changed && step.Size > size
+		// Rows that are still being fetched must not be scrolled past.
+		fetched, err := r.awaitData(ctx, deadline)
+		if err != nil {
+			return false, err
+		}
+		limit := endLimit
+		if grown || step.Loading {
+			limit = feedEndLimit
+		}
+		if step.Moved || changed || fetched {
+			progress = time.Now()
+		} else if time.Since(progress) > limit {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// awaitData waits for the calls to servers that the action has started, and reports whether there were any.
+func (r *run) awaitData(ctx context.Context, deadline time.Time) (waited bool, err error) {
+	const longPoll = 10 * time.Second
+	for {
+		traffic := r.tab.network.Changed()
+		i := slices.IndexFunc(r.tab.network.Pending(), func(q netcap.Request) bool {
+			return (q.Type == "fetch" || q.Type == "xhr") && !q.Recurring && time.Since(q.Started) < longPoll
+		})
+		if i < 0 || !time.Now().Before(deadline) {
+			if waited {
+				_, err = r.activity.Quiet(ctx, settleLimit/4)
+			}
+			return waited, err
+		}
+		waited = true
+		select {
+		case <-traffic:
+		case <-time.After(min(time.Second, time.Until(deadline))):
+		case <-ctx.Done():
+			return true, context.Cause(ctx)
+		}
+	}
+}

@@ -1,0 +1,284 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/espai/espai/internal/budget"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/netcap"
+)
+
+const (
+	settleLimit = 2 * time.Second
+	// debounceLimit is a little over the commonest delay, 300 ms.
+	debounceLimit = 320 * time.Millisecond
+	// popupLimit is how long a tab that a page has asked for may take to open. It may have been blocked.
+	popupLimit  = time.Second
+	maxRequests = 10
+)
+
+// report waits for what the action started, and fills in the result.
+func (r *run) report(ctx context.Context) error {
+	if err := r.settle(ctx); err != nil {
+		return err
+	}
+	t := r.tab
+	var main frameState
+	var moved bool
+	t.update(func() {
+		main, moved = *t.frame(t.mainFrame), t.addresses != r.start.address
+		for _, popup := range since(t.effects.popups, r.start.effect) {
+			r.result.NewTab, r.result.NewTabURL = popup.Tab, popup.URL
+		}
+		for _, download := range since(t.effects.downloads, r.start.effect) {
+			r.result.Download = &download
+		}
+		if t.effects.chooser.seq > r.start.effect && !r.expectChooser {
+			r.note("the page asked for a file, and its chooser was kept shut: use upload on this target")
+		}
+	})
+	if main.committed > r.start.begun[get(t, func() string { return t.mainFrame })] {
+		if main.failure != "" {
+			return r.failedLoad(main)
+		}
+		r.result.Status = main.status
+	}
+	if moved || r.navigation {
+		location, err := t.page.Location(ctx)
+		if err != nil {
+			return err
+		}
+		r.result.URL, r.result.Title = location.URL, budget.Clip(location.Title, 300)
+		if strings.HasPrefix(location.URL, "chrome-error:") {
+			r.result.URL = main.url
+		}
+		r.result.URL = budget.Clip(r.result.URL, maxEventURL)
+	}
+	if r.quick {
+		return nil
+	}
+	r.result.Requests = r.requests()
+	if r.baseline == nil {
+		return nil
+	}
+	var err error
+	r.result.Changes, err = t.page.Changes(ctx, r.baseline)
+	return err
+}
+
+func (r *run) failedLoad(f frameState) error {
+	done := ""
+	if !r.navigation {
+		done = "the action was done, but "
+	}
+	return fault.NavigationFailed.Errorf("%s%s could not be loaded: %s", done, budget.Clip(f.url, 200), f.failure)
+}
+
+func (r *run) note(text string) {
+	if r.result.Note != "" {
+		r.result.Note += "; "
+	}
+	r.result.Note += text
+}
+
+// settle waits until the requests and animations that the action started have
+// ended and the page is still, or settleLimit has passed. Navigations have no such limit.
+func (r *run) settle(ctx context.Context) error {
+	t := r.tab
+	deadline := time.Now().Add(settleLimit)
+	if r.typed && !r.quick {
+		r.awaitDebounce(ctx)
+	}
+	addresses := r.start.address
+	for {
+		began := time.Now()
+		waited, err := r.awaitNavigation(ctx)
+		if err != nil {
+			return err
+		}
+		if waited {
+			deadline = deadline.Add(time.Since(began))
+		}
+		if r.quick {
+			return r.awaitEffects(ctx, deadline)
+		}
+		if now := get(t, func() int { return t.addresses }); now != addresses || r.activity == nil {
+			if addresses, err = now, r.trackAfresh(ctx); err != nil {
+				return err
+			}
+		}
+		traffic := t.network.Changed()
+		busy := r.pending()
+		if len(busy) > 0 && time.Now().Before(deadline) {
+			select {
+			case <-traffic:
+			case <-time.After(time.Until(deadline)):
+			case <-ctx.Done():
+				return context.Cause(ctx)
+			}
+			continue
+		}
+		last := t.network.Last()
+		still, err := r.activity.Quiet(ctx, time.Until(deadline))
+		if err != nil {
+			return err
+		}
+		if r.navigating() || time.Now().Before(deadline) && (len(r.started(last)) > 0 || addresses != get(t, func() int { return t.addresses })) {
+			continue
+		}
+		if r.result.Busy = busy; still != "" {
+			r.result.Busy = append(busy, still)
+		}
+		return r.awaitEffects(ctx, deadline)
+	}
+}
+
+// trackAfresh follows the main document, if the action has none that it still follows.
+func (r *run) trackAfresh(ctx context.Context) error {
+	if r.activity != nil && r.activity.Alive() {
+		return nil
+	}
+	document, err := r.tab.page.Document(ctx)
+	if err == nil {
+		r.activity = document.Track(ctx)
+	}
+	return err
+}
+
+// awaitDebounce gives a page that waits for typing to pause the time to begin its answer.
+func (r *run) awaitDebounce(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, debounceLimit)
+	defer cancel()
+	last := r.tab.network.Last()
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	wg.Go(func() {
+		r.activity.Stir(ctx, debounceLimit)
+		cancel()
+	})
+	for ctx.Err() == nil {
+		traffic := r.tab.network.Changed()
+		if len(r.started(last)) > 0 {
+			cancel()
+		}
+		select {
+		case <-traffic:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// followed returns the frames whose navigations count as the action's, if they have begun one. It needs the tab's lock.
+func (r *run) followed() []*frameState {
+	var frames []*frameState
+	for id, f := range r.tab.frames {
+		if (id == r.tab.mainFrame || id == r.frameID || f.asked > r.start.begun[id]) && f.begun > r.start.begun[id] {
+			frames = append(frames, f)
+		}
+	}
+	return frames
+}
+
+func (r *run) navigationsSettled() (bool, time.Time) {
+	for _, f := range r.followed() {
+		if done, again := f.settled(); !done {
+			return false, again
+		}
+	}
+	return true, time.Time{}
+}
+
+func (r *run) navigating() bool {
+	return get(r.tab, func() bool {
+		done, _ := r.navigationsSettled()
+		return !done
+	})
+}
+
+func (r *run) awaitNavigation(ctx context.Context) (waited bool, err error) {
+	if !r.navigating() {
+		return false, nil
+	}
+	if r.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.timeout)
+		defer cancel()
+	}
+	return true, r.tab.await(ctx, r.navigationsSettled)
+}
+
+// awaitEffects waits for a tab that the page has asked for, and for downloads.
+func (r *run) awaitEffects(ctx context.Context, deadline time.Time) error {
+	e := &r.tab.effects
+	return r.tab.await(ctx, func() (bool, time.Time) {
+		now := time.Now()
+		asked := e.popupAsked.effect.Add(popupLimit)
+		if e.popupAsked.seq > r.start.effect && len(since(e.popups, r.start.effect)) == 0 && now.Before(asked) {
+			return false, asked
+		}
+		downloads := since(e.downloads, r.start.effect)
+		saving := len(downloads) == 0 && r.expectDownload || len(downloads) > 0 && !downloads[len(downloads)-1].ended()
+		if (saving || e.restoring > 0) && now.Before(deadline) {
+			return false, deadline
+		}
+		if saving {
+			r.result.Busy = append(r.result.Busy, "a download: GET /events has its path when it ends")
+		}
+		return true, time.Time{}
+	})
+}
+
+// started returns the requests after the one numbered last, but not polling.
+func (r *run) started(last int) []netcap.Request {
+	return slices.DeleteFunc(r.tab.network.Since(last), func(q netcap.Request) bool {
+		return q.Recurring || strings.HasPrefix(q.URL, "data:") || q.Type == "ping" || q.Type == "other" && strings.Contains(q.URL, "favicon")
+	})
+}
+
+func (r *run) pending() []string {
+	return r.summarize(func(q netcap.Request) bool { return q.Pending })
+}
+
+// requests leaves out the pictures, scripts and styles that a page loads for itself.
+func (r *run) requests() []string {
+	return r.summarize(func(q netcap.Request) bool {
+		switch q.Type {
+		case "fetch", "xhr", "websocket", "eventsource":
+			return true
+		}
+		return q.Type == "document" && q.Method != http.MethodGet
+	})
+}
+
+func (r *run) summarize(wanted func(netcap.Request) bool) []string {
+	var lines []string
+	origin := ""
+	if u, err := url.Parse(get(r.tab, func() string { return r.tab.frame(r.tab.mainFrame).url })); err == nil {
+		origin = u.Scheme + "://" + u.Host + "/"
+	}
+	requests := slices.DeleteFunc(r.started(r.start.request), func(q netcap.Request) bool { return !wanted(q) })
+	for i, q := range requests {
+		if i == maxRequests {
+			return append(lines, fmt.Sprintf("… %d more: network?since=%d", len(requests)-i, q.ID-1))
+		}
+		address := q.URL
+		if path, ok := strings.CutPrefix(address, origin); ok && origin != "" {
+			address = "/" + path
+		}
+		outcome := cmp.Or(q.Error, "pending")
+		if q.Status != 0 {
+			outcome = strconv.Itoa(q.Status)
+		}
+		lines = append(lines, fmt.Sprintf("%d %s %s %s", q.ID, q.Method, budget.Clip(address, 100), outcome))
+	}
+	return lines
+}

@@ -1,0 +1,54 @@
+// Command espai-host gives any agent that can run curl a real browser.
+//
+// A browser starts it through the espai extension, and it then serves an HTTP API
+// on loopback and lists itself in ~/espai.toml. Run it by hand to install that, or
+// to launch a browser of its own: see espai-host --help.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/espai/espai/internal/version"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "espai-host:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// A browser passes the extension's origin, and on Windows --parent-window too.
+	if len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://") {
+		return serveNative(ctx)
+	}
+	cobra.MousetrapHelpText = ""
+	root := &cobra.Command{
+		Use:           "espai-host",
+		Short:         "Gives any agent that can run curl a real browser",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(installCommand(), uninstallCommand(), launchCommand(), versionCommand())
+	root.SetArgs(args)
+	return root.ExecuteContext(ctx)
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		Run:   func(*cobra.Command, []string) { fmt.Println("espai-host", version.Number) },
+	}
+}

@@ -1,0 +1,109 @@
+package command
+
+import (
+	"context"
+
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/internal/fault"
+)
+
+type typeArgs struct {
+	TargetArgs
+	Text   string `json:"text"`
+	Clear  bool   `json:"clear,omitzero"  jsonschema:"delete what is there first"`
+	Submit bool   `json:"submit,omitzero" jsonschema:"press Enter afterwards"`
+	ActionArgs
+}
+
+type formField struct {
+	TargetArgs
+	Text string `json:"text"`
+}
+
+type fillArgs struct {
+	TargetArgs
+	Text   *string     `json:"text,omitzero"`
+	Fields []formField `json:"fields,omitzero" jsonschema:"several targets, each with its text"`
+	ActionArgs
+}
+
+func (a fillArgs) Validate() error {
+	if a.Fields == nil && a.Text != nil {
+		return a.TargetArgs.Validate()
+	}
+	if a.Fields == nil || a.Text != nil || !a.Target().IsZero() {
+		return fault.BadRequest.Errorf(`give either a target and "text", or "fields"`)
+	}
+	for i, field := range a.Fields {
+		if err := field.Validate(); err != nil {
+			return fault.BadRequest.Errorf("fields[%d]: %w", i, err)
+		}
+	}
+	return nil
+}
+
+type selectArgs struct {
+	TargetArgs
+	Value Strings `json:"value" jsonschema:"an option's value or whole label, or a list of them"`
+	ActionArgs
+}
+
+type checkArgs struct {
+	TargetArgs
+	Checked *bool `json:"checked,omitzero" jsonschema:"true by default"`
+	ActionArgs
+}
+
+type uploadArgs struct {
+	TargetArgs
+	Files Strings `json:"files" jsonschema:"absolute paths on this machine"`
+	ActionArgs
+}
+
+func fieldRows() Table {
+	return Table{
+		OnTab(Spec{
+			Name: "type", Group: groupAct, Example: `{"ref":17,"text":"hi","submit":true}`,
+			Summary: `Real keys, after what is there unless "clear":true. submit presses Enter. Returns the value.`,
+			Help:    "A line break is inserted as text. If the page moves the focus, typing stops, unless that is to the next box of a code. At most 20,000 bytes.",
+		}, func(ctx context.Context, tab *browser.Tab, a typeArgs) (Acted, error) {
+			return Report(tab.Type(ctx, a.Target(), a.Text, &browser.TypeOptions{ActionOptions: *a.Options(), Clear: a.Clear, Submit: a.Submit}))
+		}),
+
+		OnTab(Spec{
+			Name: "fill", Group: groupAct, Example: `{"ref":17,"text":"…"}`,
+			Summary: `Replaces any control's value at once: field, date, slider, editor. {"fields":[{"name":"City","text":"Oslo"},…]} fills a form.`,
+			Help:    `A select takes an option, and a checkbox "true" or "false". Dates are written 2031-03-09, times 18:45.`,
+		}, func(ctx context.Context, tab *browser.Tab, a fillArgs) (Acted, error) {
+			if a.Fields == nil {
+				return Report(tab.Fill(ctx, a.Target(), *a.Text, a.Options()))
+			}
+			fields := make([]browser.FormField, len(a.Fields))
+			for i, field := range a.Fields {
+				fields[i] = browser.FormField{Target: field.Target(), Text: field.Text}
+			}
+			return Report(tab.FillForm(ctx, fields, a.Options()))
+		}),
+
+		OnTab(Spec{
+			Name: "select", Group: groupAct, Example: `{"ref":17,"value":"Label"}`,
+			Summary: "Chooses in a select or an ARIA combobox; a list chooses several.",
+		}, func(ctx context.Context, tab *browser.Tab, a selectArgs) (Acted, error) {
+			return Report(tab.Select(ctx, a.Target(), a.Value, a.Options()))
+		}),
+
+		OnTab(Spec{
+			Name: "check", Group: groupAct, Example: `{"ref":17,"checked":true}`,
+			Summary: "Sets a checkbox, radio or switch, if it is not so already.",
+		}, func(ctx context.Context, tab *browser.Tab, a checkArgs) (Acted, error) {
+			return Report(tab.Check(ctx, a.Target(), a.Checked == nil || *a.Checked, a.Options()))
+		}),
+
+		OnTab(Spec{
+			Name: "upload", Group: groupAct, Example: `{"ref":17,"files":["/abs/path"]}`,
+			Summary: "Gives files to a file input, a button that opens a chooser, or a drop zone.",
+		}, func(ctx context.Context, tab *browser.Tab, a uploadArgs) (Acted, error) {
+			return Report(tab.Upload(ctx, a.Target(), a.Files, a.Options()))
+		}),
+	}
+}

@@ -1,0 +1,141 @@
+package command
+
+import (
+	"context"
+	"time"
+
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/fault"
+)
+
+// The groups of the core commands.
+const (
+	groupTabs    = "Tabs"
+	groupRead    = "Read"
+	groupAct     = "Act"
+	groupWait    = "Wait and script"
+	groupCapture = "Network and console"
+)
+
+// None is the arguments of a command that takes none.
+type None struct{}
+
+// OK is the result of a command that has nothing more to say.
+type OK struct {
+	OK bool `json:"ok"`
+}
+
+// Done returns the result of a command whose only outcome is err.
+func Done(err error) (OK, error) { return OK{err == nil}, err }
+
+// Opened is the result of open.
+type Opened struct {
+	ID              browser.TabID `json:"id"`
+	*browser.Result `json:",inline"`
+}
+
+type openArgs struct {
+	URL    string `json:"url,omitzero"`
+	Active bool   `json:"active,omitzero" jsonschema:"open it in front, which takes the user's focus"`
+}
+
+type navigateArgs struct {
+	URL     string `json:"url,omitzero"`
+	Back    bool   `json:"back,omitzero"`
+	Forward bool   `json:"forward,omitzero"`
+	Reload  bool   `json:"reload,omitzero"`
+}
+
+func (a navigateArgs) Validate() error {
+	if count(a.URL != "", a.Back, a.Forward, a.Reload) != 1 {
+		return fault.BadRequest.Errorf("give exactly one of url, back, forward and reload")
+	}
+	return nil
+}
+
+func count(flags ...bool) (n int) {
+	for _, flag := range flags {
+		if flag {
+			n++
+		}
+	}
+	return n
+}
+
+type closeArgs struct {
+	Force bool `json:"force,omitzero" jsonschema:"do not ask the page, whatever is unsaved there"`
+}
+
+type eventsArgs struct {
+	Since int     `json:"since,omitzero" jsonschema:"the next of the last reply"`
+	Wait  float64 `json:"wait,omitzero"  jsonschema:"seconds to wait if there are none yet, at most 300"`
+}
+
+func (a eventsArgs) Validate() error {
+	if a.Wait < 0 || a.Wait > 300 {
+		return fault.BadRequest.Errorf("wait is in seconds, from 0 to 300")
+	}
+	return nil
+}
+
+func tabRows() Table {
+	return Table{
+		OnBrowser(Spec{
+			Name: "tabs", Group: groupTabs, ReadOnly: true, Example: "-",
+			Summary: "Lists the open tabs: id, url, title, active.",
+		}, func(ctx context.Context, b *browser.Browser, _ None) ([]transport.Tab, error) { return b.Tabs(ctx) }),
+
+		OnBrowser(Spec{
+			Name: "open", Group: groupTabs, Route: "POST /tabs", Example: `{"url":"https://example.com"}`,
+			Summary: "Opens a tab in the background, waits for it to load, and returns its id.",
+			Help:    "Its requests are captured from the first. If the page cannot be loaded, the tab is closed again.",
+		}, func(ctx context.Context, b *browser.Browser, a openArgs) (Opened, error) {
+			tab, result, err := b.OpenTab(ctx, a.URL, &browser.OpenOptions{Active: a.Active})
+			if err != nil {
+				return Opened{}, err
+			}
+			return Opened{tab.ID(), result}, nil
+		}),
+
+		OnTab(Spec{
+			Name: "navigate", Group: groupTabs, Example: `{"url":"…"}`,
+			Summary: `Loads a page; or {"back":true}, "forward", "reload". An HTTP error page is a success with its status.`,
+			Help:    "It returns at the load event, or 3 s after DOMContentLoaded if the page stays loading.",
+		}, navigate),
+
+		OnTab(Spec{
+			Name: "close", Group: groupTabs, Route: "DELETE /tabs/{id}", Example: "-",
+			Summary: "Closes a tab. If the page asks first, that is dialog_open, unless ?force=1.",
+		}, func(ctx context.Context, tab *browser.Tab, a closeArgs) (OK, error) {
+			return Done(tab.Close(ctx, &browser.CloseOptions{Force: a.Force}))
+		}),
+
+		OnTab(Spec{
+			Name: "info", Group: groupTabs, Route: "GET /tabs/{id}", ReadOnly: true, Example: "-",
+			Summary: "Gives url, title, loading, frames and any open dialog.",
+		}, func(ctx context.Context, tab *browser.Tab, _ None) (*browser.Info, error) { return tab.Info(ctx) }),
+
+		OnBrowser(Spec{
+			Name: "events", Group: groupTabs, ReadOnly: true, Example: "since=0&wait=30",
+			Summary: "Long poll on tabs opened, navigated and closed, dialogs and downloads.",
+			Help:    "The last 1,000 are held; dropped counts those that were missed. Dialogs and downloads are seen only in tabs that espai has used.",
+		}, func(ctx context.Context, b *browser.Browser, a eventsArgs) (*browser.Events, error) {
+			ctx, cancel := context.WithTimeout(ctx, time.Duration(a.Wait*float64(time.Second)))
+			defer cancel()
+			return b.Events(ctx, a.Since)
+		}),
+	}
+}
+
+func navigate(ctx context.Context, tab *browser.Tab, a navigateArgs) (Acted, error) {
+	switch {
+	case a.Back:
+		return Report(tab.Go(ctx, -1))
+	case a.Forward:
+		return Report(tab.Go(ctx, 1))
+	case a.Reload:
+		return Report(tab.Reload(ctx))
+	}
+	return Report(tab.Navigate(ctx, a.URL))
+}

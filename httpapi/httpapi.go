@@ -1,0 +1,171 @@
+// Package httpapi serves a table of commands over HTTP, for any agent that can run curl.
+//
+// Each command has its route, a line in the guide at GET /, and a page at
+// GET /help/NAME. The handler checks nothing about its callers: serve it with
+// package host, or wrap it in a guard.
+package httpapi
+
+import (
+	"cmp"
+	"log/slog"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/httpapi/command"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/version"
+)
+
+// Options configure a Handler. Nil means the core commands.
+type Options struct {
+	// Commands are what the handler offers. Nil means [command.Core].
+	Commands command.Table
+	// Health adds members to the reply of GET /health, which anyone on the machine may read.
+	Health func() map[string]any
+	// Logger gets unexpected errors, and never an argument. Nil discards.
+	Logger *slog.Logger
+}
+
+// Handler is the HTTP API of one browser.
+type Handler struct {
+	browser  *browser.Browser
+	commands command.Table
+	health   func() map[string]any
+	log      *slog.Logger
+	mux      *http.ServeMux
+	routes   map[string]map[string]http.Handler // by path, then method
+}
+
+// New returns the API for b. It panics if two commands have one route.
+func New(b *browser.Browser, options *Options) *Handler {
+	opts := cmp.Or(options, &Options{})
+	h := &Handler{
+		browser: b, commands: opts.Commands, health: opts.Health,
+		log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		mux: http.NewServeMux(), routes: map[string]map[string]http.Handler{},
+	}
+	if h.commands == nil {
+		h.commands = command.Core()
+	}
+	h.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { h.notFound(w, r, "") })
+	h.route("GET /{$}", http.HandlerFunc(h.serveGuide))
+	h.route("GET /help/{name}", http.HandlerFunc(h.serveHelp))
+	h.route("GET /health", http.HandlerFunc(h.serveHealth))
+	for _, c := range h.commands {
+		h.route(c.Route, h.commandHandler(c))
+	}
+	return h
+}
+
+// ServeHTTP implements http.Handler.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// A reply may be a page's own bytes. No browser is to run or keep them.
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Content-Security-Policy", "sandbox")
+	w.Header().Set("Cache-Control", "no-store")
+	if r.URL.Path != "/" && strings.Contains(r.URL.Path+"/", "//") {
+		h.notFound(w, r, "") // an empty tab id, most likely, which the mux would redirect past
+		return
+	}
+	h.mux.ServeHTTP(w, r)
+}
+
+// route tells methods apart itself, so that a wrong one gets an error that names the right one.
+func (h *Handler) route(route string, handler http.Handler) {
+	method, path, _ := strings.Cut(route, " ")
+	methods := h.routes[path]
+	if methods == nil {
+		methods = map[string]http.Handler{}
+		h.routes[path] = methods
+		h.mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			if handler := methods[r.Method]; handler != nil {
+				handler.ServeHTTP(w, r)
+				return
+			}
+			allowed := slices.Sorted(maps.Keys(methods))
+			w.Header().Set("Allow", strings.Join(allowed, ", "))
+			h.fail(w, r, errMethod.Errorf("this path takes %s; nothing was done", strings.Join(allowed, " or ")))
+		})
+	}
+	if methods[method] != nil {
+		panic("httpapi: two commands have the route " + route)
+	}
+	methods[method] = handler
+}
+
+var wildcard = regexp.MustCompile(`\{(\w+)\}`)
+
+func (h *Handler) commandHandler(c *command.Command) http.HandlerFunc {
+	wildcards := wildcard.FindAllStringSubmatch(c.Route, -1)
+	return func(w http.ResponseWriter, r *http.Request) {
+		query, err := url.ParseQuery(r.URL.RawQuery)
+		if err != nil {
+			h.fail(w, r, fault.BadRequest.Errorf("the query is malformed (%w); curl -G --data-urlencode encodes one", err))
+			return
+		}
+		tab := 0
+		for _, match := range wildcards {
+			if name := match[1]; name != "id" {
+				query.Add(name, r.PathValue(name))
+			} else if tab, err = strconv.Atoi(r.PathValue(name)); err != nil {
+				h.notFound(w, r, "a tab's id is a number from GET /tabs")
+				return
+			}
+		}
+		result, err := h.run(w, r, c, query, browser.TabID(tab))
+		if err != nil {
+			h.fail(w, r, err)
+			return
+		}
+		h.reply(w, r, result)
+	}
+}
+
+func (h *Handler) run(w http.ResponseWriter, r *http.Request, c *command.Command, query url.Values, tab browser.TabID) (any, error) {
+	args, err := c.FromQuery(query)
+	if err != nil {
+		return nil, err
+	}
+	body, err := readJSON(w, r)
+	if err != nil {
+		return nil, err
+	}
+	members, ok := body.(map[string]any)
+	if !ok && body != nil {
+		return nil, fault.BadRequest.Errorf("the body must be a JSON object; GET /help/%s lists its members", c.Name)
+	}
+	for name, value := range members {
+		if _, twice := args[name]; twice {
+			return nil, fault.BadRequest.Errorf("%q is in both the query and the body", name)
+		}
+		args[name] = value
+	}
+	call, err := c.Prepare(args)
+	if err != nil {
+		return nil, err
+	}
+	return call.Run(r.Context(), h.browser, tab)
+}
+
+func (h *Handler) serveHealth(w http.ResponseWriter, r *http.Request) {
+	var more map[string]any
+	if h.health != nil {
+		more = h.health()
+	}
+	h.reply(w, r, struct {
+		Espai   bool   `json:"espai"`
+		Version string `json:"version"`
+		PID     int    `json:"pid"`
+		Paused  bool   `json:"paused"`
+		transport.About
+		More map[string]any `json:",inline"`
+	}{true, version.Number, os.Getpid(), h.browser.Paused(), h.browser.About(), more})
+}

@@ -1,0 +1,67 @@
+// Package budget cuts text to a size, and says what it left out.
+package budget
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/espai/espai/internal/fault"
+)
+
+const (
+	// Default is the size of a text reply, in bytes, unless its caller says otherwise.
+	Default = 16_000
+	// Least is the smallest budget that has room for some text and for the note on the rest.
+	Least = 200
+
+	noteRoom = 80
+)
+
+// Resolve returns the budget that an option stands for: 0 is Default, and a negative one is no limit.
+func Resolve(option int) int {
+	switch {
+	case option == 0:
+		return Default
+	case option < 0:
+		return 1 << 30
+	}
+	return max(option, Least)
+}
+
+// Cut returns the part of text that starts at byte from and fits the budget that
+// option stands for. If there is more, a last line says how much and how to get it.
+func Cut(text string, from, option int) (string, error) {
+	if from < 0 || from > len(text) {
+		return "", fault.BadRequest.Errorf("from=%d is outside the text, which has %d bytes; read again from 0", from, len(text))
+	}
+	from = runeStart(text, from)
+	limit := Resolve(option)
+	if len(text)-from <= limit {
+		return text[from:], nil
+	}
+	end := runeStart(text, from+limit-noteRoom)
+	// End at a line or a word, if one ends near the limit.
+	for _, edge := range []byte{'\n', ' '} {
+		if i := strings.LastIndexByte(text[from:end], edge); i > (end-from)*9/10 {
+			end = from + i + 1
+			break
+		}
+	}
+	return fmt.Sprintf("%s\n… %d more bytes: from=%d reads on, max=0 gives all\n", text[from:end], len(text)-end, end), nil
+}
+
+// Clip cuts text to at most size bytes, and marks the cut with an ellipsis.
+func Clip(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return text[:runeStart(text, size-len("…"))] + "…"
+}
+
+func runeStart(text string, i int) int {
+	for i > 0 && i < len(text) && !utf8.RuneStart(text[i]) {
+		i--
+	}
+	return i
+}

@@ -1,0 +1,295 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+
+	"github.com/espai/espai/internal/budget"
+)
+
+const (
+	maxChangesBytes = 2000
+	maxChangeBytes  = 400
+)
+
+// Baseline is a page as it was before an action.
+type Baseline struct{ outline *outline }
+
+// Baseline remembers the page, for [Page.Changes].
+func (p *Page) Baseline(ctx context.Context) (*Baseline, error) {
+	o, err := p.outline(ctx, 0, walkOptions{Ticks: true})
+	return &Baseline{o}, err
+}
+
+// Changes lists the outline lines that have appeared ("+"), gone ("-") or changed
+// ("~") since a baseline, in at most 2 KB. It leaves out the focus, and clocks and
+// tickers that were running before. It is empty, but not nil, if nothing changed.
+func (p *Page) Changes(ctx context.Context, since *Baseline) ([]string, error) {
+	now, err := p.outline(ctx, 0, walkOptions{Ticks: true})
+	if err != nil {
+		return nil, err
+	}
+	if now.doc != since.outline.doc {
+		return newPage(now), nil
+	}
+	return fit(diff(since.outline.lines, now.lines)), nil
+}
+
+// change is one entry of a list of changes.
+type change struct {
+	text string
+	rank int // what is kept when there are too many: the lowest first
+}
+
+const (
+	rankNotice = iota // dialogs, alerts and status lines
+	rankChanged
+	rankAdded
+	rankRemoved
+	rankMoved
+)
+
+func changeOf(sign string, l line, rank int) change {
+	return change{budget.Clip(sign+l.String(), maxChangeBytes), rank}
+}
+
+// notices marks the lines by which a page tells its user something.
+func notices(lines []line) []bool {
+	marked := make([]bool, len(lines))
+	depth := -1
+	for i, l := range lines {
+		if l.depth <= depth {
+			depth = -1
+		}
+		if role := l.role(); depth < 0 && (l.flags&modal != 0 || role == "alert" || role == "status") {
+			depth = l.depth
+		}
+		marked[i] = depth >= 0
+	}
+	return marked
+}
+
+// newPage gives a small page whole, and of a large one only what it says first.
+func newPage(o *outline) []string {
+	noticed := notices(o.lines)
+	var all, chief []change
+	for i, l := range o.lines {
+		c := changeOf("+ ", l, rankAdded)
+		all = append(all, c)
+		if noticed[i] && len(chief) < 6 || l.headingLevel() == 1 && len(chief) < 8 {
+			chief = append(chief, c)
+		}
+	}
+	if sizeOf(all) <= maxChangesBytes {
+		return fit(all)
+	}
+	return fit(append(chief, change{text: fmt.Sprintf("… a new page of %d lines: snapshot or find reads it", len(o.lines))}))
+}
+
+func sizeOf(changes []change) int {
+	size := 0
+	for _, c := range changes {
+		size += len(c.text) + strings.Count(c.text, `"`) + strings.Count(c.text, `\`) + len(`"",`)
+	}
+	return size
+}
+
+// fit keeps the changes that matter most, in their order.
+func fit(changes []change) []string {
+	const noteRoom = 60
+	kept := make([]bool, len(changes))
+	room := maxChangesBytes - noteRoom
+	for rank := rankNotice; rank <= rankMoved; rank++ {
+		for i, c := range changes {
+			if c.rank == rank && room > 0 {
+				room -= sizeOf(changes[i : i+1])
+				kept[i] = room >= 0
+			}
+		}
+	}
+	texts := []string{}
+	for i, c := range changes {
+		if kept[i] {
+			texts = append(texts, c.text)
+		}
+	}
+	if rest := len(changes) - len(texts); rest > 0 {
+		texts = append(texts, fmt.Sprintf("… %d more changes: snapshot shows the page", rest))
+	}
+	return texts
+}
+
+// lineKey matches a line across two outlines: by its ref, or text by its words and what holds it.
+type lineKey struct {
+	ref  int
+	body string
+	nth  int
+}
+
+func keysOf(lines []line) []lineKey {
+	keys := make([]lineKey, len(lines))
+	seen := map[lineKey]int{}
+	for i, l := range lines {
+		key := lineKey{ref: l.ref}
+		if l.ref == 0 {
+			key.body = l.body
+		}
+		keys[i] = key
+		keys[i].nth = seen[key]
+		seen[key]++
+	}
+	return keys
+}
+
+// match returns, for each new line, the old line that it is, or -1.
+func match(old, now []line) []int {
+	was := make([]int, len(now))
+	same := func(a, b line) bool { return a.ref == b.ref && (a.ref != 0 || a.body == b.body) }
+	// Most of a page stays as it is, and trimming that keeps repeated texts with their own rows.
+	start := 0
+	for ; start < min(len(old), len(now)) && same(old[start], now[start]); start++ {
+		was[start] = start
+	}
+	oldEnd, nowEnd := len(old), len(now)
+	for ; oldEnd > start && nowEnd > start && same(old[oldEnd-1], now[nowEnd-1]); oldEnd, nowEnd = oldEnd-1, nowEnd-1 {
+		was[nowEnd-1] = oldEnd - 1
+	}
+	places := map[lineKey]int{}
+	for i, key := range keysOf(old[start:oldEnd]) {
+		places[key] = start + i + 1
+	}
+	for i, key := range keysOf(now[start:nowEnd]) {
+		was[start+i] = places[key] - 1
+	}
+	return was
+}
+
+// inOrder marks the longest run of matched lines that have kept their order. The others have moved.
+func inOrder(was []int) []bool {
+	var tails []int
+	previous := make([]int, len(was))
+	for i, place := range was {
+		if place < 0 {
+			continue
+		}
+		n := sort.Search(len(tails), func(k int) bool { return was[tails[k]] > place })
+		if previous[i] = -1; n > 0 {
+			previous[i] = tails[n-1]
+		}
+		if n == len(tails) {
+			tails = append(tails, i)
+		}
+		tails[n] = i
+	}
+	steady := make([]bool, len(was))
+	if len(tails) > 0 {
+		for i := tails[len(tails)-1]; i >= 0; i = previous[i] {
+			steady[i] = true
+		}
+	}
+	return steady
+}
+
+func diff(old, now []line) []change {
+	was := match(old, now)
+	steady := inOrder(was)
+	stays := make([]bool, len(old))
+	for i, place := range was {
+		if place >= 0 && !steady[i] && now[i].ref == 0 {
+			was[i] = -1 // text has no identity: the same words elsewhere are other text
+		} else if place >= 0 {
+			stays[place] = true
+		}
+	}
+	noticed := notices(now)
+	redrawn := map[string]int{} // lines that are back with a new ref need not be listed as gone too
+	var changes []change
+	add := func(sign string, i, rank int) {
+		if noticed[i] {
+			rank = rankNotice
+		}
+		changes = append(changes, changeOf(sign, now[i], rank))
+	}
+	cursor := 0 // just past the last old line that has been accounted for
+	for i, l := range now {
+		place := was[i]
+		if steady[i] {
+			cursor = place + 1
+		}
+		switch {
+		case place >= 0 && differs(old[place], l):
+			add("~ ", i, rankChanged)
+		case place >= 0 && !steady[i] && (i == 0 || steady[i-1] || now[i-1].depth >= l.depth):
+			changes = append(changes, change{changeOf("~ ", l, 0).text + " moved" + after(now, i), rankMoved})
+		case place >= 0:
+		case l.ref == 0 && cursor < len(old) && !stays[cursor] && old[cursor].ref == 0 && old[cursor].depth == l.depth:
+			stays[cursor] = true
+			if cursor++; l.flags&ticking == 0 {
+				add("~ ", i, rankChanged)
+			}
+		case l.flags&ticking == 0:
+			redrawn[l.body]++
+			add("+ ", i, rankAdded)
+		}
+	}
+	return slices.Concat(changes, removals(old, stays, redrawn))
+}
+
+// after says where a line now is.
+func after(lines []line, i int) string {
+	for _, l := range slices.Backward(lines[:i]) {
+		if l.depth < lines[i].depth {
+			return fmt.Sprintf(" to the top of [%d]", l.ref)
+		}
+		if l.depth == lines[i].depth && l.ref != 0 {
+			return fmt.Sprintf(" after [%d]", l.ref)
+		}
+	}
+	return " to the top"
+}
+
+func differs(was, now line) bool {
+	if now.flags&ticking == 0 {
+		return was.body != now.body
+	}
+	// A countdown on a button ticks, but the button's being enabled does not.
+	withoutDigits := func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}
+	_, before := was.name()
+	_, states := now.name()
+	return now.role() != "row" && strings.Map(withoutDigits, before) != strings.Map(withoutDigits, states)
+}
+
+// removals lists what has gone, each with what was beneath it as one entry.
+func removals(old []line, stays []bool, redrawn map[string]int) []change {
+	var changes []change
+	for i := 0; i < len(old); i++ {
+		l := old[i]
+		if stays[i] || l.flags&ticking != 0 {
+			continue
+		}
+		if redrawn[l.body] > 0 {
+			redrawn[l.body]--
+			continue
+		}
+		l.flags = 0
+		c := changeOf("- ", l, rankRemoved)
+		first := i
+		for i+1 < len(old) && old[i+1].depth > l.depth && !stays[i+1] {
+			i++
+		}
+		if i > first {
+			c.text += fmt.Sprintf(" and %d lines in it", i-first)
+		}
+		changes = append(changes, c)
+	}
+	return changes
+}

@@ -1,0 +1,168 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"math"
+	"regexp"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/espai/espai/internal/protocol"
+)
+
+// frameLimit is how long a frame that does not answer may hold up a read of its page.
+const frameLimit = 3 * time.Second
+
+// child returns the document in the frame whose element has this id.
+func (d *document) child(ctx context.Context, id int) (*document, error) {
+	d.page.mu.Lock()
+	frameID := d.frames[id]
+	// An element that is moved gets a new frame.
+	known := d.page.documents[frameID] != nil
+	d.page.mu.Unlock()
+	if !known {
+		element, err := d.object(ctx, "element", id)
+		if err != nil {
+			return nil, err
+		}
+		defer d.release(ctx, element)
+		var described struct {
+			Node struct {
+				FrameID string `json:"frameId"`
+			} `json:"node"`
+		}
+		if err := call(ctx, d.session, "DOM.describeNode", protocol.Params{"objectId": element}, &described); err != nil {
+			return nil, err
+		}
+		if frameID = described.Node.FrameID; frameID == "" {
+			return nil, ErrLeft
+		}
+		d.page.mu.Lock()
+		d.frames[id] = frameID
+		d.page.mu.Unlock()
+	}
+	return d.page.document(ctx, frameID, d, id)
+}
+
+// framed is what a read of one frame gave.
+type framed[T any] struct {
+	value T
+	err   error
+}
+
+// inFrames reads the frames whose elements have these ids, all at once. One that
+// fails does not fail the others, or its page.
+func inFrames[T any](ctx context.Context, d *document, ids []int, do func(context.Context, *document) (T, error)) []framed[T] {
+	results := make([]framed[T], len(ids))
+	var wg sync.WaitGroup
+	for i, id := range ids {
+		wg.Go(func() {
+			ctx, cancel := context.WithTimeout(ctx, frameLimit)
+			defer cancel()
+			r := &results[i]
+			for range 3 {
+				var child *document
+				if child, r.err = d.child(ctx, id); r.err == nil {
+					r.value, r.err = do(ctx, child)
+				}
+				if !errors.Is(r.err, ErrLeft) {
+					return
+				}
+			}
+		})
+	}
+	wg.Wait()
+	return results
+}
+
+// gather asks a document and each visible frame beneath it, and returns the
+// answers with the outermost first. whole is false if a frame did not answer.
+func gather[T any](ctx context.Context, d *document, ask func(context.Context, *document) (T, []int, error)) (answers []T, whole bool, err error) {
+	answer, frames, err := ask(ctx, d)
+	if err != nil {
+		return nil, false, err
+	}
+	type gathered struct {
+		answers []T
+		whole   bool
+	}
+	answers, whole = []T{answer}, true
+	for _, r := range inFrames(ctx, d, frames, func(ctx context.Context, child *document) (g gathered, err error) {
+		g.answers, g.whole, err = gather(ctx, child, ask)
+		return g, err
+	}) {
+		answers, whole = append(answers, r.value.answers...), whole && r.value.whole
+	}
+	return answers, whole, context.Cause(ctx)
+}
+
+var frameMark = regexp.MustCompile("\x02([0-9]+)\x03")
+
+// stitched calls a method that returns text with a mark for each frame, and puts the frames' own in.
+func (d *document) stitched(ctx context.Context, method string, id int, args ...any) (string, error) {
+	if err := d.findClosedRoots(ctx); err != nil {
+		return "", err
+	}
+	var text string
+	if err := d.call(ctx, &text, method, append([]any{id}, args...)...); err != nil {
+		return "", err
+	}
+	var ids []int
+	for _, mark := range frameMark.FindAllStringSubmatch(text, -1) {
+		id, _ := strconv.Atoi(mark[1])
+		ids = append(ids, id)
+	}
+	if len(ids) == 0 {
+		return text, nil
+	}
+	parts := inFrames(ctx, d, ids, func(ctx context.Context, child *document) (string, error) {
+		return child.stitched(ctx, method, 0, args...)
+	})
+	return frameMark.ReplaceAllStringFunc(text, func(string) string {
+		part := parts[0]
+		if parts = parts[1:]; part.err != nil {
+			return "(a frame did not answer)"
+		}
+		return part.value
+	}), context.Cause(ctx)
+}
+
+// matrix is an affine map of points, as DOMMatrix has it.
+type matrix [6]float64
+
+func (m matrix) apply(x, y float64) (float64, float64) {
+	return m[0]*x + m[2]*y + m[4], m[1]*x + m[3]*y + m[5]
+}
+
+// Box is a rectangle in the tab's viewport, in CSS pixels.
+type Box struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// placer returns a function that carries boxes from the document's viewport into the tab's.
+func (d *document) placer(ctx context.Context) (func(Box) Box, error) {
+	var chain []matrix
+	for ; d.parent != nil; d = d.parent {
+		var m matrix
+		if err := d.parent.call(ctx, &m, "frameMatrix", d.owner); err != nil {
+			return nil, err
+		}
+		chain = append(chain, m)
+	}
+	return func(b Box) Box {
+		left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
+		for corner := range 4 {
+			x, y := float64(b.X+corner%2*b.Width), float64(b.Y+corner/2*b.Height)
+			for _, m := range chain {
+				x, y = m.apply(x, y)
+			}
+			left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+		}
+		return Box{int(math.Round(left)), int(math.Round(top)), int(math.Round(right - left)), int(math.Round(bottom - top))}
+	}, nil
+}

@@ -1,0 +1,99 @@
+// What Go may call. This file comes last, and Go returns `call` from the function that it wraps them all in.
+
+const bornIn = document;
+let left = false;
+// A page in the back-forward cache is frozen, not destroyed.
+addEventListener(
+  "pagehide",
+  (event) => {
+    left ||= event.isTrusted;
+  },
+  true,
+);
+
+/** @type {Record<string, (...args: any[]) => unknown>} */
+const methods = {
+  addClosedRoots,
+  addListening,
+  aim: takeAim,
+  aimThrough,
+  arrive,
+  awaitVerdict,
+  beginAction,
+  collectStep,
+  controlsInView,
+  describeInRow,
+  dropStaged,
+  elementBox,
+  endAction,
+  endWatch,
+  fieldOf,
+  fieldState,
+  findOption,
+  findPane,
+  findTargets,
+  focusField,
+  frameMatrix,
+  giveStaged,
+  outline,
+  paneState,
+  paste,
+  query,
+  quiet,
+  readTyped,
+  renderedHTML,
+  reveal,
+  scrollPane,
+  seekStep,
+  selectOptions,
+  setListeners,
+  setValue,
+  shows,
+  showsChoice,
+  sourceHTML,
+  stageFiles,
+  stagePart,
+  stir,
+  vetValue,
+  visibleText,
+  watchDrop,
+  watchStrayPress,
+  nextFrame,
+  heldRefs: pruneIds,
+  location: () => ({ url: location.href, title: document.title, readyState: document.readyState }),
+  isFrame: (id) => isFrameTag(tagOf(elementOf(id))),
+  check: (id) => void elementOf(id),
+};
+
+/**
+ * These give Go a handle on nodes, where the others give it text.
+ * @type {Record<string, (...args: any[]) => unknown>}
+ */
+const nodeMethods = { unprobedHosts, element: elementOf, document: () => document };
+
+/**
+ * The reply is one string, which crosses the relay several times faster than an object: a line of JSON, then the value.
+ * @param {string} method
+ * @param {unknown[]} args
+ */
+function call(method, ...args) {
+  /** @param {unknown} value */
+  const reply = (value) => `{"next":${nextId}}\n${typeof value === "string" ? value : JSON.stringify(value ?? null)}`;
+  /** @param {unknown} error */
+  const refuse = (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    return `${JSON.stringify({ next: nextId, kind: error.kind, message: error.message })}\n`;
+  };
+  // The first document of a frame hands its window, and so this script, to the next.
+  if (left || document !== bornIn) return '{"left":true}\n';
+  lastCall = performance.now();
+  labelIndexes.clear();
+  observe(document);
+  try {
+    if (method in nodeMethods) return nodeMethods[method](...args);
+    const value = methods[method](...args);
+    return value instanceof Promise ? value.then(reply, refuse) : reply(value);
+  } catch (error) {
+    return refuse(error);
+  }
+}

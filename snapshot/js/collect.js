@@ -1,0 +1,77 @@
+// Reading rows while their list scrolls.
+
+/**
+ * @param {Element} row
+ * @param {string} field "CSS", "CSS@attribute", "@attribute", or "" for the row's text
+ * @returns {string | null}
+ */
+function readField(row, field) {
+  const [, selector, name] = /** @type {RegExpExecArray} */ (/^(.*?)(?:@([\w:-]+))?$/s.exec(field));
+  const found = selector.trim() ? select(selector, row).found : [row];
+  const inner = found.filter((el) => el !== row);
+  const el = inner.find(isShown) ?? inner[0] ?? found[0];
+  if (!el) return null;
+  if (!name) return isShown(el) ? textOf(el) : "";
+  if (name === "value" && kindOf(el)) return shownValue(el);
+  const value = attributesOf(el)[name] ?? null;
+  return value !== null && /^(href|src)$/.test(name) ? (URL.parse(value, document.baseURI)?.href ?? value) : value;
+}
+
+/**
+ * @param {{sel?: string, role?: string}} wanted
+ * @param {Element | null} root
+ */
+function rowsOf({ sel, role }, root) {
+  const { found, frames } = select(sel || "*", root);
+  return {
+    rows: found.filter((el) => (sel || el !== root) && (!role || roleOf(el) === role) && isVisible(el)),
+    frames,
+  };
+}
+
+/**
+ * Reads the rows that are there, in the order shown, then scrolls on.
+ * @param {number} id the element to look in, or 0
+ * @param {{sel?: string, role?: string, fields?: Record<string, string>}} wanted
+ */
+async function collectStep(id, wanted) {
+  for (const field of Object.values(wanted.fields ?? {})) if (document.head) readField(document.head, field); // vets the selectors
+  const { rows, frames } = rowsOf(wanted, rootOf(id));
+  if (!rows.length) return { rows: [], frames };
+  const boxes = new Map(rows.map((row) => [row, boxOf(row)]));
+  const topOf = (/** @type {Element} */ row) => /** @type {DOMRect} */ (boxes.get(row)).top;
+  // Recycled rows are in no order in the document.
+  if (
+    rows.some(
+      (row) =>
+        getComputedStyle(row).position === "absolute" || getComputedStyle(parentOf(row) ?? row).position === "absolute",
+    )
+  ) {
+    rows.sort((a, b) => topOf(a) - topOf(b));
+  }
+  const last = /** @type {Element} */ (rows.at(-1));
+  const pane = closest(parentOf(last), (el) => isScrollBox(el) && scrollsDown(el)) ?? windowPane();
+  const origin = paneBox(pane).top - pane.scrollTop;
+  const read = rows.map((row) => {
+    const text = textOf(row);
+    const fields = Object.entries(wanted.fields ?? {}).map(([name, field]) => [name, readField(row, field)]);
+    const place = attr(row, "aria-rowindex") ?? attr(row, "aria-posinset") ?? "";
+    return {
+      id: idOf(row),
+      place,
+      offset: Math.round(topOf(row) - origin),
+      text,
+      item: fields.length ? Object.fromEntries(fields) : { text },
+    };
+  });
+  // A feed loads more only while its end is in view, which for a pane may take a scroll of the window too.
+  if (pane !== windowPane() && !inViewport(boxOf(pane))) pane.scrollIntoView({ block: "nearest", behavior: "instant" });
+  const moved = stepPane(pane, [...boxes.values()]);
+  await drawn();
+  return {
+    rows: read,
+    moved,
+    size: pane.scrollHeight,
+    loading: !moved && isLoading(pane === windowPane() ? document.documentElement : pane),
+  };
+}

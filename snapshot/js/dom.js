@@ -1,0 +1,259 @@
+// The one view of the page: the flat tree, and which of it is rendered.
+
+/**
+ * A form's fields shadow the form's own properties, in every world, so an input named "firstChild" would derail a
+ * walk. These accessors go to the prototype.
+ * @param {object} prototype
+ * @param {string} name
+ * @returns {(node: Node) => any}
+ */
+function accessor(prototype, name) {
+  const { get, value } = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(prototype, name));
+  return Function.prototype.call.bind(get ?? value);
+}
+
+/** @type {(node: Node) => number} */
+const typeOf = accessor(Node.prototype, "nodeType");
+/** @type {(node: Node) => Node | null} */
+const firstChildOf = accessor(Node.prototype, "firstChild");
+/** @type {(node: Node) => Node | null} */
+const nextSiblingOf = accessor(Node.prototype, "nextSibling");
+/** @type {(node: Node) => Node | null} */
+const parentNodeOf = accessor(Node.prototype, "parentNode");
+/** @type {(node: Node) => string} */
+const contentOf = accessor(Node.prototype, "textContent");
+/** @type {(el: Element) => string} */
+const tagOf = accessor(Element.prototype, "localName");
+/** @type {(el: Element) => string[]} */
+const attributeNamesOf = accessor(Element.prototype, "getAttributeNames");
+/** @type {(el: Element) => DOMRect} */
+const boxOf = accessor(Element.prototype, "getBoundingClientRect");
+/** @type {(el: Element, name: string) => string | null} */
+const attr = Function.prototype.call.bind(Element.prototype.getAttribute);
+/** @type {(el: Element, selector: string) => boolean} */
+const matches = Function.prototype.call.bind(Element.prototype.matches);
+/** @type {(el: Element, selector: string) => NodeListOf<Element>} */
+const descendants = Function.prototype.call.bind(Element.prototype.querySelectorAll);
+
+const ELEMENT = 1;
+const TEXT = 3;
+
+/** @param {string} words */
+const setOf = (words) => new Set(words.trim().split(/\s+/));
+
+const HOST_TAGS = setOf("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span");
+/** Elements whose children are not shown as they stand. */
+const OPAQUE_TAGS = setOf("input textarea select img canvas video audio iframe frame embed progress meter");
+/** Elements that show nothing, whatever their computed style. */
+const UNSHOWN_TAGS = setOf(`script style noscript template head title desc metadata defs symbol clipPath mask pattern
+  marker linearGradient radialGradient filter annotation annotation-xml datalist`);
+
+/** Exists only in an extension's content-script world. Elsewhere Go finds the closed roots. */
+const pierce = typeof chrome === "object" && chrome.dom ? chrome.dom.openOrClosedShadowRoot : null;
+/** @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+
+/** @param {string} tag */
+const canHost = (tag) => HOST_TAGS.has(tag) || tag.includes("-");
+
+/**
+ * @param {Element} el
+ * @returns {ShadowRoot | null}
+ */
+function shadowOf(el, tag = tagOf(el)) {
+  if (!canHost(tag)) return null;
+  const root = pierce && el instanceof HTMLElement ? pierce(el) : (el.shadowRoot ?? closedRoots.get(el));
+  if (!root) return null;
+  observe(root);
+  return root;
+}
+
+/**
+ * Calls visit for each child in the flat tree.
+ * @param {Element} el
+ * @param {string} tag
+ * @param {(node: Node) => void} visit
+ */
+function eachChild(el, tag, visit) {
+  if (tag === "slot" && el instanceof HTMLSlotElement) {
+    const assigned = el.assignedNodes();
+    if (assigned.length) return assigned.forEach(visit);
+  }
+  for (let node = firstChildOf(shadowOf(el, tag) ?? el); node; node = nextSiblingOf(node)) visit(node);
+}
+
+/**
+ * Calls visit for each child in the flat tree that a rendered element can show.
+ * @param {Element} el
+ * @param {string} tag
+ * @param {(node: Node) => void} visit
+ */
+function eachShownChild(el, tag, visit) {
+  if (OPAQUE_TAGS.has(tag)) return;
+  if (tag !== "details" || attr(el, "open") !== null) return eachChild(el, tag, visit);
+  const summary = el.querySelector(":scope > summary");
+  if (summary) visit(summary);
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null} the parent in the flat tree
+ */
+function parentOf(node) {
+  const parent = parentNodeOf(node);
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  // assignedSlot is null when the root is closed.
+  for (const slot of shadowOf(parent)?.querySelectorAll("slot") ?? []) {
+    if (slot.assignedNodes().includes(node)) return slot;
+  }
+  return parent;
+}
+
+/**
+ * @param {Element | null} el
+ * @returns {Generator<Element>} el, then its ancestors in the flat tree
+ */
+function* lineage(el) {
+  for (; el; el = parentOf(el)) yield el;
+}
+
+/**
+ * @param {Element | null} el
+ * @param {(el: Element) => unknown} test
+ */
+function closest(el, test) {
+  for (const ancestor of lineage(el)) if (test(ancestor)) return ancestor;
+  return null;
+}
+
+/**
+ * @param {Element} outer
+ * @param {Element | null} inner
+ */
+const holds = (outer, inner) => closest(inner, (el) => el === outer) !== null;
+
+/**
+ * Visits root and all below it, rendered or not, shadow trees before light children.
+ * @param {Element | null} root
+ * @param {(el: Element, tag: string, shadow: ShadowRoot | null) => void} visit
+ */
+function eachElement(root, visit) {
+  if (!root) return;
+  /** @param {Iterable<Element>} elements */
+  const visitAll = (elements) => {
+    for (const el of elements) {
+      const tag = tagOf(el);
+      const shadow = shadowOf(el, tag);
+      visit(el, tag, shadow);
+      if (shadow) visitAll(shadow.querySelectorAll("*"));
+    }
+  };
+  visitAll([root]);
+  visitAll(descendants(root, "*"));
+}
+
+/** @param {string} display */
+const isInline = (display) => display === "inline" || display === "contents" || display === "ruby";
+
+/**
+ * Whether a box hides all that is in it, as a shut accordion does.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ */
+function hidesContent(el, style, overflow = style.overflow) {
+  if (style.contentVisibility === "hidden") return true;
+  if (overflow === "visible" || el === document.body || el === document.documentElement) return false;
+  const flat = el.clientHeight === 0 && style.overflowY !== "visible";
+  if (!flat && !(el.clientWidth === 0 && style.overflowX !== "visible")) return false;
+  const escapes = style.position === "static" ? /fixed|absolute/ : /fixed/;
+  return ![...descendants(el, "*")].some((inner) => escapes.test(getComputedStyle(inner).position));
+}
+
+/**
+ * Whether el is rendered, by the same rules as a walk from the top. It may be out of view, covered or transparent.
+ * @param {Element} el
+ * @returns {boolean}
+ */
+function isShown(el) {
+  const style = getComputedStyle(el);
+  if (style.visibility !== "visible" || UNSHOWN_TAGS.has(tagOf(el))) return false;
+  const boxed = closest(el, (ancestor) => getComputedStyle(ancestor).display !== "contents");
+  if (!boxed || !Element.prototype.checkVisibility.call(boxed)) return false;
+  return !closest(el, (ancestor) => {
+    const outer = getComputedStyle(ancestor);
+    return !isInline(outer.display) && hidesContent(ancestor, outer);
+  });
+}
+
+/**
+ * @param {Element} el
+ * @returns {DOMRect[]} the boxes that el shows, which are its children's if it has none of its own
+ */
+function rectsOf(el) {
+  /** @param {DOMRectList} list */
+  const filled = (list) => [...list].filter((rect) => rect.width > 0 && rect.height > 0);
+  const rects = filled(Element.prototype.getClientRects.call(el));
+  if (rects.length) return rects;
+  eachShownChild(el, tagOf(el), (node) => {
+    if (node instanceof Element) rects.push(...rectsOf(node));
+    else if (node instanceof Text) rects.push(...filled(rangeOf(node).getClientRects()));
+  });
+  return rects;
+}
+
+/** @param {Element} el */
+const isVisible = (el) => isShown(el) && rectsOf(el).length > 0;
+
+/** @param {Node} node */
+function rangeOf(node) {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range;
+}
+
+/** @param {DOMRect} box */
+const inViewport = (box) => box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+
+/** @param {string} tag */
+const isFrameTag = (tag) => tag === "iframe" || tag === "frame";
+
+/** @returns {Element | null} the focused element, inside shadow roots too */
+function focusedElement() {
+  let el = document.activeElement;
+  for (let inner = el; inner; inner = shadowOf(inner)?.activeElement ?? null) el = inner;
+  return el;
+}
+
+/**
+ * @param {Element} el
+ * @param {string} name an attribute that holds ids
+ * @returns {Element[]}
+ */
+function referenced(el, name) {
+  const root = /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(el));
+  return (attr(el, name)?.split(/\s+/) ?? []).flatMap((id) => root.getElementById?.(id) ?? []);
+}
+
+/** @type {WeakSet<Element>} */
+const probedHosts = new WeakSet();
+
+/**
+ * Lists the elements that may have gained a closed root since Go last looked: new ones, and those that would show it.
+ * @returns {Element[]}
+ */
+function unprobedHosts() {
+  /** @type {Element[]} */
+  const hosts = [];
+  eachElement(document.documentElement, (el, tag, shadow) => {
+    if (shadow || !canHost(tag)) return;
+    if (!probedHosts.has(el) || tag.includes("-") || (!firstChildOf(el) && boxOf(el).height > 0)) hosts.push(el);
+    probedHosts.add(el);
+  });
+  return hosts;
+}
+
+/** @param {ShadowRoot[]} roots */
+function addClosedRoots(...roots) {
+  for (const root of roots) closedRoots.set(root.host, root);
+}

@@ -1,0 +1,55 @@
+// Giving files to a page from their bytes, for when the debugger may not hand it paths.
+
+/** @type {{name: string, type: string, modified: number, parts: BlobPart[]}[]} */
+let staged = [];
+
+/** @param {{name: string, type: string, modified: number}[]} files */
+function stageFiles(files) {
+  staged = files.map((file) => ({ ...file, parts: [] }));
+}
+
+/**
+ * @param {number} index
+ * @param {string} base64 the next part of that file
+ */
+function stagePart(index, base64) {
+  staged[index].parts.push(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));
+}
+
+function takeStaged() {
+  const transfer = new DataTransfer();
+  for (const { name, type, modified, parts } of staged)
+    transfer.items.add(new File(parts, name, { type, lastModified: modified }));
+  staged = [];
+  return transfer;
+}
+
+/**
+ * A chooser's input need not be in the document, so it is passed as itself.
+ * @param {HTMLInputElement} input
+ */
+function giveStaged(input) {
+  input.files = takeStaged().files;
+  announceChange(input);
+}
+
+/**
+ * @param {number} id
+ * @returns {boolean} whether the element took the drop
+ */
+function dropStaged(id) {
+  const el = elementOf(id);
+  const { x, y, width, height } = boxOf(el);
+  const [clientX, clientY] = [x + width / 2, y + height / 2];
+  const dataTransfer = takeStaged();
+  /** @param {string} type */
+  const send = (type) =>
+    el.dispatchEvent(
+      new DragEvent(type, { dataTransfer, clientX, clientY, bubbles: true, cancelable: true, composed: true }),
+    );
+  noteInput();
+  send("dragenter");
+  const accepted = !send("dragover");
+  send(accepted ? "drop" : "dragleave");
+  return accepted;
+}

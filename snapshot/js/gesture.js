@@ -1,0 +1,285 @@
+// Watching trusted input arrive: input for the wrong element is stopped, and input for the right one is confirmed.
+
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+/** A watch whose host has died must not go on swallowing the user's own input. */
+const WATCH_LIMIT_MS = 5000;
+
+/**
+ * @typedef {object} Verdict
+ * @property {boolean} received whether the target got the input, after which it must not be sent again
+ * @property {string} [problem] what kept the input from its effect
+ * @property {string} [note]
+ */
+
+/** @type {{verdict: Verdict, ended: Promise<Verdict>, end: () => void} | null} */
+let watch = null;
+
+/**
+ * Listens ahead of the page's elements until the watch ends. A tab has one action at a time, and so one watch.
+ * @param {string[]} types
+ * @param {(event: any, verdict: Verdict, decide: () => void) => void} hear decide gives Go the verdict early
+ * @param {(verdict: Verdict) => void} [conclude] runs if the watch ends undecided
+ */
+function startWatch(types, hear, conclude) {
+  watch?.end();
+  /** @type {Verdict} */
+  const verdict = { received: false };
+  const { promise, resolve } = /** @type {PromiseWithResolvers<Verdict>} */ (Promise.withResolvers());
+  const listening = new AbortController();
+  let decided = false;
+  let timer = 0;
+  const decide = () => {
+    decided = true;
+    resolve(verdict);
+  };
+  const end = () => {
+    if (!decided) conclude?.(verdict);
+    decide();
+    listening.abort();
+    clearTimeout(timer);
+  };
+  const prolong = () => {
+    clearTimeout(timer);
+    timer = setTimeout(end, WATCH_LIMIT_MS);
+  };
+  /** @param {Event} event */
+  const listener = (event) => {
+    if (!event.isTrusted) return;
+    noteInput();
+    if (!verdict.problem) prolong();
+    hear(event, verdict, decide);
+  };
+  for (const type of types) addEventListener(type, listener, { capture: true, signal: listening.signal });
+  prolong();
+  watch = { verdict, ended: promise, end };
+  return listening.signal;
+}
+
+const awaitVerdict = () => watch?.ended ?? { received: false };
+
+function endWatch() {
+  watch?.end();
+  return watch?.verdict ?? { received: false };
+}
+
+/** @param {Event} event */
+function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/**
+ * @param {MouseEvent} event
+ * @returns {Element | null} the event's target, inside closed shadow roots too
+ */
+function pressed(event) {
+  const [first] = event.composedPath();
+  if (!(first instanceof Element)) return null;
+  return shadowOf(first) ? (hitAt({ x: event.clientX, y: event.clientY }) ?? first) : first;
+}
+
+/** What aim saw, for telling what the pointer's arrival changed. */
+let aimed = {
+  id: 0,
+  el: /** @type {Element | null} */ (null),
+  parent: /** @type {Element | null} */ (null),
+  box: new DOMRect(),
+};
+
+/**
+ * @param {number} id
+ * @param {Aiming} aiming
+ */
+function takeAim(id, aiming) {
+  const result = aim(id, aiming);
+  const el = elementOf(id);
+  if (result.points) aimed = { id, el, parent: parentOf(el), box: boxOf(el) };
+  return result;
+}
+
+/**
+ * An icon that the page swaps for another under the pointer is still the thing that was meant.
+ * @param {Element | null} hit
+ */
+function successor(hit) {
+  const { el, parent, box } = aimed;
+  if (!el || (el.isConnected && isVisible(el))) return el;
+  const heir = closest(hit, (outer) => parentOf(outer) === parent);
+  if (!heir || contentOf(heir).trim().length > 2 !== contentOf(el).trim().length > 2) return el;
+  const { x, y, width, height } = boxOf(heir);
+  const drift = Math.max(...[x - box.x, y - box.y, width - box.width, height - box.height].map(Math.abs));
+  const sameWords = contentOf(el).trim().length <= 2 || contentOf(heir) === contentOf(el);
+  return drift <= Math.max(6, box.width / 3) && sameWords && !isRow(heir) ? heir : el;
+}
+
+/**
+ * Checks the aim again now that the pointer has arrived, and if it holds and clicks are to follow, watches for them.
+ * @param {number} id
+ * @param {{purpose: Aiming["purpose"], clicks?: number}} options
+ * @returns {{obstacle?: string}}
+ */
+function arrive(id, { purpose, clicks }) {
+  // :hover is the proof that the browser routes the pointer to this frame, which it learns some time after a scroll.
+  let hovered = [...document.querySelectorAll(":hover")].at(-1) ?? null;
+  for (let inner = hovered; inner; inner = [...(shadowOf(inner)?.querySelectorAll(":hover") ?? [])].at(-1) ?? null)
+    hovered = inner;
+  const target = (aimed.id === id && successor(hovered)) || elementOf(id);
+  /** @param {Element | null} hit */
+  const reaches = (hit) => {
+    const el = aimed.id === id && hit ? (successor(hit) ?? target) : target;
+    if (purpose === "hover" || attr(el, "role") === "treeitem") return holds(el, hit) && !isInTreeChild(el, hit);
+    return isOwn(el, hit, true);
+  };
+  if (
+    !reaches(hovered) &&
+    !(hovered && surfacesOf(target).some((surface) => matches(surface, ":hover") && holds(hovered, surface)))
+  ) {
+    const why = hovered ? `${coverText(target, hovered)} once the pointer is on it` : "did not get the pointer";
+    return { obstacle: `${describe(target)} ${why}` };
+  }
+  const state = stateObstacle(target, purpose);
+  if (state) return { obstacle: `${describe(target)} ${state}` };
+  if (clicks !== undefined) watchPress(target, reaches, clicks);
+  return {};
+}
+
+/**
+ * @param {Element} el
+ * @param {Element | null} hit
+ */
+const isInTreeChild = (el, hit) => attr(el, "role") === "treeitem" && isInSubtree(el, hit);
+
+/**
+ * @param {Element} target
+ * @param {(hit: Element | null) => boolean} reaches
+ * @param {number} clicks how many clicks make the gesture; 0 if the press is enough
+ */
+function watchPress(target, reaches, clicks) {
+  const words = contentOf(target);
+  let point = { x: 0, y: 0 };
+  let count = 0;
+  let stopped = false;
+  /** @param {Verdict} verdict */
+  const explainMiss = (verdict) => {
+    const hit = hitAt(point);
+    const replaced =
+      !target.isConnected && closest(hit, (el) => tagOf(el) === tagOf(target) && contentOf(el) === words);
+    const under = rectsOf(target).some(
+      (r) => r.left <= point.x && point.x <= r.right && r.top <= point.y && point.y <= r.bottom,
+    );
+    if (count) verdict.problem = `it got ${count} of ${clicks} clicks, then was no longer under the pointer`;
+    else if (replaced) verdict.problem = "the page redrew it between the press and the release, so it got no click";
+    else if (isVisible(target) && !under)
+      verdict.problem = "it moved away between the press and the release, so it got no click";
+    else verdict.note = "the page acted on the press itself, before a click could follow";
+  };
+  startWatch(
+    PRESS_EVENTS,
+    (/** @type {MouseEvent} */ event, verdict, decide) => {
+      if (stopped) return swallow(event);
+      if (count >= clicks && verdict.received) return;
+      const hit = pressed(event);
+      if (event.type === "pointerdown") {
+        point = { x: event.clientX, y: event.clientY };
+        // A row that is redrawn by its first click is still the row that is double-clicked.
+        stopped = !reaches(hit) && !(count && !target.isConnected && closest(hit, (el) => contentOf(el) === words));
+        if (!stopped) verdict.received = true;
+        else if (count) explainMiss(verdict);
+        else verdict.problem = `${describe(target)} ${coverText(target, hit)} at the moment of the press`;
+        if (stopped) swallow(event);
+        if (stopped || !clicks) decide();
+      } else if (/^(aux)?click$/.test(event.type) && verdict.received && event.detail > count) {
+        // With pointer capture the click goes to an ancestor, though the target is still under the pointer.
+        if (count || reaches(hit) || reaches(hitAt(point))) count++;
+        else explainMiss(verdict);
+        stopped = Boolean(verdict.problem);
+        if (stopped) swallow(event);
+        if (count >= clicks || stopped || verdict.note) decide();
+      }
+    },
+    (verdict) => verdict.received && explainMiss(verdict),
+  );
+}
+
+/** Stops a press that lands in this document when it was meant for a frame inside it. */
+function watchStrayPress() {
+  startWatch(PRESS_EVENTS, (/** @type {MouseEvent} */ event, verdict) => {
+    swallow(event);
+    const hit = pressed(event);
+    verdict.problem ??= `its frame is covered by ${hit ? describe(hit) : "the page around it"} at the moment of the press`;
+  });
+}
+
+/**
+ * Watches for the end of a drag.
+ * @param {number} id the element that is to get the drop
+ */
+function watchDrop(id) {
+  const target = elementOf(id);
+  const signal = startWatch(["drop", "pointerup"], (/** @type {MouseEvent} */ event, verdict, decide) => {
+    // The dragged element may be what is under the pointer, so a release counts by its place.
+    verdict.received =
+      event.type === "pointerup" || holds(target, pressed(event)) || !target.isConnected || isUnder(target, event);
+    decide();
+  });
+  // The browser would open a file that nothing takes.
+  const refuse = (/** @type {DragEvent} */ event) => {
+    if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.dataTransfer.dropEffect = "none";
+  };
+  addEventListener("dragover", refuse, { signal });
+  addEventListener("drop", refuse, { signal });
+}
+
+/**
+ * @param {Element} el
+ * @param {MouseEvent} event
+ */
+const isUnder = (el, { clientX: x, clientY: y }) =>
+  rectsOf(el).some((r) => r.left <= x && x <= r.right && r.top <= y && y <= r.bottom);
+
+/**
+ * Watches keys go to the focused element, and stops those that would go elsewhere.
+ * @param {boolean} follow whether the focus may go anywhere, as it does after Tab
+ */
+function watchKeys(follow) {
+  let field = focusedElement();
+  let count = 0;
+  startWatch(["keydown", "keypress", "beforeinput", "keyup"], (/** @type {KeyboardEvent} */ event, verdict, decide) => {
+    if (event.type === "keyup") return;
+    const now = focusedElement();
+    if (!verdict.problem && now !== field && !follow) {
+      if (field && now && isSiblingField(field, now)) typedInto.push(now);
+      else
+        verdict.problem = `the page moved the focus to ${now && now !== document.body ? describe(now) : "nothing"} after ${count} keys`;
+      field = now;
+    }
+    if (verdict.problem) return swallow(event);
+    verdict.received = true;
+    if (event.type === "keydown" && event.key !== "Shift") count++;
+    if (follow && !/^(Shift|Control|Alt|Meta)$/.test(event.key)) decide();
+  });
+}
+
+/**
+ * Whether two inputs are boxes of one code, between which the page moves the focus as they fill.
+ * @param {Element} a
+ * @param {Element} b
+ */
+function isSiblingField(a, b) {
+  if (!(a instanceof HTMLInputElement && b instanceof HTMLInputElement) || a.type !== b.type || !a.value) return false;
+  const cousins =
+    a.parentElement?.parentElement === b.parentElement?.parentElement && a.maxLength > 0 && b.maxLength > 0;
+  const short = a.value.length <= 6 && (a.maxLength < 0 ? a.value.length === 1 : a.value.length >= a.maxLength);
+  return short && (a.parentElement === b.parentElement || cousins);
+}

@@ -1,0 +1,86 @@
+// Guessed names, for controls to which the page gave none.
+
+/** Words in ids and classes that say how a thing looks, not what it does. */
+const LOOKS =
+  setOf(`btn button buttons icon icons ico svg img image glyphicon glyph fa fas far fab fal fi bi mdi ti ri ph
+  lucide feather octicon codicon material mat mui muibuttonbase muiiconbutton ant anticon el ui js css sc ng is has small
+  medium large sm md lg xl xs xxl size primary secondary tertiary default outline outlined solid regular filled round
+  rounded circle ghost flat light dark active disabled focus hover wrapper wrap container inner outer root base item link
+  control input field form text bg flex inline block grid absolute relative fixed center items justify cursor pointer
+  border shadow transition px py mx my mt mb ml mr pt pb pl pr gap png jpg jpeg gif webp static assets symbol sprite
+  white black gray grey none full fill stroke current the and widget component clickable action`);
+
+/**
+ * @param {string | null} token an id, a class or a file's name
+ * @returns {string} the words in it that may say what a control does
+ */
+function tellingWords(token) {
+  if (!token || /[:[]|^(css|sc|jss|r)-/.test(token)) return "";
+  const words = token.replace(/([a-z])([A-Z])/g, "$1 $2").split(/[^A-Za-z\d]+/);
+  return words
+    .map((word) => word.toLowerCase())
+    .filter((word) => /^[a-z]{2,14}$/.test(word) && /[aeiouy]/.test(word) && !LOOKS.has(word))
+    .slice(-3)
+    .join(" ");
+}
+
+/** @param {Element} el */
+function classWords(el) {
+  const words = (attr(el, "class") ?? "").split(/\s+/).flatMap((token) => tellingWords(token).split(" "));
+  return [...new Set(words)].slice(0, 4).join(" ").trim();
+}
+
+/** @param {string | null} url */
+function fileWords(url) {
+  return !url || /^(data|blob):/.test(url) ? "" : tellingWords(url.replace(/\?[^#]*/, "").replace(/.*[/#]/, ""));
+}
+
+/** @param {Element} el */
+function hintedName(el) {
+  for (const name of ["data-tooltip", "data-title", "data-original-title", "data-tip", "title"]) {
+    const hint = squeeze(attr(el, name) ?? "");
+    if (hint) return hint;
+  }
+  for (const name of ["data-icon", "data-action", "data-testid", "id", "name"]) {
+    const words = tellingWords(attr(el, name));
+    if (words) return words;
+  }
+  return "";
+}
+
+/** @param {Element} el */
+function iconName(el) {
+  for (const icon of [el, ...descendants(el, "svg, use, img, i, span")].slice(0, 8)) {
+    const file = tagOf(icon) === "use" ? (attr(icon, "href") ?? attr(icon, "xlink:href")) : attr(icon, "src");
+    const name = fileWords(file) || (icon === el ? "" : hintedName(icon) || classWords(icon));
+    if (name) return name;
+  }
+  return "";
+}
+
+/**
+ * The first text in the smallest group around el that has any, unless that group is much of the page.
+ * @param {Element} el
+ */
+function rowText(el) {
+  let levels = 0;
+  for (const group of lineage(parentOf(el))) {
+    if (group === document.body || ++levels > 4 || descendants(group, "*").length > 60) break;
+    if (descendants(group, "input:not([type=hidden]), select, textarea").length > 1 && !isRow(group)) break;
+    const [text] = textOf(group, { skip: (inner) => inner === el || tagOf(inner) === "button" }).split(/[\n\t]/);
+    if (hasWord(text)) return squeeze(text);
+  }
+  const before = el.previousSibling;
+  const beside = matches(el, "[type=checkbox], [type=radio]") ? el.nextSibling : before;
+  return beside instanceof Text ? squeeze(beside.data) : "";
+}
+
+/**
+ * @param {Element} el
+ * @param {string} role
+ */
+function guessName(el, role) {
+  const own = () => hintedName(el) || iconName(el) || classWords(el);
+  const field = FIELD_ROLES.has(role) || CHECKED_ROLES.has(role);
+  return cut(field ? rowText(el) || own() : own() || (role === "link" ? "" : rowText(el)), 60);
+}

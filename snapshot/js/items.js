@@ -1,0 +1,237 @@
+// What becomes of an item once its content is known: no wrapper lines, and no text twice.
+
+const MAX_NAME = 200;
+/** Roles that stay without any content. */
+const LEAF_ROLES = setOf("img frame canvas video audio progressbar meter");
+/** Roles that take a lone text as their name. */
+const TEXT_ROLES = setOf("listitem heading status alert tooltip cell gridcell columnheader rowheader");
+
+/** @param {Item} item */
+const isText = (item) => item.role === "text";
+
+/**
+ * @param {Item} item
+ * @returns {boolean}
+ */
+const isPlain = (item) => !item.control && item.role !== "frame" && item.kids.every(isPlain);
+
+/**
+ * @param {Item[]} items
+ * @returns {Item[]} items and all below them, in order
+ */
+function flatten(items, all = /** @type {Item[]} */ ([])) {
+  for (const item of items) {
+    all.push(item);
+    flatten(item.kids, all);
+  }
+  return all;
+}
+
+/** @param {Item[]} items */
+const wordsOf = (items) =>
+  squeeze(
+    flatten(items)
+      .map((item) => item.name)
+      .join(" "),
+  );
+
+/**
+ * Adds item to out, or its content if item would only wrap that.
+ * @param {Item} item
+ * @param {Item[]} out
+ * @param {string} sign see signOfLife
+ * @param {boolean} scrolls
+ * @param {boolean} keep
+ */
+function closeItem(item, out, sign, scrolls, keep) {
+  if (item.control) closeControl(item, sign);
+  else if (sign && isLively(item, sign)) closeLively(item, sign);
+  else if (item.role === "row") closeRow(item);
+  else closeStructure(item);
+  if (scrolls) item.states += " scrolls";
+  if (keep || scrolls || !isWrapper(item)) {
+    item.role ||= "group";
+    out.push(item);
+    return;
+  }
+  if (item.kids.length) item.kids[0].flags |= item.flags & JOINED;
+  for (const kid of item.kids) out.push(kid);
+}
+
+/** @param {Item} item */
+function isWrapper({ role, name, states, control, kids }) {
+  if (control) return false;
+  if (!role) return true;
+  if (name || role === "row") return !name && !kids.length && !states;
+  if (!kids.length) return role === "img" || (!LEAF_ROLES.has(role) && !CELL_ROLES.has(role));
+  return NAMED_ROLES.has(role) ? !states : role === "listitem" && kids.length === 1 && !states;
+}
+
+/**
+ * @param {Item} item
+ * @param {string} sign
+ */
+function closeControl(item, sign) {
+  const { el, role, kids } = item;
+  if (sign === "draggable" && !FIELD_ROLES.has(role)) item.states += " draggable";
+  if (role !== "link" && el instanceof HTMLSelectElement) {
+    const options = [...el.options].filter((option) => !option.hidden);
+    const labels = options.map((option) => quote(squeeze(option.label)) + (isDisabled(option) ? "(disabled)" : ""));
+    for (let i = 0; i < labels.length; i += 40) {
+      kids.push({ ...newItem(el, "options", "", "", 0), states: ` ${labels.slice(i, i + 40).join(" ")}` });
+    }
+  } else if (FIELD_ROLES.has(role)) {
+    if (kids.length === 1 && isText(kids[0]) && kids[0].name.length <= MAX_VALUE && !item.states.includes(" value=")) {
+      item.states = ` value=${quote(kids[0].name)}${item.states}`;
+      item.kids = [];
+    }
+  } else if (kids.length) {
+    if (!item.name && kids.every(isPlain)) item.name = wordsOf(kids);
+    for (const kid of kids) item.flags |= kid.flags & TICKING;
+    const echoed = kids.length === 1 && kids[0].name === item.name && !kids[0].control && !kids[0].kids.length;
+    if (item.name.length <= MAX_NAME) item.kids = echoed ? [] : beyondName(kids, folded(item.name));
+  }
+  item.name = cut(item.name, item.kids.length ? MAX_NAME : 2000);
+  addGuess(item);
+}
+
+/**
+ * @param {Item[]} kids
+ * @param {string} name folded
+ * @returns {Item[]} those of a control's contents that its name does not already give
+ */
+function beyondName(kids, name) {
+  return kids.flatMap((kid) => {
+    const given = name.includes(folded(kid.name));
+    if (kid.role === "clickable" && folded(kid.name) === name) return kid.kids;
+    if (kid.control || !given || kid.role === "frame" || kid.role === "menu" || kid.role === "row") return [kid];
+    return beyondName(kid.kids, name);
+  });
+}
+
+/** @param {Item} item */
+function addGuess(item) {
+  if (hasWord(item.name)) return;
+  item.name = item.name.replace(/[\p{Co}\u200b\ufeff]/gu, "").trim(); // an icon font's glyphs
+  if (!item.kids.length || item.role === "combobox") item.guess = guessName(item.el, item.role);
+}
+
+/**
+ * Whether a sign of life is the element's own, and not that of a container which listens on behalf of its content.
+ * @param {Item} item
+ * @param {string} sign
+ */
+function isLively({ el, role, name, kids }, sign) {
+  if (LANDMARK_ROLES.has(role) || role === "frame") return false;
+  if (sign === "draggable" || sign === "dropzone") return true;
+  if (kids.length === 1 && kids[0].control && !name && (sign !== "clickable" || sameBox(el, kids[0].el) || role)) {
+    return false;
+  }
+  if (sign === "clickable") return true;
+  if (kids.length > 12 || (sign === "hoverable" && role)) return false;
+  const inside = flatten(kids);
+  const controls = inside.filter((kid) => kid.control).length;
+  if (sign === "hoverable") return !controls && inside.length <= 2;
+  if (role === "row" || role === "listitem" || role === "article") return true;
+  if (role && !NAMED_ROLES.has(role) && !TEXT_ROLES.has(role) && !LEAF_ROLES.has(role)) return false;
+  const isRoot = /^_*(root|app|next|nuxt|main)$/.test(attr(el, "id") ?? "");
+  return !isRoot && controls < 3 && inside.length <= 12 && !inside.some((kid) => LANDMARK_ROLES.has(kid.role));
+}
+
+/**
+ * @param {Element} outer
+ * @param {Element} inner
+ */
+function sameBox(outer, inner) {
+  const a = boxOf(outer);
+  const b = boxOf(inner);
+  return a.height < 2 * b.height + 8 || a.width * a.height < 2 * b.width * b.height;
+}
+
+/**
+ * @param {Item} item
+ * @param {string} sign
+ */
+function closeLively(item, sign) {
+  const word = sign === "listening" ? "clickable" : sign;
+  item.control = true;
+  if (item.role === "row") closeRow(item);
+  else if (item.kids.every(isPlain) && item.kids.length <= 3 && !item.name) {
+    const name = wordsOf(item.kids);
+    if (name.length <= MAX_NAME) {
+      for (const kid of item.kids) item.flags |= kid.flags & TICKING;
+      item.name = name;
+      item.kids = [];
+    }
+  } else closeStructure(item);
+  if (item.role && (item.name || !NAMED_ROLES.has(item.role))) item.states += ` ${word}`;
+  else item.role = word;
+  if (item.role !== "row" && !CELL_ROLES.has(item.role)) addGuess(item);
+}
+
+/** @param {Item} item */
+function closeStructure(item) {
+  const { role, name } = item;
+  if (role === "img" && item.kids.every(isPlain) && tagOf(item.el) !== "svg" && name) item.kids = [];
+  if (!item.kids.length) return;
+  const kids = withoutEchoes(item.kids, name);
+  item.kids = kids;
+  if (name || !TEXT_ROLES.has(role)) return;
+  const texts = kids.filter(isText);
+  if (role === "heading" && texts.length === kids.length) {
+    item.name = wordsOf(kids);
+    item.flags |= kids[0].flags & TICKING;
+    item.kids = [];
+  } else if (texts.length === 1 && texts[0].name.length <= 2000 && (kids.length === 1 || role === "listitem")) {
+    // Text in the midst of a sentence stays where it is.
+    if (texts[0] !== kids[0] && texts[0].flags & JOINED && kids[0].role === "link") return;
+    item.name = texts[0].name;
+    item.flags |= texts[0].flags & TICKING;
+    item.kids = kids.filter((kid) => kid !== texts[0]);
+  }
+}
+
+/**
+ * Puts a row's leading plain cells on its own line, and the rest below it.
+ * @param {Item} row
+ */
+function closeRow(row) {
+  const cells = row.kids;
+  /** @param {Item} cell */
+  const plain = (cell) => !cell.control && !cell.kids.length && (CELL_ROLES.has(cell.role) || isText(cell));
+  let count = cells.findIndex((cell) => !plain(cell) || cell.states.includes("sort="));
+  if (count < 0) count = cells.length;
+  const leading = cells.slice(0, count);
+  if (leading.some((cell) => cell.name))
+    row.states = ` ${leading.map((cell) => quote(cell.name)).join(" ")}${row.states}`;
+  for (const cell of leading) row.flags |= cell.flags & TICKING;
+  row.kids = cells.slice(count).flatMap((cell) => {
+    if (!CELL_ROLES.has(cell.role) || cell.control || cell.states) return [cell];
+    if (!cell.kids.length) return cell.name ? [{ ...cell, role: "text" }] : [];
+    return !cell.name && (cell.kids.length === 1 || cells.length === 1) ? cell.kids : [cell];
+  });
+}
+
+/**
+ * Drops text that only repeats the name beside or above it, or separates two links.
+ * @param {Item[]} items
+ * @param {string} name the parent's
+ */
+function withoutEchoes(items, name) {
+  return items.filter((item, i) => {
+    if (!isText(item)) return true;
+    if (item.name === name) return false;
+    const before = items[i - 1];
+    const after = items[i + 1];
+    if (item.name.length <= 3 && (before?.control || after?.control) && /^[\s,.;:|·•/()[\]]+$/.test(item.name))
+      return false;
+    return !((before?.control && labels(item, before)) || (after?.control && labels(item, after)));
+  });
+}
+
+/**
+ * @param {Item} text
+ * @param {Item} control
+ */
+const labels = (text, control) =>
+  text.name === control.name && (FIELD_ROLES.has(control.role) || CHECKED_ROLES.has(control.role));

@@ -1,0 +1,201 @@
+// Scrolling: which box moves, and how far it can go without skipping anything.
+
+/**
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ */
+function isScrollBox(el, style = getComputedStyle(el)) {
+  if (el === document.documentElement || el === document.scrollingElement) return false;
+  // The body's overflow is the window's, unless the root has its own.
+  if (el === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
+  return scrollsDown(el, style) || scrollsAcross(el, style);
+}
+
+/** @param {Element} el */
+const scrollsDown = (el, style = getComputedStyle(el)) =>
+  /auto|scroll/.test(style.overflowY) && el.scrollHeight > el.clientHeight + 1;
+
+/** @param {Element} el */
+const scrollsAcross = (el, style = getComputedStyle(el)) =>
+  /auto|scroll/.test(style.overflowX) && el.scrollWidth > el.clientWidth + 1;
+
+const windowPane = () => document.scrollingElement ?? document.documentElement;
+
+/**
+ * @param {boolean} across
+ * @returns {number} how far a person could scroll the window
+ */
+function windowTravel(across) {
+  const pane = windowPane();
+  const own = getComputedStyle(document.documentElement);
+  const style = own.overflow === "visible" && document.body ? getComputedStyle(document.body) : own;
+  if (/hidden|clip/.test(across ? style.overflowX : style.overflowY)) return 0;
+  return across ? pane.scrollWidth - pane.clientWidth : pane.scrollHeight - pane.clientHeight;
+}
+
+/**
+ * @param {Element | null} root
+ * @param {boolean} across
+ * @returns {Element | null} the scroll box or frame in root that takes up most of the view
+ */
+function largestPane(root, across) {
+  /** @type {Element | null} */
+  let best = null;
+  let most = 0;
+  eachElement(root, (el, tag) => {
+    const overflows = across ? el.scrollWidth > el.clientWidth + 1 : el.scrollHeight > el.clientHeight + 1;
+    if (!isFrameTag(tag) && !(overflows && isScrollBox(el) && (across ? scrollsAcross(el) : scrollsDown(el)))) return;
+    const { width, height } = boxOf(el);
+    const area = Math.min(width, innerWidth) * Math.min(height, innerHeight) * (inViewport(boxOf(el)) ? 1 : 0.01);
+    if (area > most && isShown(el)) [best, most] = [el, area];
+  });
+  return best;
+}
+
+/**
+ * @param {number} id the target, or 0
+ * @param {boolean} across
+ * @returns {Element} the box that a scroll moves, or a frame to look into
+ */
+function paneOf(id, across) {
+  /** @param {Element} el */
+  const moves = (el) => isScrollBox(el) && (across ? scrollsAcross(el) : scrollsDown(el));
+  const target = id ? elementOf(id) : null;
+  if (target && target !== document.body && target !== document.documentElement) {
+    if (moves(target) || isFrameTag(tagOf(target))) return target;
+    return largestPane(target, across) ?? (isScrollBox(target) ? target : closest(target, moves)) ?? windowPane();
+  }
+  // A shell that is as tall as the window often overflows it by its margins.
+  return (windowTravel(across) > 40 ? null : largestPane(document.documentElement, across)) ?? windowPane();
+}
+
+/**
+ * @param {number} id
+ * @param {boolean} across
+ * @returns {{id: number, frame: boolean}} id is 0 for the window
+ */
+function findPane(id, across) {
+  const pane = paneOf(id, across);
+  return { id: pane === windowPane() ? 0 : idOf(pane), frame: isFrameTag(tagOf(pane)) };
+}
+
+/** @param {number} id */
+const paneById = (id) => (id ? elementOf(id) : windowPane());
+
+/** @param {Element} pane */
+function paneBox(pane) {
+  if (pane === windowPane()) return new DOMRect(0, 0, pane.clientWidth, pane.clientHeight);
+  const { x, y } = boxOf(pane);
+  return new DOMRect(x + pane.clientLeft, y + pane.clientTop, pane.clientWidth, pane.clientHeight);
+}
+
+/** @param {number} id */
+function paneState(id) {
+  const pane = paneById(id);
+  const [x, y] = [pane.scrollLeft, pane.scrollTop].map(Math.round);
+  const max = [pane.scrollWidth - pane.clientWidth, pane.scrollHeight - pane.clientHeight];
+  return { position: [x, y], max, box: plainBox(paneBox(pane)), scale: devicePixelRatio };
+}
+
+/**
+ * @param {number} id
+ * @param {[number, number]} offset
+ */
+async function scrollPane(id, [left, top]) {
+  paneById(id).scrollTo({ left, top, behavior: "instant" });
+  await nextFrame();
+  return paneState(id);
+}
+
+/**
+ * Scrolls down past what has been read: a screenful, or as far as rows are drawn without a gap.
+ * @param {Element} pane
+ * @param {DOMRect[]} read
+ * @returns {boolean} whether it moved
+ */
+function stepPane(pane, read) {
+  const view = paneBox(pane);
+  let reach = view.top + view.height * 0.8;
+  let edge = view.top;
+  for (const rect of read.filter(({ bottom }) => bottom > view.top).sort((a, b) => a.top - b.top)) {
+    if (rect.top > Math.max(edge, reach) + view.height / 4) break;
+    edge = Math.max(edge, rect.bottom);
+    reach = Math.max(reach, rect.top - view.height / 5); // a sticky header may hide what is at the very top
+  }
+  const before = pane.scrollTop;
+  pane.scrollBy({ top: reach - view.top, behavior: "instant" });
+  return Math.abs(pane.scrollTop - before) >= 1;
+}
+
+/**
+ * One step of a search for text: brings it into view if it is there, and otherwise scrolls on.
+ * @param {number} id the pane
+ * @param {string} text
+ */
+async function seekStep(id, text) {
+  const pane = paneById(id);
+  const pattern = phrasePattern(text);
+  /** @type {Text[]} */
+  const nodes = [];
+  const root = id ? pane : document.documentElement;
+  if (pattern.test(textOf(root, { onText: (node) => nodes.push(node) }))) {
+    const [first] = squeeze(text).split(" ");
+    const holders = nodes
+      .filter(({ data }) => data.toLowerCase().includes(first.toLowerCase().slice(0, 3)))
+      .map(parentOf);
+    /** @param {Element | null} el */
+    const holder = (el, levels = 4) =>
+      closest(el, (outer) => levels-- > 0 && outer !== root && pattern.test(textOf(outer)));
+    const exact = nodes.find(({ data }) => pattern.test(data));
+    const found = exact ? parentOf(exact) : holders.map((el) => holder(el)).find(Boolean);
+    found?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    await nextFrame();
+    return { found: true, moved: true, size: nodes.length };
+  }
+  const moved = stepPane(
+    pane,
+    nodes.map((node) => rangeOf(node).getBoundingClientRect()),
+  );
+  await drawn();
+  return { found: false, moved, size: pane.scrollHeight + nodes.length, loading: !moved && isLoading(root) };
+}
+
+/** Waits until a list has drawn the rows that a scroll asked for. */
+async function drawn() {
+  await nextFrame(); // the scroll event
+  for (let frames = 0, seen = -1; seen !== changeCount && frames < 10; frames++) {
+    seen = changeCount;
+    await nextFrame();
+  }
+}
+
+/**
+ * Whether the page says that more is on its way.
+ * @param {Element} root
+ */
+function isLoading(root) {
+  const signs =
+    "[aria-busy=true], [role=progressbar], progress, [class*=spinner i], [class*=loading i], [class*=skeleton i]";
+  return select(signs, root).found.some(isVisible) || /\bloading\b/i.test(textOf(root).slice(-300));
+}
+
+/** @param {number} id */
+async function reveal(id) {
+  const el = elementOf(id);
+  const [surface] = surfacesOf(el);
+  if (!surface) throw new Refusal("not_actionable", `${describe(el)} is hidden; nothing was scrolled`);
+  const before = boxOf(surface);
+  const hit = hitAt({ x: before.x + before.width / 2, y: before.y + before.height / 2 });
+  surface.scrollIntoView({ block: holds(surface, hit) ? "nearest" : "center", inline: "nearest", behavior: "instant" });
+  await nextFrame();
+  const pane = closest(parentOf(surface), (outer) => isScrollBox(outer));
+  return paneState(pane ? idOf(pane) : 0);
+}
+
+/** @param {number} id */
+function elementBox(id) {
+  const el = elementOf(id);
+  const [surface] = surfacesOf(el);
+  if (!surface) throw new Refusal("not_actionable", `${describe(el)} is hidden`);
+  return plainBox(boxOf(surface));
+}

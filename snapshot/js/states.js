@@ -1,0 +1,178 @@
+// Values and states, as they follow a name on an outline line.
+
+const MAX_VALUE = 300;
+const MAX_LINK = 60;
+const MASK = "••••";
+const PLAIN_INPUTS = setOf("text search checkbox radio range number button submit reset image");
+
+/** @type {WeakSet<Element>} */
+const secretFields = new WeakSet();
+
+/**
+ * A password stays secret when a "show" button turns its field into a text field.
+ * @param {Element} el
+ */
+function isSecret(el) {
+  if (!(el instanceof HTMLInputElement)) return false;
+  const masked = getComputedStyle(el).getPropertyValue("-webkit-text-security");
+  if (el.type === "password" || /password/.test(el.autocomplete) || (masked && masked !== "none")) secretFields.add(el);
+  return secretFields.has(el);
+}
+
+/**
+ * @param {Element} el
+ * @returns {string} what a field holds, secret or not
+ */
+function fieldValue(el) {
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
+  if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
+  if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return attr(el, "value") ?? "";
+  return attr(el, "aria-valuenow") ?? editContextOf(el)?.text ?? textOf(el, { editor: true });
+}
+
+/**
+ * Code editors take their keys through an EditContext, and draw the text elsewhere.
+ * @param {Element} el
+ * @returns {{text: string} | null}
+ */
+const editContextOf = (el) => /** @type {any} */ (el).editContext ?? null;
+
+/** @param {Element} el */
+function shownValue(el, value = fieldValue(el)) {
+  return value && isSecret(el) ? MASK : value;
+}
+
+/**
+ * @param {Element} el
+ * @returns {"true" | "false" | "mixed"}
+ */
+function checkedOf(el) {
+  if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type)) {
+    return el.indeterminate ? "mixed" : `${el.checked}`;
+  }
+  const state = attr(el, "aria-checked") ?? attr(el, "aria-pressed");
+  return state === "true" || state === "mixed" ? state : "false";
+}
+
+/** @param {Element} el */
+const isDisabled = (el) => matches(el, ":disabled, [aria-disabled=true], [aria-disabled=true] *");
+
+/** @param {Element} el */
+const isReadOnly = (el) => matches(el, "input[readonly], textarea[readonly], [aria-readonly=true]");
+
+/**
+ * A link's target: relative where it can be, without the scheme where that is the page's, and cut when long.
+ * @param {Element} el
+ */
+function linkTarget(el) {
+  let href = attr(el, "href") ?? attr(el, "xlink:href");
+  if (!href || href === "#" || /^\s*javascript:/i.test(href)) return "";
+  if (!/^(#|\/(?!\/))[\w\-./#?=&%:,()+~]*$/.test(href) || page.rebased) {
+    const url = URL.parse(href, document.baseURI);
+    if (!url) return "";
+    url.username = url.password = "";
+    href = url.href.replaceAll(" ", "%20");
+    if (href.startsWith(`${page.url}#`)) href = url.hash;
+    else if (url.origin === page.origin && url.host) href = href.slice(url.origin.length);
+    else if (url.protocol === page.protocol) href = href.slice(url.protocol.length);
+  }
+  return ` ${cut(href, MAX_LINK)}`;
+}
+
+/** The address that links are relative to. That is the tab's, so a frame's links are written in full. */
+const page = { url: "", origin: "", protocol: "", rebased: false };
+
+function readAddress() {
+  const main = window === window.top;
+  page.url = main ? location.href.replace(/#.*/, "") : "";
+  page.origin = main ? location.origin : "";
+  page.protocol = main ? location.protocol : "";
+  page.rebased = !main || document.baseURI !== location.href;
+}
+
+/**
+ * @param {Element} el
+ * @param {string} role
+ */
+function valueStates(el, role) {
+  let states = "";
+  const input = el instanceof HTMLInputElement ? el : null;
+  if (input && !PLAIN_INPUTS.has(input.type)) states += ` type=${input.type}`;
+  if (CHECKED_ROLES.has(role)) {
+    const checked = checkedOf(el);
+    return states + (checked === "true" ? " checked" : ` checked=${checked}`);
+  }
+  const ranged = role === "slider" || role === "spinbutton" || role === "progressbar" || role === "meter";
+  const holdsValue = input ? FIELD_ROLES.has(role) || input.files : matches(el, "select, textarea, progress, meter");
+  if (holdsValue || ranged) {
+    const value = attr(el, "aria-valuetext") ?? shownValue(el);
+    if (value) states += ` value=${quote(cut(value, MAX_VALUE))}`;
+  }
+  if (ranged) {
+    const slider = input?.type === "range";
+    const min = attr(el, "aria-valuemin") ?? attr(el, "min") ?? (slider ? "0" : "");
+    const max = attr(el, "aria-valuemax") ?? attr(el, "max") ?? (slider ? "100" : "");
+    if (min || max) states += ` range=${min && Number(min)}..${max && Number(max)}`;
+  }
+  if (matches(el, ":user-invalid, [aria-invalid]:not([aria-invalid=false], [aria-invalid=''])")) states += " invalid";
+  if (FIELD_ROLES.has(role) && isReadOnly(el)) states += " readonly";
+  return states;
+}
+
+/** @param {Element} el */
+function ariaStates(el) {
+  let states = "";
+  for (const name of ["pressed", "expanded"]) {
+    const state = attr(el, `aria-${name}`);
+    if (state === "true") states += ` ${name}`;
+    else if (state === "false" || state === "mixed") states += ` ${name}=${state}`;
+  }
+  if (attr(el, "aria-selected") === "true") states += " selected";
+  if ((attr(el, "aria-current") || "false") !== "false") states += " current";
+  const sort = attr(el, "aria-sort");
+  if (sort === "ascending" || sort === "descending") states += ` sort=${sort}`;
+  return states;
+}
+
+/**
+ * How much of a virtual list is in the page.
+ * @param {Element} el
+ * @param {string} role
+ */
+function rowWindow(el, role) {
+  const table = role === "grid" || role === "treegrid" || role === "table";
+  if (!table && role !== "list" && role !== "listbox" && role !== "feed") return "";
+  if (table && attr(el, "aria-rowcount") === null) return "";
+  const index = table ? "aria-rowindex" : "aria-posinset";
+  const members = [...descendants(el, table ? "[aria-rowindex]:has(td, [role$=cell])" : "[aria-posinset]")];
+  if (!members.length) return "";
+  const indexes = members.map((member) => Number(attr(member, index))).sort((a, b) => a - b);
+  const total = Number(table ? attr(el, "aria-rowcount") : attr(members[0], "aria-setsize"));
+  if (total >= 0 && total <= members.length + (table ? 1 : 0)) return "";
+  return ` rows=${indexes[0]}-${indexes.at(-1)}/${total > 0 ? total : "?"}`;
+}
+
+/**
+ * @param {Element} el
+ * @param {string} role
+ * @param {string} tag
+ * @param {boolean} aria whether el has any aria- attribute
+ */
+function statesOf(el, role, tag, aria) {
+  const states = aria ? ariaStates(el) : "";
+  if (role === "link") return linkTarget(el) + states + (aria && isDisabled(el) ? " disabled" : "");
+  if (role === "heading") return ` level=${headingLevel(el, tag)}${states}`;
+  if (tag === "summary" && !states) return matches(el, "[open] > *") ? " expanded" : " expanded=false";
+  if (!CONTROL_ROLES.has(role) && role !== "progressbar" && role !== "meter") return states + rowWindow(el, role);
+  return valueStates(el, role) + states + rowWindow(el, role) + (isDisabled(el) ? " disabled" : "");
+}
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ */
+function headingLevel(el, tag) {
+  const level = Number.parseInt(attr(el, "aria-level") ?? tag.slice(1), 10);
+  return level >= 1 && level <= 9 ? level : 2;
+}

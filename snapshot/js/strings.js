@@ -1,0 +1,58 @@
+// Page text made safe for one line, and compared as a person would.
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what this removes
+const SPACING = /[\s\x00-\x1f\x7f\x85]{2,}|[^\S ]|[\x00-\x1f\x7f\x85]/g;
+
+/** @param {string} text */
+const squeeze = (text) => text.replace(SPACING, " ").trim();
+
+/**
+ * Quotes text so that it can neither end its string nor begin a line.
+ * @param {string} text
+ */
+const quote = (text) => JSON.stringify(text.toWellFormed()).replace(/[\x85\u2028\u2029]/g, "\\n");
+
+/**
+ * @param {string} text
+ * @param {number} length
+ */
+const cut = (text, length) =>
+  text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
+
+/** @param {string} text */
+const hasWord = (text) => /[\p{L}\p{N}]/u.test(text);
+
+/** @param {string} text */
+const folded = (text) => squeeze(text.replace(/[\u00ad\u200b]/g, "")).toLowerCase();
+
+/**
+ * A name without the marks around it, so that "Email" is the name of "Email: *".
+ * @param {string} text
+ */
+const bare = (text) => folded(text).replace(/^[\s*\p{So}\p{Co}←-⇿«»‹›]+|[\s*:.…!?\p{So}\p{Co}←-⇿«»‹›]+$/gu, "");
+
+/**
+ * Matches a phrase in any letter case and spacing, but not inside a longer word or number.
+ * @param {string} phrase
+ */
+function phrasePattern(phrase) {
+  const text = squeeze(phrase);
+  const source = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll(" ", "\\s+");
+  // Scripts that are written without spaces have no word edges to find.
+  const word = "[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\p{N}]";
+  const before = new RegExp(`^${word}`, "u").test(text) ? `(?<!${word})` : "";
+  const after = new RegExp(`${word}$`, "u").test(text) ? `(?!${word})` : "";
+  return new RegExp(before + source + after, "iu");
+}
+
+/** A reason not to go on, which Go turns into an error of that kind. */
+class Refusal extends Error {
+  /**
+   * @param {"gone" | "no_match" | "not_actionable" | "not_applied" | "bad_value" | "bad_request" | "too_large"} kind
+   * @param {string} message
+   */
+  constructor(kind, message) {
+    super(message);
+    this.kind = kind;
+  }
+}

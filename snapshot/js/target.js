@@ -1,0 +1,204 @@
+// Finding the element that a caller means.
+
+/**
+ * @typedef {object} Wanted
+ * @property {string} [sel]
+ * @property {string} [name]
+ * @property {string} [role]
+ * @property {string} [near]
+ */
+
+/** @typedef {{el: Element, rank: number, phrase?: boolean}} Candidate */
+
+// How good a match is. Only the best rank in the tab counts.
+const RANK_NAME = 1;
+const RANK_LOOSE_NAME = 2;
+const RANK_TEXT = 3;
+const RANK_PHRASE = 4;
+/** Added for a match that a modal has shut off. */
+const RANK_INERT = 10;
+/** Added for a match that is not rendered. */
+const RANK_HIDDEN = 20;
+
+/** @param {Wanted} wanted */
+function findTargets(wanted) {
+  let { candidates, frames, similar } = wanted.sel ? bySelector(wanted) : byName(wanted);
+  if (wanted.near) candidates = nearest(candidates, phrasePattern(wanted.near));
+  const modal =
+    candidates.length > 1 ? [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(isShown) : null;
+  for (const candidate of candidates) {
+    if ((modal && !holds(modal, candidate.el)) || matches(candidate.el, "[inert], [inert] *"))
+      candidate.rank += RANK_INERT;
+  }
+  const rank = candidates.reduce((best, candidate) => Math.min(best, candidate.rank), 99);
+  const best = candidates.filter((candidate) => candidate.rank === rank);
+  return { rank, frames, similar, matches: best.map(({ el, phrase }) => ({ id: idOf(el), phrase })) };
+}
+
+/** @param {Wanted} wanted */
+function bySelector({ sel = "", role, name }) {
+  const { found, frames } = select(sel);
+  /** @type {Candidate[]} */
+  const candidates = found
+    .filter(
+      (el) => (!role || roleOf(el) === role) && (!name || bare(nameOf(el, roleOf(el)) || textOf(el)) === bare(name)),
+    )
+    .map((el) => ({ el, rank: RANK_NAME + (surfacesOf(el).length ? 0 : RANK_HIDDEN) }));
+  return { candidates, frames, similar: /** @type {string[]} */ ([]) };
+}
+
+/** @param {Wanted} wanted */
+function byName({ name = "", role }) {
+  const items = flatten(walk(document.documentElement));
+  const frames = items
+    .filter((item) => item.role === "frame" && hasArea(item.el))
+    .map((item) => idOf(item.el, item.stamp));
+  const exact = squeeze(name);
+  const loose = bare(name) || folded(name);
+  /** @type {Candidate[]} */
+  let candidates = [];
+  for (const item of items) {
+    if (isText(item) || (role && item.role !== role)) continue;
+    const control = item.control || Boolean(role);
+    if (!name || item.name === exact) candidates.push({ el: item.el, rank: control ? RANK_NAME : RANK_PHRASE });
+    else if (bare(item.name) === loose || folded(item.guess) === loose) {
+      // A guess from a row's text must not take the place of that text.
+      const borrowed =
+        !role && bare(item.name) !== loose && folded(rowText(item.el)) === loose && !FIELD_ROLES.has(item.role);
+      candidates.push({ el: item.el, rank: control && !borrowed ? RANK_LOOSE_NAME : RANK_PHRASE + 1 });
+    }
+  }
+  if (name && !candidates.some(({ rank }) => rank < RANK_TEXT)) {
+    const texts = byText(name);
+    const owners = texts.flatMap(({ el, rank }) => {
+      const owner = rank === RANK_TEXT && closest(el, (ancestor) => roleOf(ancestor) === role);
+      return owner ? [{ el: owner, rank }] : [];
+    });
+    if (texts.length) candidates = role ? owners : [...texts, ...candidates.filter(({ rank }) => rank > RANK_PHRASE)];
+  }
+  const similar = candidates.length || !loose ? [] : items.filter((item) => item.control && resembles(item, loose));
+  return { candidates, frames, similar: similar.slice(0, 5).map((item) => describe(item.el)) };
+}
+
+/**
+ * @param {Item} item
+ * @param {string} wanted
+ */
+function resembles(item, wanted) {
+  const name = bare(item.name || item.guess);
+  return name.length > 1 && (name.includes(wanted) || wanted.includes(name));
+}
+
+/**
+ * The innermost elements that show a text: as all of their own, or else as a phrase in prose.
+ * @param {string} text
+ * @returns {Candidate[]}
+ */
+function byText(text) {
+  const wanted = folded(text);
+  const pattern = phrasePattern(text);
+  /** @type {Map<Element, Candidate>} */
+  const found = new Map();
+  textOf(document.documentElement, {
+    onText(node) {
+      const own = folded(node.data);
+      const whole = wanted.startsWith(own) || bare(own) === wanted;
+      if (!whole && !pattern.test(node.data)) return;
+      const holder = /** @type {Element} */ (parentOf(node));
+      for (const el of whole ? lineage(holder) : []) {
+        const shown = folded(textOf(el));
+        if (shown === wanted || bare(shown) === wanted) return void found.set(el, { el, rank: RANK_TEXT });
+        if (!wanted.startsWith(shown)) break;
+      }
+      if (!pattern.test(node.data) || found.has(holder)) return;
+      // "Delete" must not press "Delete account".
+      const control = closest(holder, (el) => CONTROL_ROLES.has(roleOf(el)));
+      if (own !== wanted && control && !FIELD_ROLES.has(roleOf(control))) return;
+      found.set(holder, { el: holder, rank: own === wanted ? RANK_TEXT : RANK_PHRASE, phrase: true });
+    },
+  });
+  return [...found.values()];
+}
+
+/**
+ * Keeps the candidates that share their row or group with a text.
+ * @param {Candidate[]} candidates
+ * @param {RegExp} pattern
+ */
+function nearest(candidates, pattern) {
+  /** @type {Map<Element, boolean>} */
+  const answers = new Map();
+  /** @param {Element} el */
+  const says = (el) => {
+    if (!answers.has(el)) answers.set(el, pattern.test(`${attr(el, "aria-label") ?? ""}\n${textOf(el)}`));
+    return answers.get(el);
+  };
+  const groups = new Map(candidates.map((candidate) => [candidate, groupSaying(candidate.el, says)]));
+  /** @type {Set<Element>} */
+  const outer = new Set();
+  for (const group of new Set(groups.values())) for (const el of lineage(group && parentOf(group))) outer.add(el);
+  return candidates.filter((candidate) => {
+    const group = groups.get(candidate);
+    return group && !outer.has(group);
+  });
+}
+
+/**
+ * @param {Element} el
+ * @param {(el: Element) => boolean | undefined} says
+ * @returns {Element | null} the smallest group around el that says the text, unless it is another row that does
+ */
+function groupSaying(el, says) {
+  let branch = el;
+  for (const group of lineage(el)) {
+    if (!says(group)) {
+      branch = group;
+      continue;
+    }
+    const row = closest(el, (ancestor) => ancestor === group || isRow(ancestor));
+    if (row && row !== group && [...descendants(group, tagOf(row))].some((other) => isRow(other) && says(other)))
+      return null;
+    const twin = [...descendants(group, ":scope > *")].find(
+      (other) => other !== branch && looksAlike(other, branch) && says(other),
+    );
+    return twin && branch !== el && textOf(branch) !== textOf(el) ? null : group;
+  }
+  return null;
+}
+
+/**
+ * @param {Element} a
+ * @param {Element} b
+ */
+const looksAlike = (a, b) =>
+  tagOf(a) === tagOf(b) && attr(a, "class") === attr(b, "class") && !matches(a, "td, th, [role$=cell]");
+
+/**
+ * Describes a candidate so that a caller can tell it from the others.
+ * @param {number} id
+ */
+function describeInRow(id) {
+  const el = elementOf(id);
+  const own = textOf(el);
+  const group = closest(parentOf(el), (outer) => outer === document.body || textOf(outer) !== own);
+  return describe(el) + (group && group !== document.body ? ` in ${quote(cut(squeeze(textOf(group)), 60))}` : "");
+}
+
+/**
+ * @param {Element} el
+ * @param {string} phrase
+ * @returns {Range | null} where el's own text first says the phrase
+ */
+function phraseRange(el, phrase) {
+  /** @type {Range | null} */
+  let range = null;
+  const pattern = phrasePattern(phrase);
+  eachChild(el, tagOf(el), (node) => {
+    const match = !range && node instanceof Text && pattern.exec(node.data);
+    if (!match) return;
+    range = new Range();
+    range.setStart(node, match.index);
+    range.setEnd(node, match.index + match[0].length);
+  });
+  return range;
+}

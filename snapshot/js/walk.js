@@ -1,0 +1,291 @@
+// One walk over the rendered page, which yields the tree of things that the outline shows and targets are found in.
+
+/**
+ * @typedef {object} Item
+ * @property {Element} el for text, the element that it starts in
+ * @property {string} role
+ * @property {string} name
+ * @property {string} guess
+ * @property {string} states
+ * @property {string} stamp see idOf
+ * @property {number} flags
+ * @property {boolean} control whether a person could act on it
+ * @property {Item[]} kids
+ */
+
+// Flags, which Go reads too.
+const IN_VIEW = 1;
+const MODAL = 2;
+const FOCUSED = 4;
+const ON_HOVER = 8;
+const TICKING = 16;
+/** The item goes on with the paragraph of the one before it. */
+const JOINED = 32;
+
+// What an element's attributes give reason to look at.
+const HAS_ROLE = 1;
+const HAS_ARIA = 2;
+const HAS_TITLE = 4;
+const HAS_EDITABLE = 8;
+const HAS_ROW_MARK = 16;
+const HAS_TABINDEX = 32;
+const HAS_DRAGGABLE = 64;
+
+const attributeHints = new Map([
+  ["role", HAS_ROLE],
+  ["title", HAS_TITLE],
+  ["contenteditable", HAS_EDITABLE],
+  ["tabindex", HAS_TABINDEX],
+  ["draggable", HAS_DRAGGABLE],
+]);
+
+/** @param {Element} el */
+function hintsOf(el) {
+  let hints = 0;
+  for (const name of attributeNamesOf(el)) {
+    let hint = attributeHints.get(name);
+    if (hint === undefined) {
+      hint = (name.startsWith("aria-") ? HAS_ARIA : 0) | (marksRow(name) ? HAS_ROW_MARK : 0);
+      if (attributeHints.size < 2000) attributeHints.set(name, hint);
+    }
+    hints |= hint;
+  }
+  return hints;
+}
+
+/**
+ * @param {Element} el
+ * @param {string} role
+ * @param {string} name
+ * @param {string} stamp
+ * @param {number} flags
+ * @returns {Item}
+ */
+function newItem(el, role, name, stamp, flags) {
+  return { el, role, name, guess: "", states: "", stamp, flags, control: false, kids: [] };
+}
+
+/**
+ * @param {Element | null} root
+ * @param {{keep?: Element, ticks?: boolean}} options keep gets an item whatever it is; ticks marks what ticks
+ * @returns {Item[]}
+ */
+function walk(root, { keep, ticks } = {}) {
+  if (!root) return [];
+  readAddress();
+  const focused = focusedElement();
+  /** @type {Item[]} */
+  let out = [];
+  // The text that is waiting for the end of its line.
+  let text = "";
+  let textHolder = root;
+  let joined = false;
+  // What the element being walked hands down.
+  let parent = root;
+  let stamp = root === document.documentElement ? "" : stampOf(/** @type {Element} */ (parentOf(root)));
+  let visible = true;
+  let pointer = false;
+  let muted = false;
+  let preformatted = false;
+  let ticking = 0;
+
+  /** @param {boolean} endsParagraph */
+  function flush(endsParagraph) {
+    if (text) {
+      const name = preformatted ? text.replace(/^\s*\n|\s+$/g, "") : squeeze(text);
+      text = "";
+      if (name) {
+        out.push(newItem(textHolder, "text", name, "", ticking | (joined ? JOINED : 0)));
+        joined = true;
+      }
+    }
+    if (endsParagraph) joined = false;
+  }
+
+  /** @param {Node} node */
+  function visit(node) {
+    const type = typeOf(node);
+    if (type === ELEMENT) return visitElement(/** @type {Element} */ (node));
+    if (type !== TEXT || !visible || muted) return;
+    const { data } = /** @type {Text} */ (node);
+    if (!text) {
+      if (!preformatted && !data.trim()) return;
+      textHolder = parent;
+    }
+    text += data;
+  }
+
+  /**
+   * Lists a control that is not rendered, but that a person can work all the same.
+   * @param {Element} el
+   * @param {number} flags
+   */
+  function addHidden(el, flags) {
+    flush(false);
+    out.push(hiddenItem(el, flags));
+  }
+
+  /**
+   * @param {Element} el
+   * @param {string} tag
+   */
+  function visitHidden(el, tag) {
+    if (tag === "input" && matches(el, "[type=file]")) {
+      if (!labelsOf(el).some(isShown)) addHidden(el, 0);
+    } else for (const button of hoverButtons(el)) addHidden(button, ON_HOVER);
+  }
+
+  /** @param {Element} el */
+  function visitElement(el) {
+    const tag = tagOf(el);
+    if (UNSHOWN_TAGS.has(tag)) return;
+    const style = getComputedStyle(el);
+    const display = style.display;
+    if (display === "none") return visible ? visitHidden(el, tag) : undefined;
+    if (tag === "br") {
+      if (preformatted) text += "\n";
+      else flush(true);
+      return;
+    }
+    const inline = isInline(display);
+    const overflow = inline ? "visible" : style.overflow;
+    if (!inline && hidesContent(el, style, overflow) && !OPAQUE_TAGS.has(tag)) return;
+    const shown = style.visibility === "visible";
+    if (!shown && visible) visitHidden(el, tag);
+
+    const outerParent = parent;
+    const outerStamp = stamp;
+    const outerVisible = visible;
+    const outerPointer = pointer;
+    const outerMuted = muted;
+    const outerPreformatted = preformatted;
+    const outerTicking = ticking;
+
+    const block = !inline && !display.startsWith("inline");
+    const ticksNow = ticks && !ticking && isTicking(el);
+    if (block || ticksNow) flush(block);
+    else if (!inline && text) text += " ";
+    const hints = hintsOf(el);
+    const cursor = style.cursor;
+    parent = el;
+    visible = shown;
+    pointer = cursor === "pointer" || cursor === "grab" || cursor === "move";
+    if (hints & HAS_ROW_MARK) stamp += rowMark(el);
+    if (tag === "pre") preformatted = true;
+    if (ticksNow) ticking = TICKING;
+
+    const labelled = tag === "label" && shown ? /** @type {HTMLLabelElement} */ (el).control : null;
+    if (labelled) visitLabel(el, labelled);
+    const sign = labelled || !shown ? "" : signOfLife(el, hints, pointer && !outerPointer ? cursor : "");
+    const scrolls = overflow !== "visible" && overflow !== "hidden" && isScrollBox(el, style);
+    const item = shown ? openItem(el, tag, hints, sign, scrolls || el === keep, stamp) : null;
+    if (item) visitItem(item, tag, sign, scrolls);
+    else eachShownChild(el, tag, visit);
+
+    if (block || ticksNow) flush(block);
+    else if (!inline && text) text += " ";
+    parent = outerParent;
+    stamp = outerStamp;
+    visible = outerVisible;
+    pointer = outerPointer;
+    muted = outerMuted;
+    preformatted = outerPreformatted;
+    ticking = outerTicking;
+  }
+
+  /**
+   * A label's text is its control's name, so it is not given twice.
+   * @param {Element} label
+   * @param {Element} control
+   */
+  function visitLabel(label, control) {
+    const shown = isShown(control);
+    const standsIn = !shown && matches(control, "[type=checkbox], [type=radio], [type=file]");
+    if (standsIn && labelsOf(control).find(isShown) === label) addHidden(control, 0);
+    muted = (shown || standsIn) && !matches(control, "[aria-label], [aria-labelledby], [aria-hidden] *");
+  }
+
+  /**
+   * @param {Item} item
+   * @param {string} tag
+   * @param {string} sign
+   * @param {boolean} scrolls
+   */
+  function visitItem(item, tag, sign, scrolls) {
+    flush(false);
+    item.flags |= ticking | (joined ? JOINED : 0) | (item.el === focused && focused !== document.body ? FOCUSED : 0);
+    const siblings = out;
+    const outerJoined = joined;
+    out = item.kids;
+    joined = false;
+    if (FIELD_ROLES.has(item.role)) muted = false;
+    eachShownChild(item.el, tag, visit);
+    flush(false);
+    out = siblings;
+    const count = out.length;
+    closeItem(item, out, sign, scrolls, item.el === keep);
+    joined = out.length > count || outerJoined;
+  }
+
+  visitElement(root);
+  flush(true);
+  return withoutEchoes(out, "");
+}
+
+/**
+ * @param {Element} el
+ * @param {number} hints
+ * @param {string} cursor the cursor, if it is el's own and invites a press
+ * @returns {string} the role for an element that shows only by this sign that it can be acted on
+ */
+function signOfLife(el, hints, cursor) {
+  const heard = hears(el);
+  if (!heard && !cursor && !(hints & (HAS_DRAGGABLE | HAS_TABINDEX))) return "";
+  if (el === document.body || el === document.documentElement) return "";
+  if ((hints & HAS_DRAGGABLE && attr(el, "draggable") === "true") || (cursor && cursor !== "pointer"))
+    return "draggable";
+  if (cursor) return "clickable";
+  if (heard & HEARS_DROP) return "dropzone";
+  if (heard & HEARS_PRESS || (hints & HAS_TABINDEX && Number(attr(el, "tabindex")) >= 0)) return "listening";
+  return heard & HEARS_HOVER ? "hoverable" : "";
+}
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ * @param {number} hints
+ * @param {string} sign
+ * @param {boolean} needed whether el gets an item even with no role
+ * @param {string} stamp
+ * @returns {Item | null}
+ */
+function openItem(el, tag, hints, sign, needed, stamp) {
+  const explicit = hints & HAS_ROLE ? attr(el, "role") : null;
+  const role = roleOf(el, tag, explicit, hints & HAS_EDITABLE ? "" : null);
+  if (!role && !sign && !needed) return null;
+  const control = CONTROL_ROLES.has(role);
+  const mayHaveName =
+    control || hints & (HAS_ARIA | HAS_TITLE) || tag === "img" || CAPTIONS.has(tag) || LABELLED_TAGS.has(tag);
+  const name = mayHaveName ? nameOf(el, control ? role : "", tag) : "";
+  const states = role ? statesOf(el, role, tag, (hints & HAS_ARIA) !== 0) : hints & HAS_ARIA ? ariaStates(el) : "";
+  if (!name && !states && !sign && !needed && NAMED_ROLES.has(role)) return null;
+  const modal = (tag === "dialog" || explicit) && matches(el, "dialog:modal, [aria-modal=true], [role$=dialog]");
+  const item = newItem(el, role, name, stamp, modal ? MODAL : 0);
+  item.control = control;
+  item.states = states;
+  return item;
+}
+
+/**
+ * @param {Element} el
+ * @param {number} flags
+ */
+function hiddenItem(el, flags) {
+  const role = roleOf(el) || "clickable";
+  const item = newItem(el, role, nameOf(el, role, tagOf(el), true), stampOf(el), flags);
+  item.control = true;
+  item.states = statesOf(el, role, tagOf(el), true);
+  if (!item.name && role === "clickable") item.name = squeeze(contentOf(el));
+  addGuess(item);
+  return item;
+}

@@ -1,0 +1,204 @@
+// Package snapshot reads a page as an agent needs it: as an outline in which
+// everything that can be acted on has a number, its ref.
+//
+//	page "Orders" https://shop.example/orders
+//	[1] link "Home" /home
+//	[2] button "Like" pressed=false
+//
+// A [Page] is one view of a tab through shadow roots and frames, which outlines,
+// text, queries and targets all share. It runs its script in an isolated world,
+// so nothing that a page does to its own built-ins or policy reaches it.
+//
+// An [Element] is a resolved [Target]. Its methods are the page's half of an
+// action: they find a point to press, and confirm what arrived. Sending the input
+// is package input's job, and package browser puts the two together.
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/chromedp/cdproto/cdp"
+
+	"github.com/espai/espai/internal/fault"
+)
+
+// Errors to be matched with errors.Is. Their messages name elements by ref.
+var (
+	// ErrGone means that a ref's element has left the page.
+	ErrGone error = fault.Gone
+	// ErrNoMatch means that nothing fits a target.
+	ErrNoMatch error = fault.NoMatch
+	// ErrAmbiguous means that several visible elements fit a target.
+	ErrAmbiguous error = fault.Ambiguous
+	// ErrNotActionable means that an element is hidden, covered, disabled or read-only.
+	ErrNotActionable error = fault.NotActionable
+	// ErrNotApplied means that the page did not take what it was given.
+	ErrNotApplied error = fault.NotApplied
+	// ErrBadValue means that a field cannot hold a value. Nothing was changed.
+	ErrBadValue error = fault.BadValue
+	// ErrBadRequest means a malformed target, selector or option.
+	ErrBadRequest error = fault.BadRequest
+	// ErrLeft means that a document was replaced during a call. It is an ErrGone too.
+	ErrLeft = fault.Gone.Errorf("the page has navigated, and its refs with it; take a new snapshot")
+)
+
+// Options configure a Page. Nil is right for a plain DevTools session.
+type Options struct {
+	// World finds an extension's content-script world in a frame. There the script
+	// sees closed shadow roots by itself, which is faster than asking the debugger.
+	// If World is nil or finds none, the Page makes an isolated world.
+	World func(ctx context.Context, s cdp.Session, frameID string) (world World, found bool)
+}
+
+// World is a JavaScript execution context, as Runtime.executionContextCreated describes it.
+type World struct {
+	ID       int    `json:"id"`
+	UniqueID string `json:"uniqueId"`
+}
+
+// Page reads one tab. Its methods are safe for concurrent use, but the steps of
+// two actions must not overlap.
+//
+// A ref belongs to its element for life, and a Page never gives one out twice.
+type Page struct {
+	session cdp.Session
+	options Options
+
+	mu        sync.Mutex
+	mainFrame string
+	sessions  map[string]cdp.Session // of the frames that run in another process
+	documents map[string]*document   // by frame
+	refs      refTable
+}
+
+// New returns a Page for the tab of s. It sends nothing until it is used.
+func New(s cdp.Session, options *Options) *Page {
+	p := &Page{session: s, sessions: map[string]cdp.Session{}, documents: map[string]*document{}}
+	if options != nil {
+		p.options = *options
+	}
+	return p
+}
+
+// AddFrame gives the Page the session of a cross-site frame, whose id is its
+// target's. Frames in their parent's process need no introduction.
+func (p *Page) AddFrame(frameID string, s cdp.Session) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.sessions[frameID] = s
+	p.drop(p.documents[frameID])
+}
+
+// RemoveFrame undoes AddFrame, unless the frame has had another session since.
+func (p *Page) RemoveFrame(frameID string, s cdp.Session) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.sessions[frameID] == s {
+		delete(p.sessions, frameID)
+		p.drop(p.documents[frameID])
+	}
+}
+
+// Forget releases what the Page holds of a frame's document, once that has been
+// replaced or removed. A Page that is not told finds out at its next call.
+func (p *Page) Forget(frameID string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.drop(p.documents[frameID])
+}
+
+// drop needs p.mu.
+func (p *Page) drop(d *document) {
+	if d == nil || p.documents[d.frameID] != d {
+		return
+	}
+	delete(p.documents, d.frameID)
+	p.refs.release(d)
+	for _, child := range p.documents {
+		if child.parent == d {
+			p.drop(child)
+		}
+	}
+}
+
+// top returns the main frame's document.
+func (p *Page) top(ctx context.Context) (*document, error) {
+	p.mu.Lock()
+	id := p.mainFrame
+	p.mu.Unlock()
+	if id == "" {
+		var tree struct {
+			FrameTree struct {
+				Frame struct {
+					ID string `json:"id"`
+				} `json:"frame"`
+			} `json:"frameTree"`
+		}
+		if err := call(ctx, p.session, "Page.getFrameTree", nil, &tree); err != nil {
+			return nil, err
+		}
+		id = tree.FrameTree.Frame.ID
+		p.mu.Lock()
+		p.mainFrame = id
+		p.mu.Unlock()
+	}
+	return p.document(ctx, id, nil, 0)
+}
+
+// document returns a frame's document, with the script running in it.
+func (p *Page) document(ctx context.Context, frameID string, parent *document, owner int) (*document, error) {
+	p.mu.Lock()
+	d := p.documents[frameID]
+	if d != nil && d.parent != parent {
+		p.drop(d)
+		d = nil
+	}
+	if d == nil {
+		s := p.sessions[frameID]
+		if parent == nil {
+			s = p.session
+		} else if s == nil {
+			s = parent.session
+		}
+		d = newDocument(p, frameID, s, parent, owner)
+		p.documents[frameID] = d
+	}
+	p.mu.Unlock()
+	return d, d.checked(d.install(ctx))
+}
+
+// read runs a call that changes nothing on the main document, or on the element
+// of a ref. If the page navigates under it, it starts again on the new one.
+func read[T any](ctx context.Context, p *Page, ref int, do func(*Element) (T, error)) (T, error) {
+	const attempts = 8
+	for attempt := 1; ; attempt++ {
+		var value T
+		root, err := p.root(ctx, ref)
+		if err == nil {
+			value, err = do(root)
+		}
+		if !errors.Is(err, ErrLeft) || ref != 0 || attempt == attempts {
+			return value, err
+		}
+		p.mu.Lock()
+		p.mainFrame = "" // a prerendered page brings its own
+		p.mu.Unlock()
+	}
+}
+
+// root returns the element of a ref, or for 0 the main document as an element.
+func (p *Page) root(ctx context.Context, ref int) (*Element, error) {
+	if ref == 0 {
+		d, err := p.top(ctx)
+		return &Element{doc: d}, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	d, id := p.refs.find(ref)
+	if d == nil {
+		return nil, fault.Gone.Errorf("[%d] is not in the page as it is now; take a new snapshot", ref)
+	}
+	return &Element{doc: d, id: id}, nil
+}

@@ -1,0 +1,79 @@
+package snapshot
+
+import (
+	"regexp"
+	"slices"
+	"sort"
+	"strconv"
+)
+
+// refTable maps the ids that each document counts from 1 onto the tab's refs.
+// Ids come in runs, so it keeps a block for each run and nothing for each element.
+type refTable struct {
+	blocks []block // in the order of their refs
+	last   int
+}
+
+type block struct {
+	doc            *document
+	ref, id, count int
+}
+
+// cover gives refs to all of a document's ids below next.
+func (t *refTable) cover(d *document, next int, live bool) {
+	first := 1
+	if n := len(d.blocks); n > 0 {
+		first = d.blocks[n-1].id + d.blocks[n-1].count
+	}
+	if next <= first {
+		return
+	}
+	b := block{d, t.last + 1, first, next - first}
+	t.last += b.count
+	d.blocks = extend(d.blocks, b)
+	if live {
+		t.blocks = extend(t.blocks, b)
+	}
+}
+
+func extend(blocks []block, b block) []block {
+	if n := len(blocks) - 1; n >= 0 && blocks[n].doc == b.doc && blocks[n].ref+blocks[n].count == b.ref {
+		blocks[n].count += b.count
+		return blocks
+	}
+	return append(blocks, b)
+}
+
+func (t *refTable) release(d *document) {
+	t.blocks = slices.DeleteFunc(t.blocks, func(b block) bool { return b.doc == d })
+}
+
+func (t *refTable) find(ref int) (d *document, id int) {
+	i := sort.Search(len(t.blocks), func(i int) bool { return t.blocks[i].ref > ref }) - 1
+	if i < 0 || ref >= t.blocks[i].ref+t.blocks[i].count {
+		return nil, 0
+	}
+	b := t.blocks[i]
+	return b.doc, b.id + ref - b.ref
+}
+
+// ref returns the ref for an id that the document has reported, and 0 for 0.
+func (d *document) ref(id int) int {
+	d.page.mu.Lock()
+	defer d.page.mu.Unlock()
+	i := sort.Search(len(d.blocks), func(i int) bool { return d.blocks[i].id > id }) - 1
+	if i < 0 {
+		return 0
+	}
+	return d.blocks[i].ref + id - d.blocks[i].id
+}
+
+var idMark = regexp.MustCompile("\x01[0-9]+")
+
+// withRefs replaces the ids in a message from the script by their refs.
+func (d *document) withRefs(message string) string {
+	return idMark.ReplaceAllStringFunc(message, func(mark string) string {
+		id, _ := strconv.Atoi(mark[1:])
+		return strconv.Itoa(d.ref(id))
+	})
+}

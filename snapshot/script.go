@@ -1,0 +1,31 @@
+package snapshot
+
+import (
+	"embed"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+//go:embed js/*.js
+var scriptFiles embed.FS
+
+// scriptOrder puts each file after those whose constants it reads while loading.
+var scriptOrder = strings.Fields(`dom strings refs listeners roles names guess states hover walk items outline text html
+	query target aim gesture field options files scroll collect activity api`)
+
+// script is an expression whose value is the `call` function of api.js. It
+// leaves nothing in the world's global scope.
+var script = sync.OnceValue(func() string {
+	var joined strings.Builder
+	for _, name := range scriptOrder {
+		source, err := scriptFiles.ReadFile("js/" + name + ".js")
+		if err != nil {
+			panic(err)
+		}
+		joined.Write(source)
+	}
+	// Every document is sent the script, and a third of it is comments and indentation.
+	bare := regexp.MustCompile(`(?m)^\s*(//.*\n|/\*\*([^*]|\*[^/])*\*/\n)|^ +`).ReplaceAllString(joined.String(), "")
+	return "(() => {'use strict';\n" + bare + "return call})()"
+})

@@ -1,0 +1,157 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/espai/espai/internal/protocol"
+)
+
+// What an element listens for, as in listeners.js.
+const (
+	hearsPress = 1 << iota
+	hearsHover
+	hearsDrop
+)
+
+var heardTypes = map[string]int{
+	"click": hearsPress, "dblclick": hearsPress, "contextmenu": hearsPress,
+	"mousedown": hearsPress, "mouseup": hearsPress, "pointerdown": hearsPress, "pointerup": hearsPress,
+	"mouseenter": hearsHover, "mouseover": hearsHover, "pointerenter": hearsHover, "pointerover": hearsHover,
+	"drop": hearsDrop,
+}
+
+// rootListeners is a count that only a framework's root reaches: it listens for everything.
+const rootListeners = 30
+
+// maxArguments keeps a call's handles well within what a function can be passed.
+const maxArguments = 5000
+
+// findClosedRoots shows the script the closed shadow roots, if it cannot see them itself.
+func (d *document) findClosedRoots(ctx context.Context) error {
+	for !d.pierces {
+		params := d.params("unprobedHosts", nil)
+		params["serializationOptions"] = protocol.Params{
+			"serialization": "deep", "maxDepth": 2,
+			"additionalParameters": protocol.Params{"maxNodeDepth": 0, "includeShadowTree": "none"},
+		}
+		type node[T any] struct {
+			Value T `json:"value"`
+		}
+		var probed struct {
+			Result struct {
+				ObjectID string `json:"objectId"`
+				Hosts    node[[]node[struct {
+					Root *node[struct {
+						ID   int    `json:"backendNodeId"`
+						Mode string `json:"mode"`
+					}] `json:"shadowRoot"`
+				}]] `json:"deepSerializedValue"`
+			} `json:"result"`
+		}
+		if err := d.checked(call(ctx, d.session, "Runtime.callFunctionOn", params, &probed)); err != nil {
+			return err
+		}
+		d.release(ctx, probed.Result.ObjectID)
+		var roots []int
+		for _, host := range probed.Result.Hosts.Value {
+			if root := host.Value.Root; root != nil && root.Value.Mode == "closed" {
+				roots = append(roots, root.Value.ID)
+			}
+		}
+		// What is in the new roots may have roots of its own, so this goes round again.
+		added := 0
+		err := d.withNodes(ctx, roots, func(_ []int, nodes []any) error {
+			added += len(nodes)
+			return d.call(ctx, nil, "addClosedRoots", nodes...)
+		})
+		if err != nil || added == 0 {
+			return err
+		}
+	}
+	return nil
+}
+
+// survey tells the script what it cannot see for itself: closed roots and listeners.
+func (d *document) survey(ctx context.Context) error {
+	if err := d.findClosedRoots(ctx); err != nil {
+		return err
+	}
+	unlock, err := d.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	var found struct {
+		Listeners []struct {
+			Type string `json:"type"`
+			Node int    `json:"backendNodeId"`
+		} `json:"listeners"`
+	}
+	params := protocol.Params{"objectId": d.node, "depth": -1, "pierce": true}
+	if err := d.checked(call(ctx, d.session, "DOMDebugger.getEventListeners", params, &found)); err != nil {
+		return err
+	}
+	heard, counts := map[int]int{}, map[int]int{}
+	for _, l := range found.Listeners {
+		counts[l.Node]++
+		if bit := heardTypes[l.Type]; bit != 0 {
+			heard[l.Node] |= bit
+		}
+	}
+	maps.DeleteFunc(heard, func(node, _ int) bool { return counts[node] >= rootListeners })
+	if maps.Equal(heard, d.listened) {
+		return nil
+	}
+	var fresh []int
+	for node := range heard {
+		if _, known := d.listened[node]; !known {
+			fresh = append(fresh, node)
+		}
+	}
+	err = d.withNodes(ctx, fresh, func(ids []int, nodes []any) error {
+		return d.call(ctx, nil, "addListening", append([]any{ids}, nodes...)...)
+	})
+	if err == nil {
+		err = d.call(ctx, nil, "setListeners", heard)
+	}
+	if err == nil {
+		d.listened = heard
+	}
+	return err
+}
+
+// withNodes brings nodes that the debugger knows into the script's world, and
+// passes them to use in batches. It leaves out those that have gone, or that are another origin's.
+func (d *document) withNodes(ctx context.Context, ids []int, use func(ids []int, nodes []any) error) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	group := fmt.Sprint("espai", d.context, ":", ids[0])
+	defer protocol.Start(ctx, d.session, "Runtime.releaseObjectGroup", protocol.Params{"objectGroup": group})
+	for batch := range slices.Chunk(ids, maxArguments) {
+		waits := make([]func(any) error, len(batch))
+		for i, id := range batch {
+			params := protocol.Params{"backendNodeId": id, "executionContextId": d.context, "objectGroup": group}
+			waits[i] = protocol.Start(ctx, d.session, "DOM.resolveNode", params)
+		}
+		var kept []int
+		var nodes []any
+		for i, wait := range waits {
+			var resolved struct {
+				Object struct {
+					ID handle `json:"objectId"`
+				} `json:"object"`
+			}
+			if wait(&resolved) == nil && resolved.Object.ID != "" {
+				kept, nodes = append(kept, batch[i]), append(nodes, resolved.Object.ID)
+			}
+		}
+		if err := use(kept, nodes); err != nil {
+			return err
+		}
+	}
+	return nil
+}

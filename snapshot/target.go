@@ -1,0 +1,160 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/espai/espai/internal/budget"
+	"github.com/espai/espai/internal/fault"
+)
+
+// Target says which element is meant: by Ref, by Selector, or by Name and Role.
+// Several visible matches are an error, unless Near or Nth tells them apart.
+type Target struct {
+	// Ref is a number from an outline.
+	Ref int
+	// Selector is CSS. It reaches into shadow roots and frames.
+	Selector string
+	// Name is a control's whole name, in any letter case. If no control has it, visible text matches.
+	Name string
+	// Role is the first word of an outline line, such as "button".
+	Role string
+	// Near is text in the same row or group.
+	Near string
+	// Nth picks among the matches, counting from 0.
+	Nth *int
+}
+
+// Ref returns the target for a number in an outline.
+func Ref(ref int) Target { return Target{Ref: ref} }
+
+// CSS returns the target for a selector.
+func CSS(selector string) Target { return Target{Selector: selector} }
+
+// Named returns the target for a name. role may be empty.
+func Named(role, name string) Target { return Target{Role: role, Name: name} }
+
+// IsZero reports whether t names nothing.
+func (t Target) IsZero() bool { return t == Target{} }
+
+// String describes t for a message.
+func (t Target) String() string {
+	if t.Ref != 0 {
+		return fmt.Sprintf("[%d]", t.Ref)
+	}
+	var parts []string
+	for _, part := range [][2]string{{"sel", t.Selector}, {"role", t.Role}, {"name", t.Name}, {"near", t.Near}} {
+		if part[1] != "" {
+			parts = append(parts, fmt.Sprintf("%s %q", part[0], budget.Clip(part[1], 100)))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Validate reports a target that names nothing, or names things in two ways.
+func (t Target) Validate() error {
+	switch {
+	case t.Ref < 0 || t.Nth != nil && *t.Nth < 0:
+		return fault.BadRequest.Errorf("ref and nth cannot be negative")
+	case t.Ref != 0 && t != Ref(t.Ref):
+		return fault.BadRequest.Errorf("a ref is a whole target: leave out sel, name, role, near and nth")
+	case t.Ref == 0 && strings.TrimSpace(t.Selector+t.Name+t.Role) == "":
+		return fault.BadRequest.Errorf(`there is no target: give "ref", "sel" or "name"`)
+	}
+	return nil
+}
+
+// candidates are the best matches of a target in one document.
+type candidates struct {
+	doc     *document
+	Rank    int      `json:"rank"`
+	Frames  []int    `json:"frames"`
+	Similar []string `json:"similar"`
+	Matches []struct {
+		ID     int  `json:"id"`
+		Phrase bool `json:"phrase"`
+	} `json:"matches"`
+}
+
+// Resolve finds a target as the page is now. It does not wait for one.
+func (p *Page) Resolve(ctx context.Context, t Target) (*Element, error) {
+	if err := t.Validate(); err != nil {
+		return nil, err
+	}
+	if t.Ref != 0 {
+		return read(ctx, p, t.Ref, func(e *Element) (*Element, error) {
+			return e, e.doc.call(ctx, nil, "check", e.id)
+		})
+	}
+	matches, similar, err := p.matches(ctx, t)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.Nth != nil && *t.Nth < len(matches):
+		return matches[*t.Nth], nil
+	case t.Nth != nil && len(matches) > 0:
+		return nil, fault.NoMatch.Errorf("%s has %d matches, and nth counts from 0: %s", t, len(matches), listed(ctx, matches))
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return nil, fault.Ambiguous.Errorf("%s has %d matches: %s. Use a ref, or add near or nth", t, len(matches), listed(ctx, matches))
+	case len(similar) > 0:
+		return nil, fault.NoMatch.Errorf("nothing matches %s; the nearest are %s", t, strings.Join(similar, ", "))
+	}
+	return nil, fault.NoMatch.Errorf("nothing matches %s; snapshot or find shows what is there", t)
+}
+
+// matches returns a target's best matches in the whole tab and, if there are none, near misses.
+func (p *Page) matches(ctx context.Context, t Target) (matches []*Element, similar []string, err error) {
+	wanted := map[string]string{"sel": t.Selector, "name": t.Name, "role": t.Role, "near": t.Near}
+	all, err := read(ctx, p, 0, func(root *Element) ([]candidates, error) {
+		all, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (candidates, []int, error) {
+			c := candidates{doc: d}
+			survey := d.survey
+			if t.Selector != "" {
+				survey = d.findClosedRoots
+			}
+			err := cmp.Or(survey(ctx), d.call(ctx, &c, "findTargets", wanted))
+			return c, c.Frames, err
+		})
+		return all, err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	best := slices.MinFunc(all, func(a, b candidates) int { return a.Rank - b.Rank }).Rank
+	for _, c := range all {
+		for _, near := range c.Similar {
+			similar = append(similar, c.doc.withRefs(near))
+		}
+		for _, m := range c.Matches {
+			if c.Rank != best {
+				break
+			}
+			e := &Element{doc: c.doc, id: m.ID}
+			if m.Phrase {
+				e.phrase = t.Name
+			}
+			matches = append(matches, e)
+		}
+	}
+	return matches, similar, nil
+}
+
+func listed(ctx context.Context, elements []*Element) string {
+	const most = 8
+	var texts []string
+	for _, e := range elements[:min(most, len(elements))] {
+		var text string
+		if e.doc.call(ctx, &text, "describeInRow", e.id) == nil {
+			texts = append(texts, e.doc.withRefs(text))
+		}
+	}
+	if len(elements) > most {
+		texts = append(texts, "…")
+	}
+	return strings.Join(texts, "; ")
+}

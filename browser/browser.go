@@ -160,7 +160,8 @@ func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions)
 	}
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
-	id, err := b.transport.Open(ctx, options != nil && options.Active)
+	active := options != nil && options.Active
+	id, err := b.transport.Open(ctx, active)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -169,6 +170,9 @@ func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions)
 	switch {
 	case err == nil:
 		t.root.post("Page.resetNavigationHistory", nil) // or Back would lead to about:blank
+		if active {
+			_ = t.use(ctx, needsPage, t.page.AwaitViewport) // the tab is open, whatever its page does next
+		}
 		return t, result, nil
 	case fault.KindOf(err) == fault.Timeout:
 		return t, nil, err

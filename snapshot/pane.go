@@ -48,6 +48,12 @@ func (e *Element) Pane(ctx context.Context, across bool) (*Pane, error) {
 	return &Pane{doc: e.doc}, nil
 }
 
+// AwaitViewport waits until the tab has kept one size for a few frames, which a new tab has not.
+func (p *Page) AwaitViewport(ctx context.Context) error {
+	_, err := read(ctx, p, 0, func(root *Element) (any, error) { return nil, root.doc.call(ctx, nil, "steadyViewport") })
+	return err
+}
+
 // IsWindow reports whether the pane is the tab's own window.
 func (p *Pane) IsWindow() bool { return p.id == 0 && p.doc.parent == nil }
 

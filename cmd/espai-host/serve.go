@@ -31,7 +31,7 @@ func serveNative(ctx context.Context) error {
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	if program, err := os.Executable(); err == nil {
 		if file, err := logfile.New(filepath.Join(filepath.Dir(program), "espai.log")); err == nil {
-			log = slog.New(slog.NewTextHandler(file, nil)).With("pid", os.Getpid())
+			log = slog.New(slog.NewTextHandler(file, nil))
 		}
 	}
 	b, err := espai.Native(ctx, &espai.NativeOptions{Options: browser.Options{Logger: log}})

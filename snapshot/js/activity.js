@@ -20,7 +20,7 @@ let observed = new WeakSet();
 let standingAnimations = new WeakSet();
 
 let hasShadows = false;
-const lastCall = 0;
+let lastCall = 0;
 let actingUntil = 0;
 /** Counts the changes that were not ticks. */
 let changeCount = 0;
@@ -43,6 +43,11 @@ function observe(root) {
   observed.add(root);
   hasShadows ||= root !== document;
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+}
+
+function noteCall() {
+  lastCall = performance.now();
+  observe(document);
 }
 
 function noteInput() {
@@ -131,6 +136,15 @@ function nextFrame() {
       resolve(undefined);
     });
   });
+}
+
+/** A new tab is resized once or twice, as the debugging banner takes its room. */
+async function steadyViewport() {
+  for (let still = 0, frames = 0; still < 4 && frames < 30; frames++) {
+    const height = innerHeight;
+    await nextFrame();
+    still = height === innerHeight ? still + 1 : 0;
+  }
 }
 
 function runningAnimation() {

@@ -53,6 +53,7 @@ const methods = {
   sourceHTML,
   stageFiles,
   stagePart,
+  steadyViewport,
   stir,
   vetValue,
   visibleText,
@@ -86,9 +87,8 @@ function call(method, ...args) {
   };
   // The first document of a frame hands its window, and so this script, to the next.
   if (left || document !== bornIn) return '{"left":true}\n';
-  lastCall = performance.now();
+  noteCall();
   labelIndexes.clear();
-  observe(document);
   try {
     if (method in nodeMethods) return nodeMethods[method](...args);
     const value = methods[method](...args);

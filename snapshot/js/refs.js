@@ -78,7 +78,7 @@ const refText = (id) => `[\x01${id}]`;
 /** @param {number} id */
 function elementOf(id) {
   const el = elementsById.get(id)?.deref();
-  if (!el?.isConnected || el.ownerDocument !== document) {
+  if (!el?.isConnected || documentOf(el) !== document) {
     throw new Refusal("gone", `${refText(id)} is no longer in the page`);
   }
   if (idsByElement.get(el)?.stamp !== stampOf(el)) {

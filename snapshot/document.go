@@ -94,8 +94,32 @@ func (d *document) install(ctx context.Context) error {
 		}
 	}
 	d.context, d.handle = world.ID, started.Result.ObjectID
-	d.node, err = d.object(ctx, "document")
+	d.node, err = d.pageHandle(ctx)
 	return err
+}
+
+// pageHandle returns a handle on the Document in the page's own world. Asking for
+// the page's listeners through a handle in an isolated world crashes the renderer soon after.
+func (d *document) pageHandle(ctx context.Context) (string, error) {
+	own, err := d.object(ctx, "document")
+	if err != nil {
+		return "", err
+	}
+	var described struct {
+		Node struct {
+			ID int `json:"backendNodeId"`
+		} `json:"node"`
+	}
+	if err := call(ctx, d.session, "DOM.describeNode", protocol.Params{"objectId": own, "depth": 0}, &described); err != nil {
+		return "", err
+	}
+	var resolved struct {
+		Object struct {
+			ID string `json:"objectId"`
+		} `json:"object"`
+	}
+	err = call(ctx, d.session, "DOM.resolveNode", protocol.Params{"backendNodeId": described.Node.ID}, &resolved)
+	return resolved.Object.ID, err
 }
 
 func (d *document) isolatedWorld(ctx context.Context) (int, error) {

@@ -10,6 +10,8 @@ const PRESS_EVENTS = [
   "dblclick",
   "contextmenu",
 ];
+/** In quirks mode a bare :hover matches only links. */
+const HOVERED = ":where(*):hover";
 /** A watch whose host has died must not go on swallowing the user's own input. */
 const WATCH_LIMIT_MS = 5000;
 
@@ -129,8 +131,8 @@ function successor(hit) {
  */
 function arrive(id, { purpose, clicks }) {
   // :hover is the proof that the browser routes the pointer to this frame, which it learns some time after a scroll.
-  let hovered = [...document.querySelectorAll(":hover")].at(-1) ?? null;
-  for (let inner = hovered; inner; inner = [...(shadowOf(inner)?.querySelectorAll(":hover") ?? [])].at(-1) ?? null)
+  let hovered = [...document.querySelectorAll(HOVERED)].at(-1) ?? null;
+  for (let inner = hovered; inner; inner = [...(shadowOf(inner)?.querySelectorAll(HOVERED) ?? [])].at(-1) ?? null)
     hovered = inner;
   const target = (aimed.id === id && successor(hovered)) || elementOf(id);
   /** @param {Element | null} hit */
@@ -141,7 +143,7 @@ function arrive(id, { purpose, clicks }) {
   };
   if (
     !reaches(hovered) &&
-    !(hovered && surfacesOf(target).some((surface) => matches(surface, ":hover") && holds(hovered, surface)))
+    !(hovered && surfacesOf(target).some((surface) => matches(surface, HOVERED) && holds(hovered, surface)))
   ) {
     const why = hovered ? `${coverText(target, hovered)} once the pointer is on it` : "did not get the pointer";
     return { obstacle: `${describe(target)} ${why}` };

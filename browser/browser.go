@@ -109,6 +109,17 @@ func (b *Browser) Paused() bool {
 	return b.paused
 }
 
+// refusal returns why a tab cannot be used at all, if it cannot.
+func (b *Browser) refusal(TabID) error {
+	if b.life.Err() != nil {
+		return errBrowserGone
+	}
+	if b.Paused() {
+		return errPaused
+	}
+	return nil
+}
+
 // Tabs lists the open tabs. It attaches to none of them.
 func (b *Browser) Tabs(ctx context.Context) ([]transport.Tab, error) {
 	ctx, cancel := withDeadline(ctx)

@@ -169,11 +169,8 @@ func using[T any](ctx context.Context, t *Tab, need need, work func(context.Cont
 }
 
 func (t *Tab) enter(c *call) error {
-	if t.browser.life.Err() != nil {
-		return errBrowserGone
-	}
-	if t.browser.Paused() {
-		return errPaused
+	if err := t.browser.refusal(t.id); err != nil {
+		return err
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

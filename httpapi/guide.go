@@ -27,6 +27,7 @@ var guideTemplate = template.Must(template.New("guide").Parse(guideSource))
 // guide is what the template is filled from.
 type guide struct {
 	Host     string
+	More     string
 	commands command.Table
 }
 
@@ -85,7 +86,7 @@ func usage(c *command.Command) string {
 func (h *Handler) writeGuide(w http.ResponseWriter, r *http.Request, status int, lead string) {
 	var b strings.Builder
 	b.WriteString(lead)
-	if err := guideTemplate.Execute(&b, guide{r.Host, h.commands}); err != nil {
+	if err := guideTemplate.Execute(&b, guide{r.Host, h.guide, h.commands}); err != nil {
 		h.fail(w, r, err)
 		return
 	}

@@ -28,6 +28,10 @@ import (
 type Options struct {
 	// Commands are what the handler offers. Nil means [command.Core].
 	Commands command.Table
+	// Routes are more handlers, by method and path, such as "GET /json/version".
+	Routes map[string]http.Handler
+	// Guide is Markdown that the guide gives after the commands, to tell of Routes.
+	Guide string
 	// Health adds members to the reply of GET /health, which anyone on the machine may read.
 	Health func() map[string]any
 	// Logger gets unexpected errors, and never an argument. Nil discards.
@@ -39,6 +43,7 @@ type Handler struct {
 	browser  *browser.Browser
 	commands command.Table
 	health   func() map[string]any
+	guide    string
 	log      *slog.Logger
 	mux      *http.ServeMux
 	routes   map[string]map[string]http.Handler // by path, then method
@@ -48,7 +53,7 @@ type Handler struct {
 func New(b *browser.Browser, options *Options) *Handler {
 	opts := cmp.Or(options, &Options{})
 	h := &Handler{
-		browser: b, commands: opts.Commands, health: opts.Health,
+		browser: b, commands: opts.Commands, health: opts.Health, guide: opts.Guide,
 		log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
 		mux: http.NewServeMux(), routes: map[string]map[string]http.Handler{},
 	}
@@ -61,6 +66,9 @@ func New(b *browser.Browser, options *Options) *Handler {
 	h.route("GET /health", http.HandlerFunc(h.serveHealth))
 	for _, c := range h.commands {
 		h.route(c.Route, h.commandHandler(c))
+	}
+	for route, handler := range opts.Routes {
+		h.route(route, handler)
 	}
 	return h
 }

@@ -12,7 +12,7 @@ var scriptFiles embed.FS
 
 // scriptOrder puts each file after those whose constants it reads while loading.
 var scriptOrder = strings.Fields(`dom strings refs listeners roles names guess states hover walk items outline text html
-	query target aim gesture field options files scroll collect activity api`)
+	query target aim gesture field options files scroll collect activity inspect api`)
 
 // script is an expression whose value is the `call` function of api.js. It
 // leaves nothing in the world's global scope.

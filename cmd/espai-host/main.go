@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -40,6 +41,7 @@ func run(args []string) error {
 		SilenceErrors: true,
 	}
 	root.AddCommand(installCommand(), uninstallCommand(), launchCommand(), versionCommand())
+	root.AddCommand(slices.Concat(instanceCommands(), mcpCommands(), webCommands())...)
 	root.SetArgs(args)
 	return root.ExecuteContext(ctx)
 }

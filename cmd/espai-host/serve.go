@@ -22,7 +22,7 @@ import (
 func serve(ctx context.Context, b *browser.Browser, options *host.Options) error {
 	about := b.About()
 	options.Browser, options.Origin, options.Until = about.Browser, about.Origin, b.Done()
-	api := httpapi.New(b, &httpapi.Options{Logger: options.Logger})
+	api := httpapi.New(b, apiOptions(options.Logger))
 	return errors.Join(host.Serve(ctx, api, options), b.Close())
 }
 

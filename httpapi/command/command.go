@@ -190,7 +190,7 @@ type Table []*Command
 
 // Core returns the commands that need only a browser.
 func Core() Table {
-	return slices.Concat(tabRows(), readRows(), actionRows(), fieldRows(), waitRows(), captureRows())
+	return slices.Concat(tabRows(), readRows(), actionRows(), fieldRows(), waitRows(), captureRows(), catalogueRows(), environmentRows(), cdpRows())
 }
 
 // Lookup finds a command by name. The error names the nearest one.

@@ -13,6 +13,7 @@ addEventListener(
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
+  ...inspectMethods,
   addClosedRoots,
   addListening,
   aim: takeAim,

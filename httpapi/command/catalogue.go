@@ -1,0 +1,3 @@
+package command
+
+func catalogueRows() Table { return nil }

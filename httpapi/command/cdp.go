@@ -1,0 +1,3 @@
+package command
+
+func cdpRows() Table { return nil }

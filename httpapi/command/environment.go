@@ -1,0 +1,3 @@
+package command
+
+func environmentRows() Table { return nil }

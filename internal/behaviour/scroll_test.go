@@ -1,0 +1,91 @@
+package behaviour
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"testing"
+
+	"github.com/espai/espai/internal/testhost"
+)
+
+// recycler draws 400 rows with eight elements, in no order.
+const recycler = `<div id=pane style="height:200px;overflow:auto"><div id=rows style="position:relative;height:16000px"></div></div><script>
+rows.innerHTML = '<article style="position:absolute;height:40px"><a></a> <i>same</i></article>'.repeat(8);
+const draw = () => { for (let first = Math.min(392, pane.scrollTop / 40 | 0), n = first; n < first + 8; n++) {
+  const row = rows.children[n % 8]; row.style.top = n * 40 + "px"; row.firstChild.textContent = "Row " + n; row.firstChild.href = "/r/" + n } };
+pane.onscroll = () => requestAnimationFrame(draw); draw()</script>`
+
+func TestScroll(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<style>body{margin:0;height:100vh;display:flex;overflow:hidden} nav,main{overflow:auto;scroll-behavior:smooth} p{height:3000px;margin:0}</style>
+<nav id=side><p>Side</p></nav><main id=pane style="flex:1"><p>Main</p><button>Foot</button></main>`)
+		tab.Post("scroll", `{"by":[0,500]}`).OK(`"position":[0,500]`, `"moved":true`)
+		tab.Post("scroll", `{"role":"navigation","to":[0,70]}`).OK(`"position":[0,70]`)
+		tab.Shows("[side.scrollTop, pane.scrollTop]", `[70,500]`)
+		tab.Post("scroll", `{"name":"Foot"}`).OK(`"moved":true`)
+		tab.Post("scroll", `{"by":[0,500]}`).OK(`"moved":false`)
+		tab.Post("scroll", `{"by":[0,1],"to":[0,1]}`).Is(400)
+	})
+}
+
+func TestScrollUntil(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, recycler)
+		tab.Post("scroll", `{"until":"Row 4"}`).OK()
+		tab.Post("scroll", `{"until":"Row 61"}`).OK(`Row 61`)
+		tab.Shows(`Math.abs(pane.scrollTop + 100 - 61 * 40) < 100`, `true`)
+		tab.Post("scroll", `{"to":[0,15500]}`).OK()
+		tab.Post("scroll", `{"until":"Row 7"}`).Is(422, "to the end")
+	})
+}
+
+type collection struct {
+	Items   []map[string]string
+	Stopped string
+}
+
+func wantRows(t *testing.T, got collection, field, format string, first, count int, stopped string) {
+	t.Helper()
+	if len(got.Items) != count || got.Stopped != stopped {
+		t.Errorf("%d rows, stopped at %s; want %d, %s", len(got.Items), got.Stopped, count, stopped)
+	}
+	for i, item := range got.Items {
+		if want := fmt.Sprintf(format, first+i); item[field] != want {
+			t.Fatalf("row %d is %q, want %q", i, item[field], want)
+		}
+	}
+}
+
+func TestCollectRecycledRows(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<iframe height=300 src="`+sameSite(h, recycler)+`"></iframe>`)
+		var got collection
+		tab.Post("collect", `{"sel":"article","fields":{"link":"a@href"},"max":50}`).Decode(&got)
+		wantRows(t, got, "link", h.Site.URL("/r/%d"), 0, 50, "max")
+		tab.Post("collect", `{"sel":"article","fields":{"same":"i"},"max":20}`).Decode(&got)
+		if len(got.Items) != 20 {
+			t.Errorf("%d rows whose fields are equal", len(got.Items))
+		}
+		tab.Post("collect", `{"sel":"aside",`+briefly+`}`).Is(422)
+		tab.Post("collect", `{"sel":"article","fields":{"x":"a["}}`).Is(400)
+	})
+}
+
+func TestCollectAFeed(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		// Each batch repeats the last row of the one before.
+		batches := handle(h, func(w http.ResponseWriter, r *http.Request) {
+			from, _ := strconv.Atoi(r.URL.Query().Get("from"))
+			for n := from; n <= from+10 && from < 30; n++ {
+				fmt.Fprintf(w, `<article style="height:120px">Post %d</article>`, n)
+			}
+		})
+		tab := page(t, h, `<div id=feed></div><p id=end>.</p><script>let from = 0;
+const load = async () => { feed.insertAdjacentHTML("beforeend", await (await fetch("`+batches+`?from=" + from)).text()); from += 10 };
+new IntersectionObserver((seen) => seen.at(-1).isIntersecting && load()).observe(end)</script>`)
+		var got collection
+		tab.Post("collect", `{"role":"article"}`).Decode(&got)
+		wantRows(t, got, "text", "Post %d", 0, 31, "end")
+	})
+}

@@ -1,0 +1,99 @@
+package behaviour
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/espai/espai/internal/testhost"
+)
+
+const todos = `<style>li button{display:none} li:hover button{display:inline}</style>
+<input id=box placeholder="What next?"><ul id=list></ul><p id=count></p><script>
+const recount = () => count.textContent = list.querySelectorAll(":not(:checked)[type=checkbox]").length + " left";
+box.onkeydown = (e) => { if (e.key !== "Enter") return;
+  list.insertAdjacentHTML("beforeend", "<li><input type=checkbox><span></span><button class=destroy style='height:1em'></button>");
+  list.lastChild.children[1].textContent = box.value; box.value = ""; recount() };
+list.onchange = recount;
+document.onclick = (e) => { if (e.target.matches("button")) { e.target.parentNode.remove(); recount() } };
+document.ondblclick = (e) => e.target.textContent += "!"</script>`
+
+func TestATaskNeedsOneSnapshot(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, todos)
+		box := refOf(t, tab.Get("snapshot").Body, "What next?")
+		first := tab.Post("type", withRef(box, `"text":"dig"`, `"submit":true`))
+		wantChanges(t, first, `+ [] listitem "dig"`, `+ [] checkbox ~"dig" checked=false`, `+ [] button ~"destroy" on-hover`, `+ text "1 left"`)
+		second := changesOf(tab.Post("type", withRef(box, `"text":"sow"`, `"submit":true`)))
+		wantChanges(t, tab.Post("check", withRef(refOf(t, changesOf(first), "checkbox"))), `~ [] checkbox ~"dig" checked focused`, `~ text "1 left"`)
+		tab.Post("click", `{"name":"dig","clicks":2}`).OK(`listitem \"dig!\"`)
+		wantChanges(t, tab.Post("click", withRef(refOf(t, second, "destroy"))), `~ text "0 left"`, `- [] listitem "sow" and 2 lines in it`)
+		tab.Shows("list.innerText.trim()", `"dig!"`)
+	})
+}
+
+func TestAnActionWaitsForWhatItStarted(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		first, asked, release := held(h, "text/plain", "one")
+		second := replying(h, 201, "two")
+		never, _, _ := held(h, "text/plain", "")
+		tab := page(t, h, `<button id=a>Chain</button><button id=b>Fade</button><button onclick="fetch('`+never+`')">Hang</button>
+<button>Nothing</button><input aria-label=Search id=c><p id=out>none</p><script>
+const get = (url, method) => fetch(url, {method}).then((r) => r.text());
+a.onclick = async () => out.textContent = await get("`+first+`") + await get("`+second+`", "POST");
+b.onclick = async () => { await out.animate({opacity: [1, 0]}, 300).finished; out.textContent = "faded" };
+let timer; c.oninput = () => { clearTimeout(timer); timer = setTimeout(async () => out.textContent = "found " + await get("`+second+`"), 150) }</script>`)
+		go func() {
+			<-asked
+			release()
+		}()
+		chain := tab.Post("click", `{"name":"Chain"}`).OK(" GET "+strings.TrimPrefix(first, h.Site.URL(""))+" 200", " POST /", " 201")
+		wantChanges(t, chain, `~ text "onetwo"`)
+		wantChanges(t, tab.Post("click", `{"name":"Fade"}`), `~ text "faded"`)
+		tab.Post("type", `{"name":"Search","text":"x"}`).OK("found two")
+		tab.Post("click", `{"name":"Hang"}`).OK(`"busy":["`, "pending")
+		if reply := tab.Post("click", `{"name":"Nothing"}`).Body; reply != `{"ok":true,"changes":[]}`+"\n" {
+			t.Errorf("a click that does nothing: %s", reply)
+		}
+		tab.Post("click", `{"name":"Fade","changes":false}`).OK().Lacks("changes")
+	})
+}
+
+func TestChangesLeaveOutWhatWasTicking(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<style>@keyframes s{to{rotate:1turn}}</style><i style="display:inline-block;animation:s 1s infinite">*</i>
+<p>Score <b id=score>0</b> at <span id=clock></span></p><ul id=feed></ul><button onclick="score.textContent++">Add</button>
+<script>var ticks = 0; (function tick() { clock.textContent = ++ticks; feed.innerHTML = "<li>news " + ticks; requestAnimationFrame(tick) })()</script>`)
+		run(tab, "window.from = ticks")
+		tab.Post("wait", `{"js":"ticks > from + 20"}`).OK()
+		wantChanges(t, tab.Post("click", `{"name":"Add"}`).Lacks("busy"), `~ text "Score 1 at"`)
+	})
+}
+
+func TestChangesAreBoundedAndTellOfOrder(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<button onclick="list.append(list.firstChild)">Turn</button><button id=b>Flood</button><ul id=list><li>a<li>b<li>c</ul><p role=alert id=note></p>
+<script>b.onclick = () => { list.innerHTML = Array.from({length: 500}, (_, i) => "<li>row " + i).join(""); note.textContent = "Too many" }</script>`)
+		wantChanges(t, tab.Post("click", `{"name":"Turn"}`), `~ [] listitem "a" moved after []`)
+		if flood := tab.Post("click", `{"name":"Flood"}`).OK("Too many", "more changes").Body; len(flood) > 2048 {
+			t.Errorf("%d bytes of changes", len(flood))
+		}
+	})
+}
+
+func TestActionsOnOneTabDoNotInterleave(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<input id=a aria-label=A>`)
+		done := make(chan struct{})
+		for _, letter := range []string{"a", "b", "c"} {
+			go func() {
+				defer func() { done <- struct{}{} }()
+				tab.Post("type", fmt.Sprintf(`{"name":"A","text":%q,"changes":false}`, strings.Repeat(letter, 20)))
+			}()
+		}
+		for range 3 {
+			<-done
+		}
+		tab.Shows(`a.value.match(/(.)\1*/g).map((run) => run.length)`, `[20,20,20]`)
+	})
+}

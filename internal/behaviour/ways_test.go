@@ -1,0 +1,73 @@
+package behaviour
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/httpapi"
+	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testhost"
+)
+
+// way is one way into a browser. Its browser starts with the first test that needs it.
+type way struct {
+	name  string
+	start func() (*testhost.Host, error)
+
+	once sync.Once
+	host *testhost.Host
+	err  error
+}
+
+func api(b *browser.Browser) http.Handler { return httpapi.New(b, nil) }
+
+func through(options testbrowser.Options) func() (*testhost.Host, error) {
+	return func() (*testhost.Host, error) { return testhost.Start(options, api) }
+}
+
+// Every tab opens in the background. Only a headed browser drops the input of such a tab.
+var ways = []*way{
+	{name: "extension", start: through(testbrowser.Options{Headed: true})},
+	{name: "pipe", start: through(testbrowser.Options{Via: testbrowser.Pipe})},
+}
+
+func (w *way) open(t *testing.T) *testhost.Host {
+	t.Helper()
+	w.once.Do(func() { w.host, w.err = w.start() })
+	if w.err != nil {
+		t.Fatal(w.err)
+	}
+	return w.host
+}
+
+func TestMain(m *testing.M) {
+	code := m.Run()
+	for _, w := range ways {
+		if w.host == nil {
+			continue
+		}
+		if err := w.host.Close(); err != nil {
+			fmt.Println(w.name, err)
+			code = 1
+		}
+	}
+	os.Exit(code)
+}
+
+// behave runs a test on every way in.
+func behave(t *testing.T, test func(t *testing.T, h *testhost.Host)) {
+	t.Parallel()
+	for _, w := range ways {
+		t.Run(w.name, func(t *testing.T) { test(t, w.open(t)) })
+	}
+}
+
+// once runs a test of the page script alone, which is the same on every way, through the extension.
+func once(t *testing.T, test func(t *testing.T, h *testhost.Host)) {
+	t.Parallel()
+	t.Run(ways[0].name, func(t *testing.T) { test(t, ways[0].open(t)) })
+}

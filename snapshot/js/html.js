@@ -38,47 +38,92 @@ function attributesOf(el) {
 }
 
 /** @param {Element} el */
-function startTag(el, attributes = attributesOf(el)) {
+function startTag(el, attributes = attributesOf(el), tag = printable(tagOf(el))) {
   const written = Object.entries(attributes).map(([name, value]) => ` ${printable(name)}="${escapeHTML(value)}"`);
-  return `<${printable(tagOf(el))}${written.join("")}>`;
+  return `<${tag}${written.join("")}>`;
 }
+
+/** What a parser needs around a part of a table or a list, to read it as one. */
+const OPENING_TAGS = new Map([
+  ["td", "<table><tr>"],
+  ["th", "<table><tr>"],
+  ["tr", "<table>"],
+  ["thead", "<table>"],
+  ["tbody", "<table>"],
+  ["tfoot", "<table>"],
+  ["li", "<ul>"],
+]);
 
 /**
  * Only what is rendered, as one tree with absolute links: shadow roots and frames are in place of their hosts' children.
+ * Breaks that only a style makes are written as markup, since the styles are left out.
  * @param {number} id
  * @param {number} limit the length at which to give up
  */
 function renderedHTML(id, limit) {
   let html = "";
-  let visible = true;
+  let around = { visible: true, keepsLines: false, inPre: false, inLine: false };
+  /** @param {string} markup */
+  function write(markup) {
+    html += markup;
+    if (html.length > limit) throw new Refusal("too_large", `the HTML is over ${limit} bytes; read a part with within`);
+  }
   /** @param {Node} node */
   function visit(node) {
-    if (html.length > limit) throw new Refusal("too_large", `the page's HTML is over ${limit} bytes`);
-    if (node instanceof Text && visible) html += escapeHTML(node.data);
+    if (node instanceof Text && around.visible) {
+      const text = escapeHTML(node.data);
+      write(around.keepsLines && !around.inPre ? text.replaceAll("\n", "<br>") : text);
+    }
     if (!(node instanceof Element) || UNSHOWN_TAGS.has(tagOf(node))) return;
     const tag = tagOf(node);
     const style = getComputedStyle(node);
-    if (style.display === "none" || (!isInline(style.display) && hidesContent(node, style))) return;
-    const outer = visible;
-    visible = style.visibility === "visible";
-    if (isFrameTag(tag)) html += visible && hasArea(node) ? `<div>${frameMark(node)}</div>` : "";
+    const inline = isInline(style.display);
+    if (style.display === "none" || (!inline && hidesContent(node, style))) return;
+    const outer = around;
+    const visible = style.visibility === "visible";
+    around = {
+      visible,
+      keepsLines: style.whiteSpaceCollapse !== "collapse",
+      inPre: outer.inPre || tag === "pre",
+      inLine: outer.inLine || LINE_TAGS.has(tag),
+    };
+    if (isFrameTag(tag)) write(visible && hasArea(node) ? `<div>${frameMark(node)}</div>` : "");
     else if (tag === "slot") eachShownChild(node, tag, visit);
     else if (visible || !OPAQUE_TAGS.has(tag)) {
-      html += startTag(node, renderedAttributes(node));
+      const gap = inline || outer.inPre ? "" : " ";
+      const name = standsAsBlock(tag, style.display, outer.inLine) ? "div" : printable(tag);
+      write(gap + startTag(node, renderedAttributes(node), name));
       eachShownChild(node, tag, visit);
-      if (!VOID_TAGS.has(tag)) html += `</${printable(tag)}>`;
+      write(VOID_TAGS.has(tag) ? gap : `</${name}>${gap}`);
     }
-    visible = outer;
+    around = outer;
   }
   const root = id ? elementOf(id) : (document.body ?? document.documentElement);
-  if (root && isShown(root)) visit(root);
+  if (root && isShown(root)) {
+    write(OPENING_TAGS.get(tagOf(root)) ?? "");
+    visit(root);
+  }
   return html;
+}
+
+/** Elements that are one line or paragraph, whatever boxes they hold. */
+const LINE_TAGS = setOf("p a button label h1 h2 h3 h4 h5 h6 pre code");
+
+/**
+ * Whether an element is a block that its tag would not say is one. A frame's body cannot keep its tag either.
+ * @param {string} tag
+ * @param {string} display
+ * @param {boolean} inLine
+ */
+function standsAsBlock(tag, display, inLine) {
+  if (tag === "body" || tag === "frameset") return true;
+  return !inLine && (tag === "span" || tag.includes("-")) && /^(block|flex|grid|flow-root|list-item)$/.test(display);
 }
 
 /** @param {Element} el */
 function renderedAttributes(el) {
   const { style: _style, hidden: _hidden, d: _path, srcset: _srcset, ...attributes } = attributesOf(el);
   if (el instanceof HTMLAnchorElement && attributes.href) attributes.href = el.href;
-  if (el instanceof HTMLImageElement) attributes.src = el.src.startsWith("data:") ? "" : el.src || el.currentSrc;
+  if (el instanceof HTMLImageElement) attributes.src = [el.src, el.currentSrc].find((src) => /^(?!data:)./.test(src)) ?? "";
   return attributes;
 }

@@ -1,0 +1,149 @@
+// Package markdown turns a page into Markdown that is worth reading: the article
+// without the site around it, or all of a page that is no article.
+//
+// [FromPage] reads what a browser shows, and [FromHTML] any markup. Headings, lists,
+// tables, code blocks with their language, and links, made absolute, survive.
+package markdown
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+
+	readability "codeberg.org/readeck/go-readability/v2"
+	"golang.org/x/net/html"
+
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/snapshot"
+)
+
+// MaxHTML is the most markup that is converted, in bytes.
+const MaxHTML = 5_000_000
+
+// ErrTooLarge means markup of over [MaxHTML] bytes, or nested too deeply to parse.
+var ErrTooLarge error = fault.TooLarge
+
+// Document is a page as Markdown.
+type Document struct {
+	// Title is the article's, or else the page's.
+	Title string
+	// Text is the Markdown, with the title as a heading.
+	Text string
+	// Article reports that Text is the main content, and the rest was left out.
+	Article bool
+	// Blank reports that the page has no text but its title.
+	Blank bool
+}
+
+// Options say how much of a page to convert. Nil means its main content.
+type Options struct {
+	// Whole keeps the menus and all else around an article.
+	Whole bool
+	// Within is a ref, for [FromPage]: all of that element, and nothing else.
+	Within int
+}
+
+// FromPage converts what a page shows, with its shadow roots and frames.
+func FromPage(ctx context.Context, page *snapshot.Page, options *Options) (*Document, error) {
+	opts := cmp.Or(options, &Options{})
+	source, err := page.RenderedHTML(ctx, opts.Within, MaxHTML)
+	if errors.Is(err, ErrTooLarge) || len(source) > MaxHTML {
+		return nil, fault.TooLarge.Errorf("the HTML is over 5 MB; take a ref from the snapshot, and read that part with within=REF")
+	} else if err != nil {
+		return nil, err
+	}
+	if opts.Within != 0 {
+		return convert(ctx, source, "", true)
+	}
+	location, err := page.Location(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return convert(ctx, "<title>"+html.EscapeString(location.Title)+"</title>"+source, location.URL, opts.Whole)
+}
+
+// FromHTML converts UTF-8 markup. Its links are resolved against pageURL, which may be empty.
+func FromHTML(ctx context.Context, source, pageURL string, options *Options) (*Document, error) {
+	if len(source) > MaxHTML {
+		return nil, fault.TooLarge.Errorf("the HTML is over 5 MB; open it in a tab, and read a part with within=REF")
+	}
+	return convert(ctx, source, pageURL, options != nil && options.Whole)
+}
+
+func convert(ctx context.Context, source, pageURL string, whole bool) (*Document, error) {
+	// With scripting off, what a page offers in <noscript> is markup, not text.
+	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
+	if err != nil {
+		return nil, fault.TooLarge.Errorf("the HTML cannot be parsed (%w); in a tab, read its text, or a part with within=REF", err)
+	}
+	base, err := url.Parse(pageURL)
+	if err != nil {
+		base = &url.URL{} // browsers load addresses that Go refuses, and their links are absolute already
+	}
+	doc := &Document{Title: words(first(root, "title"))}
+	tidy(root, base)
+	if !whole {
+		if article, ok := articleOf(root); ok {
+			root, doc.Title, doc.Article = article.Node, cmp.Or(article.Title(), doc.Title), true
+		}
+	}
+	body := cmp.Or(first(root, "body"), root)
+	doc.Blank = words(body) == ""
+	if heading := words(first(root, "h1")); doc.Title != "" && heading != doc.Title {
+		body.InsertBefore(element("h1", text(doc.Title)), body.FirstChild)
+	}
+	if doc.Text, err = render(ctx, root); err != nil {
+		return nil, err
+	}
+	return doc, nil
+}
+
+// articleOf finds the main content, and leaves root as it is.
+func articleOf(root *html.Node) (_ readability.Article, ok bool) {
+	if !affordable(root) {
+		return readability.Article{}, false
+	}
+	parser := readability.NewParser()
+	parser.KeepClasses = true // they name a code block's language
+	if !parser.CheckDocument(root) {
+		return readability.Article{}, false
+	}
+	article, err := parser.ParseDocument(root, nil)
+	if err != nil || article.Node == nil {
+		return article, false
+	}
+	article.Node = article.Node.Parent // which holds all of the article's parts
+	// A list or a table with a paragraph of small print is no article, and that paragraph is not its content.
+	return article, prose(article.Node)*5 >= prose(root)
+}
+
+// affordable reports whether readability would end within seconds. It cannot be
+// cancelled, and it reads each node again for every element around it.
+func affordable(root *html.Node) bool {
+	const most = 4_000_000
+	work := 0
+	var visit func(n *html.Node, depth int)
+	visit = func(n *html.Node, depth int) {
+		work += depth * (1 + len(n.Data)/32)
+		for child := range n.ChildNodes() {
+			visit(child, depth+1)
+		}
+	}
+	visit(root, 0)
+	return work <= most
+}
+
+// prose is the length of the text in n that is not a link's.
+func prose(n *html.Node) (length int) {
+	if n.Type == html.TextNode {
+		return len(strings.TrimSpace(n.Data))
+	}
+	if !is(n, "a", "head", "nav", "footer", "aside") {
+		for child := range n.ChildNodes() {
+			length += prose(child)
+		}
+	}
+	return length
+}

@@ -52,7 +52,7 @@ func (t *Tab) connect(ctx context.Context) error {
 	}
 	// Nothing here waits for the page, so that one which is stuck can still be navigated away.
 	t.root.post("Inspector.enable", nil)
-	t.update(func() { t.root.prepare(true) })
+	t.update(func() { t.root.prepare() })
 	var target struct {
 		Info struct {
 			ID string `json:"targetId"`
@@ -77,16 +77,17 @@ func (t *Tab) notice(text string) {
 	t.update(func() { t.notices = appendBounded(t.notices, text, maxNotices) })
 }
 
-// prepare enables what espai needs of a new session, which has a page unless it is a worker's. It needs the tab's lock.
-func (s *session) prepare(page bool) {
+// prepare enables what espai needs of a new session. It needs the tab's lock.
+func (s *session) prepare() {
 	t := s.tab
-	if page {
+	if s.hasPage() {
 		s.post("Page.enable", nil)
 		if t.effects.intercepting {
 			s.interceptChoosers(true)
 		}
 	}
 	netcap.Enable(t.browser.life, s)
+	s.applyStanding()
 	if t.runtimeWanted {
 		s.watchConsole()
 	}
@@ -129,6 +130,7 @@ func (t *Tab) fallAsleep() {
 // detached forgets all that lived in the debugger session, and ends the calls that need it.
 func (t *Tab) detached(cause error) {
 	var sessions []*session
+	granted := false
 	t.update(func() {
 		sessions = t.sessions()
 		t.interrupt(needsSession, cause)
@@ -137,12 +139,19 @@ func (t *Tab) detached(cause error) {
 		}
 		t.page.Forget(t.mainFrame)
 		t.attached, t.awake, t.crashed, t.effects.intercepting = false, false, false, false
-		t.dialog, t.interrupted = nil, nil
+		t.dialog, t.interrupted, t.standing.tracing = nil, nil, false
+		granted = len(t.standing.emulated.Permissions) > 0
+		if t.closed || t.browser.life.Err() != nil {
+			t.browser.tasks.Go(t.router.Close)
+		}
 		clear(t.children)
 		clear(t.frames)
 	})
 	for _, s := range sessions {
 		s.ended()
+	}
+	if granted {
+		t.browser.restorePermissions()
 	}
 }
 
@@ -162,6 +171,8 @@ func (t *Tab) handle(m transport.Message) {
 	case "Page":
 		t.network.Observe(s, m.Method, m.Params)
 		t.handlePage(s, m.Method, m.Params)
+	case "Fetch":
+		t.router.Observe(s, m.Method, m.Params)
 	case "Runtime", "Log":
 		if m.Method == "Runtime.executionContextCreated" {
 			s.worldCreated(m.Params)
@@ -193,13 +204,14 @@ func (t *Tab) handleTarget(parent *session, method string, params []byte) {
 	switch method {
 	case "Target.attachedToTarget":
 		s := newSession(t, e.Session, parent)
+		s.shared = e.Info.Type == "service_worker" || e.Info.Type == "shared_worker" || parent.shared
 		if e.Info.Type == "iframe" {
 			s.frame = e.Info.ID
 			t.page.AddFrame(s.frame, s)
 		}
 		t.update(func() {
 			t.children[s.id] = s
-			s.prepare(s.frame != "")
+			s.prepare()
 		})
 		s.post("Runtime.runIfWaitingForDebugger", nil)
 	case "Target.detachedFromTarget":

@@ -22,6 +22,9 @@ type session struct {
 	id     string // empty for the tab's own
 	parent *session
 	frame  string // the frame's id, if it is a cross-site frame's
+	shared bool   // it is a service worker's, which the site's other tabs use too
+
+	scripts map[int]func() (string, error) // the browser's names for the init scripts; the tab's lock guards it
 
 	runtimeTurn chan struct{} // held while the Runtime domain is switched on or off
 
@@ -32,10 +35,12 @@ type session struct {
 
 func newSession(t *Tab, id string, parent *session) *session {
 	return &session{
-		tab: t, id: id, parent: parent, runtimeTurn: make(chan struct{}, 1),
+		tab: t, id: id, parent: parent, runtimeTurn: make(chan struct{}, 1), scripts: map[int]func() (string, error){},
 		worlds: map[string]snapshot.World{}, subscribers: map[string][]chan jsonv2.Value{},
 	}
 }
+
+func (s *session) hasPage() bool { return s.parent == nil || s.frame != "" }
 
 // Start implements protocol.Pipeliner.
 func (s *session) Start(ctx context.Context, method string, params any) func(result any) error {

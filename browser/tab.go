@@ -28,9 +28,11 @@ type Tab struct {
 	keyboard *input.Keyboard
 	network  *netcap.Log
 	console  *console.Log
+	router   *netcap.Router
 
 	actionTurn chan struct{} // the queue of actions
 	attachTurn chan struct{}
+	standTurn  chan struct{} // held while a standing setting changes
 
 	mu      sync.Mutex
 	changed signal
@@ -49,12 +51,13 @@ type Tab struct {
 	dialog      *Dialog
 	interrupted *run // the action that the open dialog cut short
 	effects     effects
+	standing    standing
 }
 
 func newTab(b *Browser, id TabID) *Tab {
 	t := &Tab{
-		browser: b, id: id, network: netcap.New(nil), console: console.New(),
-		actionTurn: make(chan struct{}, 1), attachTurn: make(chan struct{}, 1),
+		browser: b, id: id, network: netcap.New(nil), console: console.New(), router: netcap.NewRouter(),
+		actionTurn: make(chan struct{}, 1), attachTurn: make(chan struct{}, 1), standTurn: make(chan struct{}, 1),
 		calls: map[*call]struct{}{}, children: map[string]*session{}, frames: map[string]*frameState{},
 	}
 	t.root = newSession(t, "", nil)

@@ -28,6 +28,8 @@ type entry struct {
 	url           string // as it was sent
 	pattern       string // see patternOf
 	charset       string
+	statusText    string
+	protocol      string // such as h2
 	length        string // the response's Content-Length
 	noStore       bool
 
@@ -36,15 +38,15 @@ type entry struct {
 	sent                            requestBody
 	transcript                      transcript
 
-	began, ended float64 // seconds on the browser's clock
-	followsPoll  bool
-	done         bool
-	abandoned    bool // its document went away first
-	redirected   bool
-	workerScript bool
-	unread       bool        // the page has left the response's body alone
-	silence      *time.Timer // sets unread
-	cost         int         // bytes counted against the log
+	began, answered, ended float64 // seconds on the browser's clock
+	followsPoll            bool
+	done                   bool
+	abandoned              bool // its document went away first
+	redirected             bool
+	workerScript           bool
+	unread                 bool        // the page has left the response's body alone
+	silence                *time.Timer // sets unread
+	cost                   int         // bytes counted against the log
 }
 
 // wire holds headers as the network saw them, cookies included. They come in
@@ -136,7 +138,7 @@ func (l *Log) find(id int) (*entry, error) {
 	case ok:
 		return new(*l.entries[i]), nil
 	case id >= 1 && id <= l.last:
-		return nil, fault.NoMatch.Errorf("request %d has been dropped from the log to make room; list the requests to see what is kept", id)
+		return nil, fault.NoMatch.Errorf("request %d has been cleared, or dropped from the log to make room; list the requests to see what is kept", id)
 	default:
 		return nil, fault.NoMatch.Errorf("there is no request %d: the log has seen %d; list the requests for their ids", id, l.last)
 	}

@@ -54,6 +54,8 @@ type event struct {
 // response is an HTTP response, or a WebSocket's frame.
 type response struct {
 	Status      int          `json:"status"`
+	StatusText  string       `json:"statusText"`
+	Protocol    string       `json:"protocol"`
 	Headers     jsonv2.Value `json:"headers"`
 	MimeType    string       `json:"mimeType"`
 	Charset     string       `json:"charset"`
@@ -185,10 +187,12 @@ func (l *Log) wireResponse(ev *event) {
 
 func (e *entry) setResponse(r *response) {
 	e.Status, e.Mime, e.charset, e.responseHeaders = r.Status, r.MimeType, r.Charset, r.Headers
+	e.statusText, e.protocol = r.StatusText, r.Protocol
 }
 
 func (l *Log) responded(e *entry, ev *event) {
 	e.setResponse(&ev.Response)
+	e.answered = ev.Timestamp
 	e.Type = cmp.Or(strings.ToLower(ev.Type), e.Type)
 	if e.Type == "fetch" {
 		headers := headersOf(e.responseHeaders, nil)

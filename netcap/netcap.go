@@ -4,6 +4,7 @@
 // of its cross-site frames and workers. Each hop of a redirect is a request of
 // its own. Response bodies stay in the browser until they are asked for, and
 // outlive navigation. The log is bounded, and says how much it has dropped.
+// [Log.HAR] exports it. A [Router] blocks, mocks and adds headers to requests.
 //
 // Cookies, credentials and password fields are masked unless a call asks for secrets.
 package netcap
@@ -33,6 +34,8 @@ var (
 	ErrBadValue error = fault.BadValue
 	// ErrGone means that a body is not held, or no longer.
 	ErrGone error = fault.Gone
+	// ErrTooLarge means a route past a stated limit.
+	ErrTooLarge error = fault.TooLarge
 )
 
 // Options bound a log, which drops its oldest requests to stay within them.
@@ -153,6 +156,22 @@ func (l *Log) Forget(s cdp.Session) {
 		}
 		e.sessions = without(e.sessions, s)
 	}
+}
+
+// Clear drops the requests that have ended, and returns how many. Ids go on counting.
+func (l *Log) Clear() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := len(l.entries)
+	l.entries = slices.DeleteFunc(l.entries, func(e *entry) bool {
+		ended := e.done || e.abandoned || !e.Pending && !e.isStream()
+		if ended {
+			l.discard(e)
+		}
+		return ended
+	})
+	l.dropped = 0
+	return before - len(l.entries)
 }
 
 // Last returns the highest id so far, or 0.

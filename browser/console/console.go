@@ -54,6 +54,7 @@ type Log struct {
 type entry struct {
 	Line
 	identity identity
+	uncaught bool
 	session  cdp.Session
 	message  message // to be expanded, if it has args
 	cost     int

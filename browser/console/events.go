@@ -75,7 +75,7 @@ func parse(method string, params []byte) *entry {
 		e.Source = frames[0].String()
 	}
 	if method == exceptionThrown {
-		e.Level = "error"
+		e.Level, e.uncaught = "error", true
 	}
 	e.Text = e.message.text(&inspector{})
 

@@ -25,6 +25,8 @@ type Query struct {
 	Level string // this level and the more severe ones
 	Since int    // only lines with a higher id
 	Limit int    // at most this many; 0 means as many as fit in about 16 KB
+	// Uncaught keeps only the errors and rejections that the page did not handle.
+	Uncaught bool
 }
 
 // Listing is the lines that a [Query] selects, oldest first.
@@ -53,7 +55,7 @@ func (l *Log) List(ctx context.Context, q *Query) (*Listing, error) {
 	reading, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 
-	matches, dropped := l.matching(q.Since, least)
+	matches, dropped := l.matching(q, least)
 	listing := &Listing{Items: []Line{}, Dropped: dropped}
 	var notes []string
 	size := 0
@@ -81,11 +83,11 @@ func (l *Log) List(ctx context.Context, q *Query) (*Listing, error) {
 }
 
 // matching returns copies of entries.
-func (l *Log) matching(since, least int) (matches []entry, dropped int) {
+func (l *Log) matching(q *Query, least int) (matches []entry, dropped int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, e := range l.entries {
-		if e.ID > since && severity[e.Level] >= least {
+		if e.ID > q.Since && severity[e.Level] >= least && (e.uncaught || !q.Uncaught) {
 			matches = append(matches, *e)
 		}
 	}

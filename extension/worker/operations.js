@@ -1,5 +1,6 @@
 // What a host may ask for. browser/transport documents each operation.
 
+import { permissionMethods, withdraw, withdrawAll } from "./permissions.js";
 import { isPaused } from "./status.js";
 import { browserId, hostId } from "./tabs.js";
 
@@ -14,6 +15,7 @@ const STUCK_FRAME_MS = 500;
 /** @type {Record<string, (request: Request) => Promise<unknown>>} */
 export const operations = {
   send: ({ tab, session, method, params }) =>
+    permissionMethods.get(method)?.(browserId(tab), params) ??
     chrome.debugger.sendCommand({ tabId: browserId(tab), sessionId: session }, method, params),
   tabs: list,
   open: ({ active }) => open(active === true),
@@ -37,8 +39,8 @@ function onTab(operation) {
 
 async function list() {
   const tabs = await chrome.tabs.query({});
-  return tabs.flatMap(({ id, url, pendingUrl, title, active, discarded }) =>
-    id && id > 0 ? { id: hostId(id), url: url || pendingUrl, title, active, discarded } : [],
+  return tabs.flatMap(({ id, url, pendingUrl, title, windowId, active, discarded }) =>
+    id && id > 0 ? { id: hostId(id), url: url || pendingUrl, title, window: windowId, active, discarded } : [],
   );
 }
 
@@ -66,10 +68,11 @@ async function attach(tabId) {
 /** @param {number} tabId */
 async function detach(tabId) {
   await chrome.debugger.detach({ tabId }).catch(() => {}); // there was no session
+  await withdraw(tabId);
 }
 
 export async function detachAll() {
-  const targets = await chrome.debugger.getTargets();
+  const [targets] = await Promise.all([chrome.debugger.getTargets(), withdrawAll()]);
   await Promise.all(targets.map(({ attached, tabId }) => attached && tabId && detach(tabId)));
 }
 

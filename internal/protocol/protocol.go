@@ -55,15 +55,5 @@ type Command struct {
 
 // Run pipelines commands whose results do not matter, and returns the first error.
 func Run(ctx context.Context, s cdp.Session, commands ...Command) error {
-	waits := make([]func(any) error, len(commands))
-	for i, c := range commands {
-		waits[i] = Start(ctx, s, c.Method, c.Params)
-	}
-	var first error
-	for _, wait := range waits {
-		if err := wait(nil); first == nil {
-			first = err
-		}
-	}
-	return first
+	return StartAll(ctx, s, commands...)()
 }

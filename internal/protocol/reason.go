@@ -18,6 +18,10 @@ const (
 	NoDialog               // there is no dialog to answer
 	NoBody                 // the browser does not hold that body
 	Terminated             // a script ran past its time limit
+	BadTimezone            // there is no time zone of that name
+	OverrideTaken          // another session overrides the locale or time zone of this process
+	Tracing                // the browser is recording a trace already
+	NotTracing             // this session is recording no trace
 	UnknownMethod          // the method does not exist, or not on this transport
 )
 
@@ -49,6 +53,10 @@ var phrases = []struct {
 	{"evicted from inspector cache", NoBody},
 	{"No post data available", NoBody},
 	{"Execution was terminated", Terminated},
+	{"Invalid timezone", BadTimezone},
+	{"is already in effect", OverrideTaken},
+	{"Tracing has already been started", Tracing},
+	{"Tracing is not started", NotTracing},
 	{"wasn't found", UnknownMethod},
 }
 

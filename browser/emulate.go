@@ -1,0 +1,106 @@
+package browser
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/espai/espai/browser/emulation"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/origin"
+)
+
+// Emulated is what a tab emulates.
+type Emulated struct {
+	emulation.Settings
+	// Notes say what reaches beyond the tab, and what the page still lacks.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Emulate edits what the tab emulates, in its frames and workers too, until it is released.
+// change gets a copy of the present settings; nil only reads them. Permissions with no Origin
+// are for the tab's own. If any setting is refused, all stay as they were.
+func (t *Tab) Emulate(ctx context.Context, change func(*emulation.Settings)) (*Emulated, error) {
+	return changing(ctx, t, func(ctx context.Context) (_ *Emulated, err error) {
+		from := get(t, func() emulation.Settings { return t.standing.emulated })
+		to := from.Clone()
+		if change != nil {
+			change(&to)
+		}
+		if len(to.Permissions) == 0 {
+			to.Origin = ""
+		} else if to.Origin, err = Origin(ctx, t, to.Origin); err != nil {
+			return nil, err
+		}
+		if err := to.Validate(); err != nil {
+			return nil, err
+		}
+		if err := t.emulate(ctx, from, to.Clone()); err != nil {
+			_ = t.emulate(ctx, to, from) // it is sent whatever has become of ctx
+			return nil, emulation.Explain(err)
+		}
+		return &Emulated{to, t.emulationNotes(to)}, nil
+	})
+}
+
+func (t *Tab) emulate(ctx context.Context, from, to emulation.Settings) error {
+	err := t.stand(ctx,
+		func() error { t.standing.emulated = to; return nil },
+		func(ctx context.Context, s *session) func() error { return s.emulate(ctx, from, to) })
+	if len(from.Permissions) > 0 && (from.Origin != to.Origin || !maps.Equal(from.Permissions, to.Permissions)) {
+		t.browser.restorePermissions()
+	}
+	return err
+}
+
+func (s *session) emulate(ctx context.Context, from, to emulation.Settings) (wait func() error) {
+	if s.parent != nil {
+		from.Permissions, to.Permissions = nil, nil
+	}
+	return emulation.Start(ctx, s, from, to)
+}
+
+// restorePermissions follows the end of one tab's, with which the protocol ends every tab's.
+func (b *Browser) restorePermissions() {
+	for _, t := range b.known() {
+		t.update(func() {
+			if s := t.standing.emulated; t.attached {
+				emulation.Start(b.life, t.root, emulation.Settings{}, emulation.Settings{Permissions: s.Permissions, Origin: s.Origin})
+			}
+		})
+	}
+}
+
+func (t *Tab) emulationNotes(s emulation.Settings) (notes []string) {
+	if len(s.Permissions) > 0 {
+		notes = append(notes, "the permissions hold in every tab of "+s.Origin+", the user's too, until this tab is reset, released or closed")
+	}
+	if granted := s.Permissions["geolocation"] == "granted"; granted {
+		notes = append(notes, "where no position is emulated, the site can read the real one")
+	} else if s.Geolocation != nil {
+		notes = append(notes, `the page reads the position only with the permission: add "permissions":{"geolocation":"granted"} if it lacks that`)
+	}
+	if s.Locale != "" || s.Timezone != "" || s.CPU > 1 {
+		notes = append(notes, "locale, timezone and cpu also reach tabs that share a process with this one")
+	}
+	hasShared := get(t, func() bool { return slices.ContainsFunc(t.sessions(), func(s *session) bool { return s.shared }) })
+	if hasShared && !s.IsZero() {
+		notes = append(notes, "this also holds for the site's service worker, which its other tabs use")
+	}
+	return notes
+}
+
+// Origin returns the origin that site names, such as https://example.com, or the tab's own if site is empty.
+func Origin(ctx context.Context, t *Tab, site string) (string, error) {
+	if site != "" {
+		return origin.Parse(site)
+	}
+	listed, err := t.browser.describe(ctx, t.id)
+	if err != nil {
+		return "", err
+	}
+	if site, err = origin.Parse(listed.URL); err != nil {
+		return "", fault.BadValue.Errorf("tab %d is on no web site: name one, such as https://example.com; nothing was changed", t.id)
+	}
+	return site, nil
+}

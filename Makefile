@@ -15,6 +15,7 @@ demo:
 
 lint: linters
 	$(GOLANGCI) run
+	cd examples/chromedp && ../../$(GOLANGCI) run
 	$(NPM_BIN)/biome ci --error-on-warnings
 	$(NPM_BIN)/tsc -p .
 	$(NPM_BIN)/tsc -p snapshot
@@ -31,9 +32,11 @@ cross:
 	done
 
 # One package at a time, since many start a browser. Headed tests start their own Xvfb.
+# The step that installs the linters also installs the npm packages that tests use.
 go-test:
-	@scripts/setup.sh browser curl display race
+	@scripts/setup.sh browser curl display race linters
 	go test -race -p 1 ./...
+	go -C examples/chromedp test -race ./...
 
 fmt: linters
 	$(GOLANGCI) fmt

@@ -1,6 +1,6 @@
 // Package espai gives a Go program a real browser.
 //
-//	b, err := espai.Launch(ctx, nil)
+//	b, err := espai.Launch(ctx, nil) // or espai.Connect(ctx, nil): the browser you are logged into
 //	defer b.Close()
 //	tab, err := b.Open(ctx, "https://example.com")
 //	outline, err := tab.Snapshot(ctx, nil)
@@ -15,12 +15,93 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"net/http"
 	"os"
+	"slices"
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/extension"
+	"github.com/espai/espai/internal/devtools"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/launcher"
+	"github.com/espai/espai/internal/remote"
+	"github.com/espai/espai/registry"
 )
+
+// ErrNotFound means that [Connect] found no running host, or [Launch] no browser.
+var ErrNotFound error = fault.NotFound
+
+// ConnectOptions configure [Connect]. Nil means the first host in ~/espai.toml.
+type ConnectOptions struct {
+	browser.Options
+	// Registry lists the running hosts. The default is ~/espai.toml.
+	Registry registry.File
+	// Port picks one of them. The default is the first, which is the user's own
+	// browser if that is running.
+	Port int
+}
+
+// Connect returns the browser of a running host. ctx bounds only the start.
+//
+// The program leases each tab that it opens or uses, and other clients get
+// [browser.ErrLeased] there until it leaves. Listing tabs leases none. Close gives
+// them all back, and closes none.
+func Connect(ctx context.Context, options *ConnectOptions) (*browser.Browser, error) {
+	opts := cmp.Or(options, &ConnectOptions{})
+	ctx, cancel := context.WithTimeout(ctx, browser.DefaultTimeout)
+	defer cancel()
+	host, err := findHost(ctx, opts.Registry, opts.Port)
+	if err != nil {
+		return nil, err
+	}
+	link, err := remote.Dial(ctx, host.URL(), host.Token)
+	if err != nil {
+		return nil, err
+	}
+	return browser.New(link, &opts.Options), nil
+}
+
+func findHost(ctx context.Context, file registry.File, port int) (host registry.Instance, err error) {
+	if file == "" {
+		if file, err = registry.Default(); err != nil {
+			return host, err
+		}
+	}
+	hosts, err := file.List(ctx)
+	if err != nil {
+		return host, err
+	}
+	if i := slices.IndexFunc(hosts, func(in registry.Instance) bool { return port == 0 || in.Port == port }); i >= 0 {
+		return hosts[i], nil
+	}
+	if port != 0 {
+		return host, fault.NotFound.Errorf("%s lists no running host on port %d; `espai-host list` shows those there are", file, port)
+	}
+	return host, fault.NotFound.Errorf("%s lists no running host: open the browser that has espai's extension, or run `espai-host launch`", file)
+}
+
+// AttachOptions configure [Attach]. Nil means no headers.
+type AttachOptions struct {
+	browser.Options
+	// Header is sent to the endpoint's host, and to no other.
+	Header http.Header
+}
+
+// Attach returns the browser at a DevTools endpoint, local or in a grid: an http or
+// https address that serves /json/version, or a ws or wss one. ctx bounds only the
+// start. Close leaves that browser and all its tabs open.
+//
+// No error or log line holds a header, or any part of the endpoint but its host.
+func Attach(ctx context.Context, endpoint string, options *AttachOptions) (*browser.Browser, error) {
+	opts := cmp.Or(options, &AttachOptions{})
+	ctx, cancel := context.WithTimeout(ctx, browser.DefaultTimeout)
+	defer cancel()
+	link, err := devtools.Dial(ctx, endpoint, opts.Header)
+	if err != nil {
+		return nil, err
+	}
+	return browser.New(link, &opts.Options), nil
+}
 
 // LaunchOptions configure [Launch]. Nil means a headless browser with a throwaway profile.
 type LaunchOptions struct {

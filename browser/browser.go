@@ -15,6 +15,11 @@
 // Tabs work in the background. Nothing takes the user's focus, answers a dialog,
 // or closes or reloads a tab unless a caller asks for it.
 //
+// # One driver
+//
+// [Browser.Lease] lends tabs to another driver, such as an outside DevTools
+// client. Until it gives one back, calls on that tab fail with [ErrLeased].
+//
 // # Concurrency
 //
 // All methods are safe for concurrent use. Each tab runs its actions one at a
@@ -57,7 +62,10 @@ type Options struct {
 
 // Browser is a running browser.
 type Browser struct {
-	transport  transport.Transport
+	link       transport.Transport // shared with leases
+	transport  transport.Transport // the engine's view of link, without the leased tabs
+	leases     leases
+	taps       taps
 	log        *slog.Logger
 	sleepAfter time.Duration
 	events     feed
@@ -75,11 +83,12 @@ type Browser struct {
 func New(t transport.Transport, options *Options) *Browser {
 	opts := cmp.Or(options, &Options{})
 	b := &Browser{
-		transport:  t,
+		link:       t,
 		log:        cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
 		sleepAfter: cmp.Or(opts.SleepAfter, 30*time.Second),
 		tabs:       map[TabID]*Tab{},
 	}
+	b.transport = unleased{t, &b.leases}
 	b.life, b.end = context.WithCancelCause(context.Background())
 	t.Listen(b.handle)
 	return b
@@ -87,7 +96,7 @@ func New(t transport.Transport, options *Options) *Browser {
 
 // Close ends the link. A browser that espai launched exits; any other keeps all its tabs.
 func (b *Browser) Close() error {
-	err := b.transport.Close()
+	err := b.link.Close()
 	b.end(errBrowserGone)
 	b.tasks.Wait()
 	for _, t := range b.known() {
@@ -110,12 +119,15 @@ func (b *Browser) Paused() bool {
 }
 
 // refusal returns why a tab cannot be used at all, if it cannot.
-func (b *Browser) refusal(TabID) error {
+func (b *Browser) refusal(id TabID) error {
 	if b.life.Err() != nil {
 		return errBrowserGone
 	}
 	if b.Paused() {
 		return errPaused
+	}
+	if b.Leased(id) {
+		return errLeased(id)
 	}
 	return nil
 }
@@ -220,6 +232,10 @@ func (b *Browser) known() []*Tab {
 
 // handle gets every event, in order. It must not wait for the browser.
 func (b *Browser) handle(event transport.Event) {
+	if b.leases.deliver(event) {
+		return
+	}
+	b.taps.deliver(event)
 	switch e := event.(type) {
 	case transport.Message:
 		if t := b.lookup(e.Tab); t != nil {
@@ -227,7 +243,7 @@ func (b *Browser) handle(event transport.Event) {
 		}
 	case transport.Opened:
 		b.events.add(Event{Type: "opened", Tab: e.Tab, URL: e.URL, Opener: e.Opener})
-		if opener := b.lookup(e.Opener); opener != nil {
+		if opener := b.lookup(e.Opener); opener != nil && !b.Leased(e.Opener) {
 			opener.opened(e)
 		}
 	case transport.Navigated:

@@ -33,6 +33,8 @@ var (
 	ErrNavigationFailed error = fault.NavigationFailed
 	// ErrTabCrashed means that the page's process has died. [Tab.Reload] cures it.
 	ErrTabCrashed error = fault.TabCrashed
+	// ErrLeased means that another client drives the tab. Nothing more is sent to it.
+	ErrLeased error = fault.Leased
 	// ErrPaused means that the user has stopped espai.
 	ErrPaused error = fault.Paused
 	// ErrBrowserGone means that the browser has exited, or the Browser is closed.
@@ -53,4 +55,8 @@ var (
 
 func errNoTab(id TabID) error {
 	return fmt.Errorf("tab %d %w", id, errClosed)
+}
+
+func errLeased(id TabID) error {
+	return fault.Leased.Errorf("another client drives tab %d; use another tab, or wait until that client has left", id)
 }

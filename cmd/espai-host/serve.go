@@ -5,14 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/espai/espai"
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi"
+	"github.com/espai/espai/httpapi/cdpproxy"
 	"github.com/espai/espai/httpapi/host"
 	"github.com/espai/espai/internal/logfile"
 	"github.com/espai/espai/registry"
@@ -22,8 +25,12 @@ import (
 func serve(ctx context.Context, b *browser.Browser, options *host.Options) error {
 	about := b.About()
 	options.Browser, options.Origin, options.Until = about.Browser, about.Origin, b.Done()
-	api := httpapi.New(b, apiOptions(options.Logger))
-	return errors.Join(host.Serve(ctx, api, options), b.Close())
+	options.Close = b.Close
+	api := apiOptions(options.Logger)
+	routes := cdpproxy.Routes(b)
+	maps.Copy(routes, api.Routes)
+	api.Routes, api.Guide = routes, strings.TrimSpace(api.Guide+"\n\n"+cdpproxy.Guide)
+	return host.Serve(ctx, httpapi.New(b, api), options)
 }
 
 // serveNative is how a browser runs the host. Stdout is the browser's, so the log is a file beside the program.
@@ -44,8 +51,15 @@ func serveNative(ctx context.Context) error {
 	return err
 }
 
+// terminalLog is the log of a host that was started by hand.
+func terminalLog() *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+}
+
+func printAddress(in registry.Instance) { fmt.Println(in.URL()) }
+
 func launchCommand() *cobra.Command {
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	log := terminalLog()
 	options := &espai.LaunchOptions{Options: browser.Options{Logger: log}}
 	cmd := &cobra.Command{
 		Use:   "launch [URL] [-- browser flags]",
@@ -67,10 +81,7 @@ func launchCommand() *cobra.Command {
 					return errors.Join(err, b.Close())
 				}
 			}
-			return serve(cmd.Context(), b, &host.Options{
-				Kind: registry.Launch, Logger: log,
-				Ready: func(in registry.Instance) { fmt.Println(in.URL()) },
-			})
+			return serve(cmd.Context(), b, &host.Options{Kind: registry.Launch, Logger: log, Ready: printAddress})
 		},
 	}
 	cmd.Flags().BoolVar(&options.Headed, "headed", false, "show a window")

@@ -34,19 +34,29 @@ type Options struct {
 	Until <-chan struct{}
 	// Ready is called with the entry once the host is listed and serving.
 	Ready func(registry.Instance)
+	// Close, such as a browser's, is called as Serve returns, and before [Stop] does.
+	Close func() error
 	// Logger gets the start, the stop and the server's errors, never the token. Nil discards.
 	Logger *slog.Logger
 }
 
 // Serve serves handler on a port that the system picks, until ctx ends. Then it
 // removes the entry, cancels the contexts of the requests in flight, gives them a
-// second to reply, and returns nil. opts may be nil.
+// second to reply, and returns nil. opts may be nil. A host of the kind Launch or
+// Attach also ends when [Stop] asks it to.
 //
 // A request has 10 s for its header, of at most 64 KiB, and a minute in all to
 // arrive. Replies have no deadline, so a handler may stream.
 func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error) {
 	opts = cmp.Or(opts, &Options{})
 	logger := cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
+	stopper := newStopper(opts.Kind)
+	defer func() {
+		if opts.Close != nil {
+			err = errors.Join(err, opts.Close())
+		}
+		stopper.answer()
+	}()
 	file := opts.Registry
 	if file == "" {
 		if file, err = registry.Default(); err != nil {
@@ -77,7 +87,7 @@ func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error)
 		return errors.Join(err, listener.Close())
 	}
 
-	server := newServer(requests, gate.Wrap(handler), logger)
+	server := newServer(requests, gate.Wrap(stopper.wrap(forPlaywright(handler))), logger)
 	stopped := make(chan error, 1)
 	running, stop := context.WithCancel(ctx)
 	go func() {
@@ -91,6 +101,7 @@ func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error)
 	select {
 	case <-running.Done():
 	case <-opts.Until:
+	case <-stopper.asked:
 	}
 
 	// In this order, so that the registry never names a closed port.
@@ -102,6 +113,17 @@ func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error)
 	}
 	logger.InfoContext(lasting, "stopped", "url", entry.URL(), "pid", entry.PID)
 	return err
+}
+
+// forPlaywright drops the slash that Playwright adds to a path, which the API would take for an empty argument.
+func forPlaywright(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/json/version/" {
+			r = r.Clone(r.Context())
+			r.URL.Path = "/json/version"
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 func newServer(requests context.Context, handler http.Handler, logger *slog.Logger) *http.Server {

@@ -1,15 +1,19 @@
 package behaviour
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"sync"
 	"testing"
 
+	"github.com/espai/espai"
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testguarded"
 	"github.com/espai/espai/internal/testhost"
 )
 
@@ -33,6 +37,46 @@ func through(options testbrowser.Options) func() (*testhost.Host, error) {
 var ways = []*way{
 	{name: "extension", start: through(testbrowser.Options{Headed: true})},
 	{name: "pipe", start: through(testbrowser.Options{Via: testbrowser.Pipe})},
+	{name: "connect", start: secondHand(testbrowser.Options{Headed: true}, connect)},
+	{name: "attach", start: secondHand(testbrowser.Options{Via: testbrowser.Pipe, DebugPort: true}, attach)},
+}
+
+// secondHand serves the browser that reach returns, in place of the one that started Chromium.
+func secondHand(options testbrowser.Options, reach func(context.Context, *testhost.Host) (*browser.Browser, error)) func() (*testhost.Host, error) {
+	return func() (*testhost.Host, error) {
+		mux := http.NewServeMux()
+		h, err := testhost.Start(options, func(*browser.Browser) http.Handler { return mux })
+		if err != nil {
+			return nil, err
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), testbrowser.Timeout)
+		defer cancel()
+		b, err := reach(ctx, h)
+		if err != nil {
+			return nil, errors.Join(err, h.Close())
+		}
+		h.Browser = b
+		mux.Handle("/", api(b))
+		return h, nil
+	}
+}
+
+// lender is the host that connect reaches.
+var lender *testguarded.Host
+
+func connect(ctx context.Context, h *testhost.Host) (_ *browser.Browser, err error) {
+	if lender, err = testguarded.Serve(h); err != nil {
+		return nil, err
+	}
+	return espai.Connect(ctx, &espai.ConnectOptions{Registry: lender.Registry})
+}
+
+func attach(ctx context.Context, h *testhost.Host) (*browser.Browser, error) {
+	endpoint, err := h.Chrome.Endpoint(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return espai.Attach(ctx, endpoint, nil)
 }
 
 func (w *way) open(t *testing.T) *testhost.Host {
@@ -46,6 +90,12 @@ func (w *way) open(t *testing.T) *testhost.Host {
 
 func TestMain(m *testing.M) {
 	code := m.Run()
+	if lender != nil {
+		if err := lender.Stop(); err != nil {
+			fmt.Println(err)
+			code = 1
+		}
+	}
 	for _, w := range ways {
 		if w.host == nil {
 			continue

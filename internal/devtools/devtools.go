@@ -61,7 +61,9 @@ func (t *Transport) start(ctx context.Context) error {
 	}
 	t.product = version.Product
 	// Downloads stay where the browser puts them, which is outside its profile.
-	if err := t.Call(ctx, "Browser.setDownloadBehavior", protocol.Params{"behavior": "default", "eventsEnabled": true}, nil); err != nil {
+	// A grid may refuse this, and then reports none.
+	err := t.Call(ctx, "Browser.setDownloadBehavior", protocol.Params{"behavior": "default", "eventsEnabled": true}, nil)
+	if _, refused := errors.AsType[*transport.Error](err); err != nil && !refused {
 		return err
 	}
 	return t.Call(ctx, "Target.setDiscoverTargets", protocol.Params{"discover": true, "filter": []protocol.Params{{"type": "page"}}}, nil)

@@ -19,12 +19,26 @@ func Find() (string, error) {
 		}
 		return path, nil
 	}
-	for _, name := range candidates(runtime.GOOS, os.Getenv) {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
+	if found := Installed(); len(found) > 0 {
+		return found[0], nil
 	}
 	return "", fault.NotFound.Errorf("found no Chrome, Chromium, Edge or Brave: install one, or set ESPAI_BROWSER to its path")
+}
+
+// Installed returns the browsers on PATH and in the system's usual places, each once.
+func Installed() (paths []string) {
+	seen := map[string]bool{}
+	for _, name := range candidates(runtime.GOOS, os.Getenv) {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			continue
+		}
+		if program, err := filepath.EvalSymlinks(path); err == nil && !seen[program] {
+			seen[program] = true
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // candidates lists names to look for on PATH, then full paths.

@@ -24,6 +24,7 @@ type Wait = func() ([]byte, error)
 type call struct {
 	session Session
 	unwatch func() bool // stops watching the caller's context
+	replied func([]byte, error)
 	done    chan struct{}
 	result  []byte
 	err     error
@@ -67,14 +68,10 @@ func (l *Link) Call(ctx context.Context, session Session, encode func(id int64) 
 		return Failed(fault.Timeout.Errorf("the browser has yet to read %d bytes of commands: nothing was sent; try again later", l.queued))
 	}
 	c := &call{session: session, done: make(chan struct{})}
+	c.replied, _ = ctx.Value(repliedKey{}).(func([]byte, error))
 	c.unwatch = context.AfterFunc(ctx, func() { l.Reply(id, nil, context.Cause(ctx)) })
 	l.pending[id] = c
-	l.queue = append(l.queue, message)
-	l.queued += len(message)
-	select {
-	case l.wake <- struct{}{}:
-	default:
-	}
+	l.enqueue(message)
 	return func() ([]byte, error) {
 		<-c.done
 		return c.result, c.err
@@ -95,9 +92,13 @@ func (l *Link) Reply(id int64, result []byte, err error) {
 	c := l.pending[id]
 	delete(l.pending, id)
 	l.mu.Unlock()
-	if c != nil {
-		c.finish(result, err)
+	if c == nil {
+		return
 	}
+	if c.replied != nil {
+		c.replied(result, err)
+	}
+	c.finish(result, err)
 }
 
 // ReplyTooLarge is the error for a reply past MaxMessage.

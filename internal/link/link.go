@@ -126,6 +126,16 @@ func (l *Link) Close() error {
 	return nil
 }
 
+// enqueue needs l.mu. A nil message ends the link.
+func (l *Link) enqueue(message []byte) {
+	l.queue = append(l.queue, message)
+	l.queued += len(message)
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+}
+
 func (l *Link) read(receive func([]byte) error) error {
 	for {
 		message, err := l.conn.Read()
@@ -156,6 +166,9 @@ func (l *Link) write() error {
 		l.mu.Unlock()
 		written := 0
 		for _, message := range batch {
+			if message == nil {
+				return errors.New("it was closed")
+			}
 			if err := l.conn.Write(message); err != nil {
 				return err
 			}

@@ -40,6 +40,7 @@ type Options struct {
 	Via          Via
 	Headed       bool     // on an Xvfb display of its own
 	NoFileAccess bool     // turn off the extension's "Allow access to file URLs"
+	DebugPort    bool     // also listen on a port: see [Browser.Endpoint]
 	Extensions   []string // folders of other extensions to load beside espai's
 	Flags        []string // more flags for Chromium
 	// InstalledHome is a HOME where `espai-host install` has run, with its
@@ -122,6 +123,22 @@ func Start(opts Options) (*Browser, error) {
 	return b, nil
 }
 
+// Endpoint returns the http:// address of a browser that was started with DebugPort.
+func (b *Browser) Endpoint(ctx context.Context) (string, error) {
+	for {
+		// The file is all that tells of the port. Its first line is whole once there is a second.
+		text, err := os.ReadFile(filepath.Join(ProfileDir(b.Home), "DevToolsActivePort"))
+		if port, _, whole := strings.Cut(string(text), "\n"); whole {
+			return "http://127.0.0.1:" + port, nil
+		}
+		select {
+		case <-time.After(10 * time.Millisecond):
+		case <-ctx.Done():
+			return "", errors.Join(err, context.Cause(ctx))
+		}
+	}
+}
+
 // Restart quits the browser and starts it on the same profile. It replaces Transport and CDP.
 func (b *Browser) Restart() error {
 	if err := b.quit(); err != nil {
@@ -169,6 +186,9 @@ func (b *Browser) launch() (err error) {
 	env := Env(b.Home)
 	if b.opts.Via != Pipe {
 		flags = append(flags, "--load-extension="+strings.Join(append([]string{ExtensionDir(b.Home)}, b.opts.Extensions...), ","))
+	}
+	if b.opts.DebugPort {
+		flags = append(flags, "--remote-debugging-port=0")
 	}
 	if b.opts.Headed {
 		flags = append(flags, "--ozone-platform=x11")

@@ -1,0 +1,67 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/budget"
+	"github.com/espai/espai/internal/fault"
+)
+
+// rawRefusal returns why outsiders may not speak the protocol themselves, if they
+// may not. [Tab.Raw], [Browser.Tap] and [Browser.Lease] all ask here.
+func (b *Browser) rawRefusal() error { return context.Cause(b.life) }
+
+// Raw runs an outsider's DevTools protocol command, and returns its result as JSON.
+// session is empty for the tab's own, or else that of a frame or a worker.
+//
+// The browser's refusal is an [ErrBadRequest] if it does not take the method or its
+// parameters, and otherwise an [ErrBadValue]. Both wrap a *transport.Error.
+func (t *Tab) Raw(ctx context.Context, session, method string, params []byte) ([]byte, error) {
+	if err := t.browser.rawRefusal(); err != nil {
+		return nil, err
+	}
+	domain, name, _ := strings.Cut(method, ".")
+	if domain == "" || name == "" {
+		return nil, fault.BadRequest.Errorf("a method is Domain.name, such as Page.getLayoutMetrics, not %q", budget.Clip(method, 60))
+	}
+	need := needsSession
+	if slices.Contains([]string{"Accessibility", "CSS", "DOM", "DOMSnapshot", "Input", "Runtime"}, domain) {
+		need = needsPage
+	}
+	var refusal *transport.Error
+	result, err := using(ctx, t, need, func(ctx context.Context) ([]byte, error) {
+		if session != "" && get(t, func() bool { return t.children[session] == nil }) {
+			return nil, fault.Gone.Errorf("tab %d has no frame or worker with that session; Target.attachedToTarget events name them", t.id)
+		}
+		if method == "Runtime.enable" {
+			t.keepRuntime()
+		}
+		return t.browser.transport.Send(ctx, transport.Command{Tab: t.id, Session: session, Method: method, Params: params})()
+	})
+	if fault.KindOf(err) != "" || !errors.As(err, &refusal) {
+		return result, err
+	}
+	const unknownMethod, invalidParams = -32601, -32602
+	kind := fault.BadValue
+	if refusal.Code == unknownMethod || refusal.Code == invalidParams {
+		kind = fault.BadRequest
+	}
+	return nil, kind.Errorf("the browser refused %s: %w", budget.Clip(method, 60), refusal)
+}
+
+// keepRuntime turns the Runtime domain on as reading the console does, so that the engine leaves it on.
+func (t *Tab) keepRuntime() {
+	t.update(func() {
+		if t.runtimeWanted {
+			return
+		}
+		t.runtimeWanted = true
+		for _, s := range t.sessions() {
+			s.watchConsole()
+		}
+	})
+}

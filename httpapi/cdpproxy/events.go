@@ -1,0 +1,73 @@
+package cdpproxy
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/protocol"
+)
+
+func (p proxy) serveEvents(w http.ResponseWriter, r *http.Request) error {
+	options, timeout, err := readEventsQuery(r)
+	if err != nil {
+		return err
+	}
+	ctx := r.Context()
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	events, err := p.browser.Tap(ctx, options)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	stream := http.NewResponseController(w)
+	// A reader that has this line misses nothing that happens after it.
+	_, _ = io.WriteString(w, ": ready\n\n")
+	_ = stream.Flush() // if the reader has left, ctx ends
+	for m := range events {
+		data, err := protocol.Marshal(struct {
+			Tab     browser.TabID `json:"tab_id,omitzero"`
+			Session string        `json:"session,omitzero"`
+			Event   string        `json:"event"`
+			Params  jsonv2.Value  `json:"params"`
+		}{m.Tab, m.Session, m.Method, m.Params})
+		if err != nil {
+			data = fmt.Appendf(nil, `{"event":%q,"params":{"count":1}}`, browser.TapMissed)
+		}
+		_, _ = fmt.Fprintf(w, "data: %s\n\n", data)
+		_ = stream.Flush()
+	}
+	return nil
+}
+
+func readEventsQuery(r *http.Request) (options *browser.TapOptions, timeout time.Duration, err error) {
+	query, tabs, err := readQuery(r, "filter", "timeout_ms")
+	if err != nil {
+		return nil, 0, err
+	}
+	options = &browser.TapOptions{Filter: listed(query["filter"])}
+	if len(tabs) > 1 {
+		return nil, 0, fault.BadRequest.Errorf("give one tab, or none for all that are in use")
+	} else if len(tabs) == 1 {
+		options.Tab = tabs[0]
+	}
+	if query.Has("timeout_ms") {
+		ms, err := strconv.ParseInt(query.Get("timeout_ms"), 10, 32)
+		if err != nil || ms <= 0 {
+			return nil, 0, fault.BadRequest.Errorf("timeout_ms is a whole number of milliseconds, at least 1")
+		}
+		timeout = time.Duration(ms) * time.Millisecond
+	}
+	return options, timeout, nil
+}

@@ -1,0 +1,238 @@
+package cdpproxy
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"slices"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/link"
+	"github.com/espai/espai/internal/protocol"
+)
+
+// origin is how a client came by a tab.
+type origin int
+
+const (
+	opened origin = iota // by the client, or by one of its pages
+	lent                 // it is the user's, and was named in the address
+)
+
+// target is a leased tab, or a frame or worker in one. It has one debugger session.
+type target struct {
+	tab     browser.TabID
+	child   string // the debugger session of a frame or worker
+	parent  *target
+	info    protocol.Params // a TargetInfo
+	origin  origin
+	casting bool // the client runs a screencast of its own
+
+	treesAsked int // see getFrameTree
+	held       []transport.Message
+}
+
+// session is what the client takes for a debugger session. Those on one target share its real one.
+type session struct {
+	id                 string
+	target             *target  // nil for the browser
+	parent             *session // where it was announced
+	discover, attaches bool     // what it asked of Target.setDiscoverTargets and setAutoAttach
+}
+
+type targetReply struct {
+	Info protocol.Params `json:"targetInfo"`
+}
+
+func (t *target) id() any { return t.info["targetId"] }
+
+func (t *target) command(method string, params []byte) transport.Command {
+	return transport.Command{Tab: t.tab, Session: t.child, Method: method, Params: params}
+}
+
+// borrow adopts tabs of the user's. One that the browser has discarded answers nothing until it is loaded again.
+func (c *client) borrow(ctx context.Context, named []browser.TabID) error {
+	tabs, err := c.lease.Tabs(ctx)
+	if err != nil {
+		return err
+	}
+	for _, id := range named {
+		_, err := c.adopt(ctx, id, lent)
+		if err == nil && slices.ContainsFunc(tabs, func(tab transport.Tab) bool { return tab.ID == id && tab.Discarded }) {
+			err = c.lease.Do(ctx, id, transport.Reload)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// adopt leases a tab, and shows it to the client. It returns the target's id.
+func (c *client) adopt(ctx context.Context, tab browser.TabID, origin origin) (id any, err error) {
+	page := &target{tab: tab, origin: origin}
+	if err := c.attach(ctx, page); err != nil {
+		return nil, err
+	}
+	// In order, so that no navigation falls between this description and the events that follow it.
+	link.SendInOrder(ctx, c.lease, page.command("Target.getTargetInfo", nil), func(result []byte, failure error) {
+		var reply targetReply
+		if err = cmp.Or(failure, protocol.Unmarshal(result, &reply)); err != nil {
+			return
+		}
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		page.info = reply.Info
+		id = page.id()
+		c.add(page)
+		for _, s := range c.sessions {
+			if s.target == nil && s.attaches {
+				c.open(s, page)
+			}
+		}
+	})()
+	return id, err
+}
+
+// attach gives a page a fresh debugger session, in which it behaves as if it were in front.
+func (c *client) attach(ctx context.Context, page *target) error {
+	err := c.lease.Attach(ctx, page.tab)
+	if protocol.ReasonOf(err) == protocol.ForeignFrame && c.lease.Do(ctx, page.tab, transport.EvictFrames) == nil {
+		err = c.lease.Attach(ctx, page.tab)
+	}
+	switch reason := protocol.ReasonOf(err); {
+	case reason == protocol.NoTab:
+		return fault.Gone.Errorf("tab %d is closed, or never was open; GET /tabs lists those that are", page.tab)
+	case reason == protocol.Restricted, reason == protocol.ForeignFrame:
+		return fault.RestrictedPage.Errorf("the browser lets no extension into tab %d; navigate it to a web page, or name another", page.tab)
+	case err != nil:
+		return err
+	}
+	// Without both, a headed browser drops a background tab's input, and draws no frames.
+	c.lease.Send(ctx, page.command("Emulation.setFocusEmulationEnabled", []byte(`{"enabled":true}`)))
+	c.keepDrawing(ctx, page)
+	return nil
+}
+
+func (c *client) keepDrawing(ctx context.Context, page *target) {
+	const tiny = `{"format":"jpeg","quality":0,"maxWidth":16,"maxHeight":16,"everyNthFrame":1000000}`
+	c.lease.Send(ctx, page.command("Page.startScreencast", []byte(tiny)))
+}
+
+// adoptPopup also gives the user back the tab that a popup from the background displaced.
+func (c *client) adoptPopup(ctx context.Context, popup transport.Opened) {
+	_, _ = c.adopt(ctx, popup.Tab, opened) // one that has closed, or is closed to debuggers, stays unseen
+	if popup.Displaced != 0 && popup.Displaced != popup.Opener {
+		_ = c.lease.Do(ctx, popup.Displaced, transport.Activate) // the user may have closed it
+	}
+}
+
+// The methods below need c.mu.
+
+func (c *client) session(id string) *session {
+	return first(c.sessions, func(s *session) bool { return s.id == id })
+}
+
+func (c *client) find(tab browser.TabID, child string) *target {
+	return first(c.targets, func(t *target) bool { return t.tab == tab && t.child == child })
+}
+
+func first[T any](list []*T, matches func(*T) bool) *T {
+	if i := slices.IndexFunc(list, matches); i >= 0 {
+		return list[i]
+	}
+	return nil
+}
+
+func (c *client) add(t *target) {
+	c.targets = append(c.targets, t)
+	c.announce("Target.targetCreated", targetReply{t.info})
+}
+
+// announce tells the sessions that discover targets.
+func (c *client) announce(method string, params any) {
+	for _, s := range c.sessions {
+		if s.discover {
+			c.emit(s, method, params)
+		}
+	}
+}
+
+// open starts a session on a target, or with nil on the browser.
+func (c *client) open(parent *session, t *target) *session {
+	s := &session{id: rand.Text(), target: t, parent: parent}
+	c.sessions = append(c.sessions, s)
+	c.emit(parent, "Target.attachedToTarget", protocol.Params{"sessionId": s.id, "targetInfo": infoOf(t), "waitingForDebugger": false})
+	return s
+}
+
+func infoOf(t *target) protocol.Params {
+	if t == nil {
+		return protocol.Params{"targetId": "browser", "type": "browser", "title": "", "url": "", "attached": true, "canAccessOpener": false}
+	}
+	return t.info
+}
+
+// end ends a session, and those that were announced in it.
+func (c *client) end(s *session) {
+	for child := s; child != nil; {
+		if child = first(c.sessions, func(other *session) bool { return other.parent == s }); child != nil {
+			c.end(child)
+		}
+	}
+	c.sessions = slices.DeleteFunc(c.sessions, func(other *session) bool { return other == s })
+	c.emit(s.parent, "Target.detachedFromTarget", protocol.Params{"sessionId": s.id, "targetId": infoOf(s.target)["targetId"]})
+}
+
+// drop takes a target, which may be nil, and all beneath it out of the client's sight.
+func (c *client) drop(t *target) {
+	if t == nil || !slices.Contains(c.targets, t) {
+		return
+	}
+	c.dropChildren(t)
+	for s := c.sessionOn(t); s != nil; s = c.sessionOn(t) {
+		c.end(s)
+	}
+	c.targets = slices.DeleteFunc(c.targets, func(other *target) bool { return other == t })
+	c.announce("Target.targetDestroyed", protocol.Params{"targetId": t.id()})
+}
+
+func (c *client) dropChildren(t *target) {
+	for _, other := range slices.Clone(c.targets) {
+		if other.parent == t {
+			c.drop(other)
+		}
+	}
+}
+
+func (c *client) sessionOn(t *target) *session {
+	return first(c.sessions, func(s *session) bool { return s.target == t })
+}
+
+// handleChild follows the frames and workers that the browser attaches to for the client.
+func (c *client) handleChild(parent *target, m transport.Message) {
+	var e struct {
+		Session string          `json:"sessionId"`
+		Info    protocol.Params `json:"targetInfo"`
+	}
+	if protocol.Unmarshal(m.Params, &e) != nil || e.Session == "" {
+		return
+	}
+	if m.Method == "Target.detachedFromTarget" {
+		c.drop(c.find(m.Tab, e.Session))
+		return
+	}
+	child := &target{tab: m.Tab, child: e.Session, parent: parent, info: e.Info}
+	c.add(child)
+	owner := first(c.sessions, func(s *session) bool { return s.target == parent && s.attaches })
+	if owner == nil { // it has detached, and nobody else would let the child run
+		c.lease.Send(context.Background(), child.command("Runtime.runIfWaitingForDebugger", nil))
+		return
+	}
+	c.sessions = append(c.sessions, &session{id: e.Session, target: child, parent: owner})
+	c.emit(owner, m.Method, jsonv2.Value(m.Params))
+}

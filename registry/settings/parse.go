@@ -139,6 +139,8 @@ func syntaxMistake(content string, err error) Mistake {
 		hint = "save the file as UTF-8"
 	case strings.Contains(strings.TrimSuffix(line, "\r"), "\r"):
 		hint = "its lines end in CR alone; save it with LF or CRLF"
+	case strings.HasPrefix(line, "```"):
+		hint = "remove the Markdown fences around the settings"
 	case strings.Contains(line, `\`):
 		hint = "a backslash needs 'single quotes' around its text"
 	}

@@ -61,6 +61,8 @@ const OPENING_TAGS = new Map([
  * @param {number} limit the length at which to give up
  */
 function renderedHTML(id, limit) {
+  // What a frame that failed to load shows is the browser's own notice.
+  if (window !== top && location.protocol === "chrome-error:") return "";
   let html = "";
   let around = { visible: true, keepsLines: false, inPre: false, inLine: false };
   /** @param {string} markup */
@@ -87,7 +89,7 @@ function renderedHTML(id, limit) {
       inPre: outer.inPre || tag === "pre",
       inLine: outer.inLine || LINE_TAGS.has(tag),
     };
-    if (isFrameTag(tag)) write(visible && hasArea(node) ? `<div>${frameMark(node)}</div>` : "");
+    if (isFrame(node, tag)) write(visible && hasArea(node) ? `<div>${frameMark(node)}</div>` : "");
     else if (tag === "slot") eachShownChild(node, tag, visit);
     else if (visible || !OPAQUE_TAGS.has(tag)) {
       const gap = inline || outer.inPre ? "" : " ";
@@ -124,6 +126,8 @@ function standsAsBlock(tag, display, inLine) {
 function renderedAttributes(el) {
   const { style: _style, hidden: _hidden, d: _path, srcset: _srcset, ...attributes } = attributesOf(el);
   if (el instanceof HTMLAnchorElement && attributes.href) attributes.href = el.href;
-  if (el instanceof HTMLImageElement) attributes.src = [el.src, el.currentSrc].find((src) => /^(?!data:)./.test(src)) ?? "";
+  if (el instanceof HTMLImageElement) {
+    attributes.src = [el.src, el.currentSrc].find((src) => src && !src.startsWith("data:")) ?? "";
+  }
   return attributes;
 }

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"net/url"
 	"strings"
+	"time"
 
 	readability "codeberg.org/readeck/go-readability/v2"
 	"golang.org/x/net/html"
@@ -54,17 +55,18 @@ func FromPage(ctx context.Context, page *snapshot.Page, options *Options) (*Docu
 	} else if err != nil {
 		return nil, err
 	}
-	if opts.Within != 0 {
-		return convert(ctx, source, "", true)
-	}
 	location, err := page.Location(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if opts.Within != 0 {
+		return convert(ctx, source, location.URL, true)
 	}
 	return convert(ctx, "<title>"+html.EscapeString(location.Title)+"</title>"+source, location.URL, opts.Whole)
 }
 
 // FromHTML converts UTF-8 markup. Its links are resolved against pageURL, which may be empty.
+// If ctx has no deadline, it gives up after 30 seconds.
 func FromHTML(ctx context.Context, source, pageURL string, options *Options) (*Document, error) {
 	if len(source) > MaxHTML {
 		return nil, fault.TooLarge.Errorf("the HTML is over 5 MB; open it in a tab, and read a part with within=REF")
@@ -73,6 +75,11 @@ func FromHTML(ctx context.Context, source, pageURL string, options *Options) (*D
 }
 
 func convert(ctx context.Context, source, pageURL string, whole bool) (*Document, error) {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, 30*time.Second)
+		defer cancel()
+	}
 	// With scripting off, what a page offers in <noscript> is markup, not text.
 	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
 	if err != nil {
@@ -116,7 +123,8 @@ func articleOf(root *html.Node) (_ readability.Article, ok bool) {
 	}
 	article.Node = article.Node.Parent // which holds all of the article's parts
 	// A list or a table with a paragraph of small print is no article, and that paragraph is not its content.
-	return article, prose(article.Node)*5 >= prose(root)
+	length := prose(article.Node)
+	return article, length > 2000 || length*5 >= prose(root)
 }
 
 // affordable reports whether readability would end within seconds. It cannot be

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
@@ -22,6 +23,7 @@ func render(ctx context.Context, root *html.Node) (string, error) {
 			shapeTable(n)
 		}
 	}
+	simplify(root, 0)
 	conv := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(
@@ -44,6 +46,12 @@ func render(ctx context.Context, root *html.Node) (string, error) {
 		}
 		return converter.RenderTryNext
 	}, converter.PriorityEarly)
+	conv.Register.UnEscaper(func(chars []byte, _ int) int {
+		if ctx.Err() != nil {
+			return len(chars)
+		}
+		return -1
+	}, converter.PriorityEarly)
 	out, err := conv.ConvertNode(root)
 	if ctx.Err() != nil {
 		if err = context.Cause(ctx); fault.KindOf(err) == fault.Timeout {
@@ -54,6 +62,39 @@ func render(ctx context.Context, root *html.Node) (string, error) {
 		return "", err
 	}
 	return string(out) + "\n", nil
+}
+
+// simplify spares the converter two things that take it quadratic time: it joins
+// neighbouring texts one at a time, and indents every line again at each level of nesting.
+func simplify(parent *html.Node, indents int) {
+	const mostIndents = 10
+	var run strings.Builder
+	var next *html.Node
+	for n := parent.FirstChild; n != nil; n = next {
+		next = n.NextSibling
+		if n.Type == html.TextNode || is(n, "input", "textarea", "link", "meta") {
+			if n.Type == html.TextNode {
+				run.WriteString(n.Data)
+			}
+			parent.RemoveChild(n)
+			if next == nil && run.Len() > 0 {
+				parent.AppendChild(text(run.String()))
+			}
+			continue
+		}
+		if run.Len() > 0 {
+			parent.InsertBefore(text(run.String()), n)
+			run.Reset()
+		}
+		if indents >= mostIndents && is(n, "blockquote", "ul", "ol", "li") {
+			rename(n, "div")
+		}
+		if is(n, "blockquote", "li") {
+			simplify(n, indents+1)
+		} else {
+			simplify(n, indents)
+		}
+	}
 }
 
 // shapeTable fits a table to Markdown's, whose cells hold no blocks. A table that
@@ -89,11 +130,11 @@ func shapeTable(n *html.Node) {
 		case is(inner, "pre"):
 			rename(inner, "span")
 		case isHeading(inner), is(inner, "p", "div", "ul", "ol", "li", "dl", "dt", "dd", "blockquote", "hr", "br"):
-			rename(inner, "span")
 			separator := " "
-			if inner.Attr = nil; is(inner.NextSibling, "li") || inner.NextSibling != nil && is(inner.NextSibling.NextSibling, "li") {
+			if next := inner.NextSibling; is(inner, "li") && next != nil && (is(next, "li") || is(next.NextSibling, "li")) {
 				separator = "; "
 			}
+			rename(inner, "span")
 			inner.InsertBefore(text(" "), inner.FirstChild)
 			inner.AppendChild(text(separator))
 		}

@@ -28,7 +28,8 @@ func tidy(root *html.Node, base *url.URL) {
 }
 
 func tidyChildren(parent *html.Node, base *url.URL) {
-	for n, next := parent.FirstChild, (*html.Node)(nil); n != nil; n = next {
+	var next *html.Node
+	for n := parent.FirstChild; n != nil; n = next {
 		next = n.NextSibling
 		switch {
 		case n.Type == html.CommentNode, n.Type == html.ElementNode && isUnread(n):
@@ -99,11 +100,18 @@ func tidyLink(n *html.Node, base *url.URL) {
 	unset(n, "title")
 	if strings.Contains(href, "#") && isPermalink(n) {
 		n.Parent.RemoveChild(n)
-	} else if href = absolute(href, base); !isLink || href == "" || isHeading(n.Parent) && strings.Contains(href, "#") {
+	} else if href = absolute(href, base); !isLink || href == "" || isMarker(n, href, base) {
 		unwrap(n)
 	} else {
 		set(n, "href", href)
 	}
+}
+
+// isMarker recognises a link within the page that is a heading, or a footnote's mark. Its address tells a reader nothing.
+func isMarker(n *html.Node, href string, base *url.URL) bool {
+	page, _, hasFragment := strings.Cut(href, "#")
+	own, _, _ := strings.Cut(base.String(), "#")
+	return hasFragment && page == own && (isHeading(n.Parent) || is(n.Parent, "sup") || len(words(n)) <= 3)
 }
 
 // isPermalink recognises the sign beside a heading that links to it.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/espai/espai/browser/emulation"
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
@@ -130,7 +131,6 @@ func (t *Tab) fallAsleep() {
 // detached forgets all that lived in the debugger session, and ends the calls that need it.
 func (t *Tab) detached(cause error) {
 	var sessions []*session
-	granted := false
 	t.update(func() {
 		sessions = t.sessions()
 		t.interrupt(needsSession, cause)
@@ -140,18 +140,23 @@ func (t *Tab) detached(cause error) {
 		t.page.Forget(t.mainFrame)
 		t.attached, t.awake, t.crashed, t.effects.intercepting = false, false, false, false
 		t.dialog, t.interrupted, t.standing.tracing = nil, nil, false
-		granted = len(t.standing.emulated.Permissions) > 0
 		if t.closed || t.browser.life.Err() != nil {
 			t.browser.tasks.Go(t.router.Close)
 		}
 		clear(t.children)
 		clear(t.frames)
 	})
+	t.ended(sessions)
+}
+
+// ended follows the end of some of the tab's sessions.
+func (t *Tab) ended(sessions []*session) {
 	for _, s := range sessions {
 		s.ended()
 	}
-	if granted {
-		t.browser.restorePermissions()
+	shared := get(t, func() emulation.Settings { return t.standing.emulated.Shared() })
+	if !shared.IsZero() && slices.ContainsFunc(sessions, (*session).hasPage) {
+		t.browser.restoreShared()
 	}
 }
 
@@ -225,9 +230,7 @@ func (t *Tab) handleTarget(parent *session, method string, params []byte) {
 				}
 			}
 		})
-		for _, s := range ended {
-			s.ended()
-		}
+		t.ended(ended)
 	}
 }
 

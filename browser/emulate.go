@@ -2,12 +2,10 @@ package browser
 
 import (
 	"context"
-	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/espai/espai/browser/emulation"
-	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/origin"
 )
 
 // Emulated is what a tab emulates.
@@ -37,7 +35,7 @@ func (t *Tab) Emulate(ctx context.Context, change func(*emulation.Settings)) (*E
 		}
 		if err := t.emulate(ctx, from, to.Clone()); err != nil {
 			_ = t.emulate(ctx, to, from) // it is sent whatever has become of ctx
-			return nil, emulation.Explain(err)
+			return nil, err
 		}
 		return &Emulated{to, t.emulationNotes(to)}, nil
 	})
@@ -47,25 +45,34 @@ func (t *Tab) emulate(ctx context.Context, from, to emulation.Settings) error {
 	err := t.stand(ctx,
 		func() error { t.standing.emulated = to; return nil },
 		func(ctx context.Context, s *session) func() error { return s.emulate(ctx, from, to) })
-	if len(from.Permissions) > 0 && (from.Origin != to.Origin || !maps.Equal(from.Permissions, to.Permissions)) {
-		t.browser.restorePermissions()
+	if before := from.Shared(); !before.IsZero() && !reflect.DeepEqual(before, to.Shared()) {
+		t.browser.restoreShared()
 	}
 	return err
 }
 
 func (s *session) emulate(ctx context.Context, from, to emulation.Settings) (wait func() error) {
-	if s.parent != nil {
-		from.Permissions, to.Permissions = nil, nil
-	}
-	return emulation.Start(ctx, s, from, to)
+	return emulation.Start(ctx, s, s.role(), from, to)
 }
 
-// restorePermissions follows the end of one tab's, with which the protocol ends every tab's.
-func (b *Browser) restorePermissions() {
+func (s *session) role() emulation.Role {
+	switch {
+	case s.parent == nil:
+		return emulation.Tab
+	case s.hasPage():
+		return emulation.Frame
+	}
+	return emulation.Worker
+}
+
+// restoreShared follows the end of a session's shared settings, and gives the other sessions theirs again.
+func (b *Browser) restoreShared() {
 	for _, t := range b.known() {
 		t.update(func() {
-			if s := t.standing.emulated; t.attached {
-				emulation.Start(b.life, t.root, emulation.Settings{}, emulation.Settings{Permissions: s.Permissions, Origin: s.Origin})
+			for _, s := range t.sessions() {
+				if t.attached && s.hasPage() {
+					emulation.Restore(b.life, s, s.role(), t.standing.emulated)
+				}
 			}
 		})
 	}
@@ -88,19 +95,4 @@ func (t *Tab) emulationNotes(s emulation.Settings) (notes []string) {
 		notes = append(notes, "this also holds for the site's service worker, which its other tabs use")
 	}
 	return notes
-}
-
-// Origin returns the origin that site names, such as https://example.com, or the tab's own if site is empty.
-func Origin(ctx context.Context, t *Tab, site string) (string, error) {
-	if site != "" {
-		return origin.Parse(site)
-	}
-	listed, err := t.browser.describe(ctx, t.id)
-	if err != nil {
-		return "", err
-	}
-	if site, err = origin.Parse(listed.URL); err != nil {
-		return "", fault.BadValue.Errorf("tab %d is on no web site: name one, such as https://example.com; nothing was changed", t.id)
-	}
-	return site, nil
 }

@@ -17,7 +17,14 @@ func (t *Tab) Route(ctx context.Context, route netcap.Route) (netcap.RouteInfo, 
 				return added, err
 			}
 		}
-		err = t.reroute(ctx, func() (err error) { added, err = t.router.Add(route); return err })
+		err = t.reroute(ctx, func() (err error) {
+			if added, err = t.router.Add(route); route.Action == netcap.AddHeaders {
+				for name := range added.Headers {
+					t.network.MaskHeader(name)
+				}
+			}
+			return err
+		})
 		if err != nil && added.ID != 0 {
 			_ = t.reroute(ctx, func() error { t.router.Remove(added.ID); return nil }) // it is sent whatever has become of ctx
 		}

@@ -55,7 +55,7 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 		return d, nil
 	}
 	d.URL = e.url
-	d.RequestHeaders = headersOf(e.requestHeaders, e.wire.requests)
+	d.RequestHeaders = l.sentHeaders(e, o.Secrets)
 	d.ResponseHeaders = headersOf(e.responseHeaders, e.wire.responses)
 	if !o.Secrets {
 		d.URL = maskURL(e.url)

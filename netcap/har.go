@@ -1,9 +1,11 @@
 package netcap
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -12,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/version"
 )
 
@@ -36,7 +37,7 @@ func (l *Log) HAR(ctx context.Context, options *HAROptions) ([]byte, error) {
 	matches, dropped := l.matching(&Query{Filter: w.Filter, Since: w.Since})
 	entries := make([]object, len(matches))
 	for i, e := range matches {
-		entries[i] = w.entry(ctx, e)
+		entries[i] = w.entry(ctx, e, l.sentHeaders(e, w.Secrets))
 		if err := context.Cause(ctx); err != nil {
 			return nil, err
 		}
@@ -45,7 +46,11 @@ func (l *Log) HAR(ctx context.Context, options *HAROptions) ([]byte, error) {
 	if dropped > 0 {
 		log["comment"] = fmt.Sprintf("%d earlier requests were dropped to make room", dropped)
 	}
-	return protocol.Marshal(object{"log": log})
+	var archive bytes.Buffer
+	encoder := json.NewEncoder(&archive) // it sorts the members, so two archives can be compared
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(object{"log": log})
+	return archive.Bytes(), err
 }
 
 type harWriter struct {
@@ -54,11 +59,11 @@ type harWriter struct {
 	room int
 }
 
-func (w *harWriter) entry(ctx context.Context, e *entry) object {
+func (w *harWriter) entry(ctx context.Context, e *entry, sent map[string]string) object {
 	if w.stuck != nil && !e.done {
 		e.sessions = nil
 	}
-	sent, got := headersOf(e.requestHeaders, e.wire.requests), headersOf(e.responseHeaders, e.wire.responses)
+	got := headersOf(e.responseHeaders, e.wire.responses)
 	address, httpVersion := e.url, strings.ToUpper(e.protocol)
 	if !w.Secrets {
 		address = maskURL(address)

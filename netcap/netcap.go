@@ -75,7 +75,8 @@ type Log struct {
 	bytes    int
 	dropped  int
 	changed  chan struct{}
-	rescuing int // request bodies being fetched
+	masked   map[string]bool // see MaskHeader
+	rescuing int             // request bodies being fetched
 
 	open     context.Context // ends with Close
 	close    context.CancelFunc

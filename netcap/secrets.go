@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-const mask = "***"
+const (
+	mask      = "***"
+	maxMasked = 1000
+)
 
 var (
 	secretHeader = regexp.MustCompile(`cookie|authorization|api-?key|token|secret|password`)
@@ -21,6 +24,32 @@ var (
 	jsonField      = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"(?:\s*:\s*("(?:[^"\\]|\\.)*"?|-?[0-9][0-9.eE+-]*|\[(?:\s*"(?:[^"\\]|\\.)*"\s*,?)+\]))?`)
 	multipartField = regexp.MustCompile(`(?s)[; ]name="([^"]*)"\r\n(?:[^\r\n]+\r\n)*?\r\n(.*?)\r\n--`)
 )
+
+// MaskHeader adds a request header to those that are masked, whatever its name.
+// After 1,000 names it takes no more.
+func (l *Log) MaskHeader(name string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.masked == nil {
+		l.masked = map[string]bool{}
+	}
+	if len(l.masked) < maxMasked {
+		l.masked[strings.ToLower(name)] = true
+	}
+}
+
+// sentHeaders returns a request's headers, with those from MaskHeader masked unless secrets is set.
+func (l *Log) sentHeaders(e *entry, secrets bool) map[string]string {
+	headers := headersOf(e.requestHeaders, e.wire.requests)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for name := range headers {
+		if l.masked[name] && !secrets {
+			headers[name] = mask
+		}
+	}
+	return headers
+}
 
 // maskURL hides a URL's user and password, and the secrets in its query.
 func maskURL(address string) string {

@@ -76,6 +76,16 @@ func list(t *testing.T, log *console.Log, q *console.Query) *console.Listing {
 	return listing
 }
 
+// listWhole lists again while a busy machine leaves objects abbreviated, as the note tells a caller to.
+func listWhole(t *testing.T, log *console.Log, q *console.Query) *console.Listing {
+	t.Helper()
+	for ctx := testbrowser.Context(t); ; {
+		if listing := list(t, log, q); ctx.Err() != nil || !strings.Contains(listing.Note, "abbreviated") {
+			return listing
+		}
+	}
+}
+
 func TestText(t *testing.T) {
 	cases := []struct{ args, want string }{
 		{`"a", 1.5, -0, NaN, 2n, true, null, undefined, Symbol("s")`, `a 1.5 -0 NaN 2n true null undefined Symbol(s)`},
@@ -106,7 +116,7 @@ func TestText(t *testing.T) {
 			}
 			s.Eval("run()", nil)
 			send(t, s, "Runtime.enable")
-			lines := list(t, log, nil).Items
+			lines := listWhole(t, log, nil).Items
 			if len(lines) != len(cases) {
 				t.Fatalf("got %d lines", len(lines))
 			}
@@ -153,7 +163,7 @@ func TestReplaysAreDroppedAndRepeatsKept(t *testing.T) {
 	send(t, s, "Runtime.disable", "Log.disable")
 	s.Eval(`console.assert(false, "unseen")`, nil)
 	send(t, s, "Runtime.enable", "Log.enable")
-	expect(t, list(t, log, &console.Query{Limit: 999}), append(slices.Repeat([]string{"warning {a: {b: 1}}"}, 200), "error Uncaught Error: late*", "error Assertion failed: unseen")...)
+	expect(t, listWhole(t, log, &console.Query{Limit: 999}), append(slices.Repeat([]string{"warning {a: {b: 1}}"}, 200), "error Uncaught Error: late*", "error Assertion failed: unseen")...)
 	expect(t, list(t, log, &console.Query{Level: "error", Limit: 1}), "error Uncaught Error: late*")
 	if _, err := log.List(t.Context(), &console.Query{Level: "loud"}); !errors.Is(err, console.ErrBadRequest) {
 		t.Errorf("an unknown level: %v", err)

@@ -6,11 +6,8 @@
 package emulation
 
 import (
-	"cmp"
 	"context"
 	"maps"
-	"reflect"
-	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 
@@ -77,19 +74,48 @@ func (s Settings) Clone() Settings {
 }
 
 // IsZero reports whether nothing is emulated.
-func (s Settings) IsZero() bool { return len(changes(Settings{}, s)) == 0 }
+func (s Settings) IsZero() bool { return len(changes(Tab, Settings{}, s)) == 0 }
 
-// Apply takes a session from one state to another, and sends only what differs. A new
+// Role is what a session is attached to.
+type Role int
+
+// The roles. Each takes fewer settings than the one before.
+const (
+	Tab Role = iota
+	Frame
+	Worker
+)
+
+// Apply takes a tab's session from one state to another, and sends only what differs. A new
 // session's state is the zero Settings. Network conditions need the Network domain enabled.
 func Apply(ctx context.Context, s cdp.Session, from, to Settings) error {
 	if err := to.Validate(); err != nil {
 		return err
 	}
-	return Explain(Start(ctx, s, from, to)())
+	return Start(ctx, s, Tab, from, to)()
 }
 
-// Explain gives the browser's refusal of a setting its cause.
-func Explain(err error) error {
+// Start is Apply for any session, without the checks. Resume a paused frame or worker before calling wait.
+func Start(ctx context.Context, s cdp.Session, role Role, from, to Settings) (wait func() error) {
+	started := protocol.StartAll(ctx, s, changes(role, from, to)...)
+	return func() error { return explain(started()) }
+}
+
+// Shared returns the settings that the browser keeps for a whole process or profile.
+// When one session's end, so do those of the others, which must then send theirs again.
+func (s Settings) Shared() Settings {
+	return Settings{Locale: s.Locale, Timezone: s.Timezone, Permissions: s.Permissions, Origin: s.Origin}
+}
+
+// Restore sends a session's shared settings again, and does not wait.
+func Restore(ctx context.Context, s cdp.Session, role Role, settings Settings) {
+	rest := settings
+	rest.Locale, rest.Timezone, rest.Permissions = "", "", nil
+	Start(ctx, s, role, rest, settings)
+}
+
+// explain gives the browser's refusal of a setting its cause.
+func explain(err error) error {
 	switch protocol.ReasonOf(err) {
 	case protocol.BadTimezone:
 		return fault.BadValue.Errorf("the browser knows no such time zone: give an IANA name, such as Europe/Oslo")
@@ -101,82 +127,3 @@ func Explain(err error) error {
 		return err
 	}
 }
-
-// Start is Apply without the checks and the wait, for a frame or worker that is
-// paused: resume it before calling wait. These refuse what only a tab can do, and take the rest.
-func Start(ctx context.Context, s cdp.Session, from, to Settings) (wait func() error) {
-	return protocol.StartAll(ctx, s, changes(from, to)...)
-}
-
-func changes(from, to Settings) []protocol.Command {
-	var commands []protocol.Command
-	before := from.commands()
-	for i, c := range to.commands() {
-		if !reflect.DeepEqual(c, before[i]) {
-			commands = append(commands, c)
-		}
-	}
-	if from.Origin == to.Origin && maps.Equal(from.Permissions, to.Permissions) {
-		return commands
-	}
-	if len(from.Permissions) > 0 {
-		commands = append(commands, protocol.Command{Method: "Browser.resetPermissions"})
-	}
-	for _, name := range slices.Sorted(maps.Keys(to.Permissions)) {
-		commands = append(commands, protocol.Command{Method: "Browser.setPermission", Params: protocol.Params{
-			"permission": protocol.Params{"name": name}, "setting": to.Permissions[name], "origin": to.Origin,
-		}})
-	}
-	return commands
-}
-
-// commands always returns the same subjects in the same order. Each sets its subject or clears it.
-func (s Settings) commands() []protocol.Command {
-	device := devices[s.Device]
-	metrics := protocol.Command{Method: "Emulation.clearDeviceMetricsOverride"}
-	if v := cmp.Or(s.Viewport, device.viewport); v != nil {
-		metrics = protocol.Command{Method: "Emulation.setDeviceMetricsOverride", Params: protocol.Params{
-			"width": v.Width, "height": v.Height, "screenWidth": v.Width, "screenHeight": v.Height,
-			"deviceScaleFactor": v.Scale, "mobile": v.Mobile, "screenOrientation": v.orientation(),
-		}}
-	}
-	position := protocol.Command{Method: "Emulation.clearGeolocationOverride"}
-	if p := s.Geolocation; p != nil {
-		position = protocol.Command{Method: "Emulation.setGeolocationOverride", Params: protocol.Params{
-			"latitude": p.Latitude, "longitude": p.Longitude, "accuracy": cmp.Or(p.Accuracy, 10),
-		}}
-	}
-	agent := protocol.Params{"userAgent": s.UserAgent, "acceptLanguage": s.Locale}
-	if s.UserAgent == "" {
-		agent["userAgent"], agent["platform"] = device.userAgent, device.platform
-	}
-	return []protocol.Command{
-		metrics,
-		position,
-		{Method: "Emulation.setTouchEmulationEnabled", Params: protocol.Params{"enabled": s.Touch || device.touch, "maxTouchPoints": 5}},
-		{Method: "Network.setUserAgentOverride", Params: agent}, // a worker has it in this domain only
-		{Method: "Emulation.setLocaleOverride", Params: protocol.Params{"locale": s.Locale}},
-		{Method: "Emulation.setTimezoneOverride", Params: protocol.Params{"timezoneId": s.Timezone}},
-		{Method: "Emulation.setEmulatedMedia", Params: protocol.Params{"media": s.Media, "features": []protocol.Params{
-			{"name": "prefers-color-scheme", "value": s.ColorScheme},
-			{"name": "prefers-reduced-motion", "value": s.ReducedMotion},
-		}}},
-		{Method: "Emulation.setCPUThrottlingRate", Params: protocol.Params{"rate": max(s.CPU, 1)}},
-		{Method: "Network.emulateNetworkConditions", Params: protocol.Params{
-			"offline": s.Offline, "latency": s.LatencyMS,
-			"downloadThroughput": throughput(s.DownloadKbps), "uploadThroughput": throughput(s.UploadKbps),
-		}},
-	}
-}
-
-func (v *Viewport) orientation() protocol.Params {
-	if v.Mobile && v.Width > v.Height {
-		return protocol.Params{"type": "landscapePrimary", "angle": 90}
-	} else if v.Mobile {
-		return protocol.Params{"type": "portraitPrimary", "angle": 0}
-	}
-	return protocol.Params{"type": "landscapePrimary", "angle": 0}
-}
-
-// throughput returns bytes a second, or -1 for no limit.
-func throughput(kbps int) int { return cmp.Or(kbps*1000/8, -1) }

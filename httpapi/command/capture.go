@@ -53,6 +53,13 @@ func (a requestArgs) Validate() error {
 	return a.bodyArgs.Validate()
 }
 
+type harArgs struct {
+	Filter  string `json:"filter,omitzero"  jsonschema:"a part of the URL"`
+	Since   int    `json:"since,omitzero"   jsonschema:"only requests with a higher id"`
+	Bodies  bool   `json:"bodies,omitzero"  jsonschema:"include the responses' bodies"`
+	Secrets bool   `json:"secrets,omitzero" jsonschema:"show cookies, credentials and passwords"`
+}
+
 type consoleArgs struct {
 	Level string `json:"level,omitzero" jsonschema:"one of debug|log|info|warning|error: that level and worse"`
 	listArgs
@@ -86,7 +93,40 @@ func captureRows() Table {
 		}, func(ctx context.Context, tab *browser.Tab, a consoleArgs) (*console.Listing, error) {
 			return tab.Console(ctx, &console.Query{Level: a.Level, Since: a.Since, Limit: a.Limit})
 		}),
+
+		OnTab(Spec{
+			Name: "errors", Group: groupCapture, ReadOnly: true,
+			Summary: "The errors and rejections that the page, its frames and its workers did not catch, with their stacks.",
+		}, func(ctx context.Context, tab *browser.Tab, a listArgs) (*console.Listing, error) {
+			return tab.Console(ctx, &console.Query{Uncaught: true, Since: a.Since, Limit: a.Limit})
+		}),
+
+		OnTab(Spec{
+			Name: "network_clear", Group: groupCapture,
+			Summary: "Drops the requests that have ended from the log. Ids go on counting.",
+		}, func(ctx context.Context, tab *browser.Tab, _ None) (Removed, error) {
+			log, err := tab.Network(ctx)
+			if err != nil {
+				return Removed{}, err
+			}
+			return Removed{log.Clear()}, nil
+		}),
+
+		OnTab(Spec{
+			Name: "har", Group: groupCapture, ReadOnly: true,
+			Summary: "The request log as an HTTP Archive, version 1.2.",
+			Help:    "It holds the last 1,000 requests, and at most 32 MiB of bodies; one that is left out has a comment.",
+		}, har),
 	}
+}
+
+func har(ctx context.Context, tab *browser.Tab, a harArgs) (*Blob, error) {
+	log, err := tab.Network(ctx)
+	if err != nil {
+		return nil, err
+	}
+	data, err := log.HAR(ctx, new(netcap.HAROptions(a)))
+	return &Blob{Type: "application/json", Data: data}, err
 }
 
 func request(ctx context.Context, tab *browser.Tab, a requestArgs) (any, error) {

@@ -26,7 +26,7 @@ func environmentRows() Table {
 		Summary: "Gives a tab back to its user: detaches, and ends its routes, emulation, permissions, init scripts and trace.",
 		Help:    "The page stays as it is. The next call attaches again; take a new snapshot for refs.",
 	}, func(ctx context.Context, tab *browser.Tab, _ None) (OK, error) { return Done(tab.Release(ctx)) })
-	return slices.Concat(Table{release}, emulationRows())
+	return slices.Concat(Table{release}, routeRows(), emulationRows(), storageRows(), debugRows())
 }
 
 // only is [Command.With] for a row that takes just these of c's arguments.

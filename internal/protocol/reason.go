@@ -18,6 +18,8 @@ const (
 	NoDialog               // there is no dialog to answer
 	NoBody                 // the browser does not hold that body
 	Terminated             // a script ran past its time limit
+	BadCookie              // a cookie's fields do not go together
+	BadPageRange           // a range of pages to print is malformed, or past the end
 	BadTimezone            // there is no time zone of that name
 	OverrideTaken          // another session overrides the locale or time zone of this process
 	Tracing                // the browser is recording a trace already
@@ -53,6 +55,8 @@ var phrases = []struct {
 	{"evicted from inspector cache", NoBody},
 	{"No post data available", NoBody},
 	{"Execution was terminated", Terminated},
+	{"Invalid cookie fields", BadCookie},
+	{"Page range", BadPageRange},
 	{"Invalid timezone", BadTimezone},
 	{"is already in effect", OverrideTaken},
 	{"Tracing has already been started", Tracing},

@@ -1,0 +1,72 @@
+package browser
+
+import (
+	"context"
+	"errors"
+
+	"github.com/chromedp/cdproto/cdp"
+
+	"github.com/espai/espai/browser/storage"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/origin"
+	"github.com/espai/espai/netcap"
+)
+
+// Origin returns the origin that site names, such as https://example.com, or the tab's own if site is empty.
+func Origin(ctx context.Context, t *Tab, site string) (string, error) {
+	if site != "" {
+		return origin.Parse(site)
+	}
+	listed, err := t.browser.describe(ctx, t.id)
+	if err != nil {
+		return "", err
+	}
+	if site, err = origin.Parse(listed.URL); err != nil {
+		return "", fault.BadValue.Errorf("tab %d is on no web site: name one, such as https://example.com; nothing was changed", t.id)
+	}
+	return site, nil
+}
+
+// Visit returns the way to reach any origin's local storage from a tab. If the tab is elsewhere,
+// it stays there: a tab in the background shows an empty page on the origin for a moment,
+// without a request to the site.
+func Visit(t *Tab) storage.Visit {
+	return func(ctx context.Context, site string, work func(context.Context, cdp.Session) error) error {
+		site, err := origin.Parse(site)
+		if err != nil {
+			return err
+		}
+		onPage := func(t *Tab) error {
+			return t.use(ctx, needsPage, func(ctx context.Context) error { return work(ctx, t.root) })
+		}
+		if own, _ := Origin(ctx, t, ""); own == site {
+			// The address may be the origin's while the document is an error page.
+			if err := onPage(t); !errors.Is(err, storage.ErrElsewhere) {
+				return err
+			}
+		}
+		spare, err := t.browser.Open(ctx, blank)
+		if spare != nil {
+			defer spare.discard()
+		}
+		if err == nil {
+			_, err = spare.Route(ctx, netcap.Route{Action: netcap.Mock, URL: "*", Body: []byte("<!doctype html><title>espai</title><link rel=icon href=data:,>")})
+		}
+		if err == nil {
+			_, err = spare.Navigate(ctx, site+"/.espai")
+		}
+		if err != nil {
+			return err
+		}
+		return onPage(spare)
+	}
+}
+
+// discard closes a tab that espai opened for itself, even if the caller has left.
+func (t *Tab) discard() {
+	ctx, cancel := context.WithTimeout(t.browser.life, DefaultPatience)
+	defer cancel()
+	if err := t.Close(ctx, &CloseOptions{Force: true}); err != nil {
+		t.browser.log.Warn("closing a spare tab", "tab", t.id, "error", err)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/espai/espai/internal/fault"
@@ -62,23 +63,26 @@ type run struct {
 	// sent means that the page may have received input, which must not be sent again.
 	sent           bool
 	verified       bool // the action itself is done, and only its report is left
+	received       bool // the last input that was watched reached its target
 	typed          bool // a debounce may follow
 	expectDownload bool
 	expectChooser  bool
+	closedPopup    TabID
 
 	marked   bool
 	start    marks
 	frameID  string // the target's frame
 	baseline *snapshot.Baseline
 	activity *snapshot.Activity
+	set      []setField
 	result   Result
 }
 
 // marks are the tab's counters as an action begins.
 type marks struct {
-	request, effect int
-	address         int            // changes of the tab's address
-	begun           map[string]int // navigations, by frame
+	request, effect, event int
+	address                int            // changes of the tab's address
+	begun                  map[string]int // navigations, by frame
 }
 
 func newRun(t *Tab, options *ActionOptions) *run {
@@ -89,6 +93,8 @@ func newRun(t *Tab, options *ActionOptions) *run {
 func (r *run) mark() {
 	t := r.tab
 	r.marked, r.start.request, r.start.begun = true, t.network.Last(), map[string]int{}
+	latest, _ := t.browser.events.after(math.MaxInt)
+	r.start.event = latest.Next
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	r.start.effect, r.start.address = t.effects.last, t.addresses
@@ -167,7 +173,10 @@ func (r *run) conclude(err error) (*Result, error) {
 		t.update(func() { t.interrupted = r })
 	case r.sent && errors.Is(err, errClosed):
 		r.result.Closed = true
-	case r.verified && !r.navigation && fault.KindOf(err) != fault.NavigationFailed:
+	case r.verified && errors.Is(err, errDetached):
+		// A mailto: link does this, and so does a password manager's menu.
+		r.note("the browser then ended the debugger's session, so what came of the action is unknown: snapshot shows the page")
+	case r.verified && !r.navigation && !errors.Is(err, fault.NavigationFailed) && !errors.Is(err, fault.NotApplied):
 		return nil, fmt.Errorf("the action was done, so do not repeat it, but then: %w", err)
 	default:
 		return nil, err

@@ -67,6 +67,7 @@ func (r *run) check(ctx context.Context, f *snapshot.Field, checked bool, attemp
 		} else if err != nil {
 			return err
 		}
+		r.expect(f, before, state.Checked)
 		if state.Checked != wanted && (before != "mixed" || clicks > 0) {
 			return fault.NotApplied.Errorf("%s was clicked, but is still checked=%s", f.Description, state.Checked)
 		}
@@ -95,8 +96,13 @@ func (r *run) choose(ctx context.Context, f *snapshot.Field, values []string, at
 		return err
 	}
 	if f.Kind == snapshot.Select {
+		before, err := f.State(ctx, false)
+		if err != nil {
+			return err
+		}
 		r.sent = true
 		labels, err := f.Choose(ctx, values)
+		r.expect(f, before.Value, labels)
 		r.setValue(f, labels)
 		return err
 	}
@@ -111,6 +117,7 @@ func (r *run) choose(ctx context.Context, f *snapshot.Field, values []string, at
 		}
 		labels = append(labels, label)
 	}
+	r.set = nil // what was typed only served to find the options
 	r.setValue(f, strings.Join(labels, ", "))
 	return nil
 }

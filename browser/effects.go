@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -44,6 +45,7 @@ type effects struct {
 	downloads  []numbered[Download]
 	chooser    numbered[chooser]
 	popupAsked numbered[time.Time] // when the page last asked for a new tab
+	popupURL   string              // and for what, which not every transport says
 
 	restoring    int // how many popups are being put behind the tab that the user had in front
 	acting       int
@@ -71,10 +73,10 @@ func (t *Tab) followEffects(method string, event *pageEvent) {
 	e := &t.effects
 	switch method {
 	case "Page.windowOpen":
-		e.popupAsked = numbered[time.Time]{e.next(), time.Now()}
+		e.popupAsked, e.popupURL = numbered[time.Time]{e.next(), time.Now()}, clipURL(event.URL)
 	case "Page.frameRequestedNavigation":
 		if event.Disposition == "newTab" || event.Disposition == "newWindow" {
-			e.popupAsked = numbered[time.Time]{e.next(), time.Now()}
+			e.popupAsked, e.popupURL = numbered[time.Time]{e.next(), time.Now()}, clipURL(event.URL)
 		}
 	case "Page.downloadWillBegin":
 		e.downloads = appendBounded(e.downloads, numbered[Download]{e.next(), Download{URL: clipURL(event.URL), Name: event.Filename}}, maxEffects)
@@ -108,9 +110,9 @@ func (t *Tab) downloaded(done transport.Downloaded) (mine bool) {
 
 // opened notes a popup, and gives the focus back if espai caused it to be taken.
 func (t *Tab) opened(popup transport.Opened) {
-	popup.URL = clipURL(popup.URL)
 	t.update(func() {
 		e := &t.effects
+		popup.URL = cmp.Or(clipURL(popup.URL), e.popupURL)
 		e.popups = appendBounded(e.popups, numbered[transport.Opened]{e.next(), popup}, maxEffects)
 		if !e.intercepting || popup.Displaced == 0 {
 			return

@@ -118,25 +118,29 @@ func (r *run) replaceText(ctx context.Context, f *snapshot.Field, text string, a
 	if text != "" && (f.Kind == snapshot.Rich || f.Kind == snapshot.Code) {
 		pasted, err = f.Paste(ctx, text)
 	}
+	if pasted && text != typing.Before {
+		// An editor may take its time over a paste.
+		_, err = soon(ctx, func() (bool, error) {
+			state, err := f.State(ctx, true)
+			return state.Value != typing.Before, err
+		})
+	}
 	switch {
 	case err != nil || pasted:
 	case text != "":
 		err = r.tab.keyboard.Insert(ctx, text)
-	case typing.Before != "" || f.Kind == snapshot.Code:
+	case typing.Before != "":
 		err = r.keys(ctx, "Backspace")
-	}
-	if err == nil && f.Kind == snapshot.Code {
-		err = r.keys(ctx, "ControlOrMeta+a") // only what is selected can be read back
-		defer func() { _ = r.keys(ctx, "ArrowRight") }()
 	}
 	if err != nil {
 		return err
 	}
-	value, verdict, err := typing.End(ctx)
+	value, verdict, err := r.readBack(ctx, f, typing)
 	if err != nil {
 		return err
 	}
 	r.typed = true
+	r.expect(f, typing.Before, value)
 	if verdict.Problem != "" {
 		return fault.NotApplied.Errorf("%s was not filled: %s", f.Description, verdict.Problem)
 	}
@@ -168,6 +172,7 @@ func (r *run) pick(ctx context.Context, f *snapshot.Field, value string, attempt
 	if err != nil {
 		return err
 	}
+	r.expect(f, typing.Before, got)
 	return r.confirm(f, got, value)
 }
 

@@ -167,7 +167,7 @@ func (t *Tab) committed(s *session, e *pageEvent) {
 	t.page.Forget(id)
 	s.frameLeft(id, main)
 	f := t.frame(id)
-	if f.phase == started && f.fetching && f.loader != e.Frame.LoaderID {
+	if f.phase == started && f.loader != e.Frame.LoaderID && (f.fetching || e.Frame.URL == blank) {
 		return // another navigation has begun already
 	}
 	t.endNavigation(f)

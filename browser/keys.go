@@ -45,6 +45,7 @@ func (t *Tab) Type(ctx context.Context, target snapshot.Target, text string, opt
 			return err
 		}
 		if r.typed = !opts.Submit; opts.Submit {
+			r.set = nil // a form may well empty its field
 			return r.press(ctx, nil, "Enter")
 		}
 		return nil
@@ -81,11 +82,30 @@ func (r *run) focus(ctx context.Context, f *snapshot.Field, caret snapshot.Caret
 	}
 	r.sent = true
 	typing, err := f.Focus(ctx, caret)
-	if err == nil && f.Kind == snapshot.Code {
-		chord := map[snapshot.Caret]string{snapshot.OverAll: "ControlOrMeta+a", snapshot.AtEnd: "ControlOrMeta+End"}[caret]
-		err = r.keys(ctx, chord)
+	if err != nil || f.Kind != snapshot.Code {
+		return typing, err
+	}
+	// An editor gives its text only as a selection, which only keys can make.
+	if err := r.keys(ctx, "ControlOrMeta+a"); err != nil {
+		return nil, err
+	}
+	state, err := f.State(ctx, true)
+	if typing.Before = state.Value; err == nil && caret == snapshot.AtEnd {
+		err = r.keys(ctx, "ArrowRight")
 	}
 	return typing, err
+}
+
+// readBack ends typing, and returns all that the field holds.
+func (r *run) readBack(ctx context.Context, f *snapshot.Field, typing *snapshot.Typing) (string, snapshot.Verdict, error) {
+	if f.Kind != snapshot.Code {
+		return typing.End(ctx)
+	}
+	if err := r.keys(ctx, "ControlOrMeta+a"); err != nil {
+		return "", snapshot.Verdict{}, err
+	}
+	value, verdict, err := typing.End(ctx)
+	return value, verdict, cmp.Or(err, r.keys(ctx, "ArrowRight"))
 }
 
 // keys presses chords that this package names, with no watch of their own.
@@ -113,14 +133,14 @@ func (r *run) typeInto(ctx context.Context, f *snapshot.Field, text string, clea
 	}
 	kept := typing.Before
 	if clearFirst && f.Kind != snapshot.Combobox {
-		if kept = ""; typing.Before != "" || f.Kind == snapshot.Code {
+		if kept = ""; typing.Before != "" {
 			err = r.keys(ctx, "Backspace")
 		}
 	}
 	if err = cmp.Or(err, r.sendText(ctx, f, text)); err != nil {
 		return err
 	}
-	value, verdict, err := typing.End(ctx)
+	value, verdict, err := r.readBack(ctx, f, typing)
 	if errors.Is(err, snapshot.ErrLeft) {
 		r.note("the page navigated during the typing, so the value could not be read back")
 		return nil
@@ -128,6 +148,7 @@ func (r *run) typeInto(ctx context.Context, f *snapshot.Field, text string, clea
 		return err
 	}
 	r.setValue(f, value)
+	r.expect(f, typing.Before, value)
 	// A field of tags empties itself at a separator.
 	tagged := value == "" && len(text) > 1 && strings.ContainsAny(text[len(text)-1:], ",;")
 	switch wanted := kept + text; {
@@ -137,7 +158,7 @@ func (r *run) typeInto(ctx context.Context, f *snapshot.Field, text string, clea
 	case f.Kind == snapshot.Combobox && verdict.Received, tagged:
 	case value == typing.Before && !sameCharacters(value, wanted), value == kept && text != "":
 		return fault.NotApplied.Errorf("the keys were sent, but %s still holds %q", f.Description, *r.result.Value)
-	case f.Kind != snapshot.Code:
+	default:
 		r.note("the field changed what was typed: see value")
 	}
 	return nil
@@ -213,7 +234,9 @@ func (t *Tab) Key(ctx context.Context, chord string, options *KeyOptions) (*Resu
 				return err
 			}
 		}
-		return r.press(ctx, e, chord)
+		err := r.press(ctx, e, chord)
+		r.verified = r.received
+		return err
 	})
 }
 

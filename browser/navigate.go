@@ -53,6 +53,10 @@ func (t *Tab) Navigate(ctx context.Context, url string) (*Result, error) {
 		if errors.Is(err, fault.RestrictedPage) {
 			return t.browser.transport.Do(ctx, t.id, transport.Blank)
 		}
+		// A new tab that is navigated before its renderer is up crashes, or never loads.
+		if err == nil && get(t, func() bool { return t.navigations == 0 && t.frame(t.mainFrame).url == blank }) {
+			return t.root.Call(ctx, "Page.getFrameTree", nil, nil)
+		}
 		return err
 	})
 	if err != nil {

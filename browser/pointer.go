@@ -24,7 +24,9 @@ func (t *Tab) Click(ctx context.Context, target snapshot.Target, options *ClickO
 		return nil, fault.BadRequest.Errorf("clicks must be from 1 to %d", input.MaxClicks)
 	}
 	return t.actOn(ctx, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
-		return r.click(ctx, e, attempt, opts.ClickOptions)
+		err := r.click(ctx, e, attempt, opts.ClickOptions)
+		r.verified = r.received
+		return err
 	})
 }
 
@@ -103,6 +105,7 @@ func (r *run) watched(ctx context.Context, e *snapshot.Element, watch *snapshot.
 	r.sent = true
 	sendErr := send()
 	verdict, err := watch.End(ctx)
+	r.received = err == nil && verdict.Received && verdict.Problem == ""
 	switch err = cmp.Or(sendErr, err); {
 	case err != nil:
 		return err
@@ -173,11 +176,11 @@ func (r *run) drag(ctx context.Context, source, goal *snapshot.Element, attempt 
 		}
 		return input.Point(end), err
 	})
-	if drop == nil {
+	if drop == nil || err != nil {
 		return err
 	}
-	verdict, endErr := drop.Await(ctx, dropLimit)
-	if err = cmp.Or(err, endErr); err == nil && native && !verdict.Received {
+	verdict, err := drop.Await(ctx, dropLimit)
+	if err == nil && native && !verdict.Received {
 		return fault.NotApplied.Errorf("%s was dragged, but %s did not take the drop", refOf(source), refOf(goal))
 	}
 	return err

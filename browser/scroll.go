@@ -71,6 +71,9 @@ func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, erro
 }
 
 func (r *run) seek(ctx context.Context, pane *snapshot.Pane, text string) error {
+	if err := pane.Leap(ctx, text); err != nil {
+		return err
+	}
 	found := false
 	ended, err := r.descend(ctx, func() (step snapshot.Step, done bool, err error) {
 		found, step, err = pane.Seek(ctx, text)

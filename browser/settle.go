@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/netcap"
@@ -37,7 +38,9 @@ func (r *run) report(ctx context.Context) error {
 	t.update(func() {
 		main, moved = *t.frame(t.mainFrame), t.addresses != r.start.address
 		for _, popup := range since(t.effects.popups, r.start.effect) {
-			r.result.NewTab, r.result.NewTabURL = popup.Tab, popup.URL
+			if popup.Tab != r.closedPopup {
+				r.result.NewTab, r.result.NewTabURL = popup.Tab, popup.URL
+			}
 		}
 		for _, download := range since(t.effects.downloads, r.start.effect) {
 			r.result.Download = &download
@@ -67,8 +70,8 @@ func (r *run) report(ctx context.Context) error {
 		return nil
 	}
 	r.result.Requests = r.requests()
-	if r.baseline == nil {
-		return nil
+	if err := r.recheck(ctx); err != nil || r.baseline == nil {
+		return err
 	}
 	var err error
 	r.result.Changes, err = t.page.Changes(ctx, r.baseline)
@@ -218,16 +221,23 @@ func (r *run) awaitNavigation(ctx context.Context) (waited bool, err error) {
 
 // awaitEffects waits for a tab that the page has asked for, and for downloads.
 func (r *run) awaitEffects(ctx context.Context, deadline time.Time) error {
-	e := &r.tab.effects
-	return r.tab.await(ctx, func() (bool, time.Time) {
-		now := time.Now()
-		asked := e.popupAsked.effect.Add(popupLimit)
-		if e.popupAsked.seq > r.start.effect && len(since(e.popups, r.start.effect)) == 0 && now.Before(asked) {
-			return false, asked
-		}
+	t, e := r.tab, &r.tab.effects
+	var popups []transport.Opened
+	err := t.await(ctx, func() (bool, time.Time) {
+		popups = since(e.popups, r.start.effect)
+		limit := e.popupAsked.effect.Add(popupLimit)
+		return e.popupAsked.seq <= r.start.effect || len(popups) > 0 || !time.Now().Before(limit), limit
+	})
+	if err != nil {
+		return err
+	}
+	if len(popups) > 0 && strings.HasPrefix(popups[0].URL, "http") {
+		r.awaitPopup(ctx, popups[0].Tab, deadline)
+	}
+	return t.await(ctx, func() (bool, time.Time) {
 		downloads := since(e.downloads, r.start.effect)
-		saving := len(downloads) == 0 && r.expectDownload || len(downloads) > 0 && !downloads[len(downloads)-1].ended()
-		if (saving || e.restoring > 0) && now.Before(deadline) {
+		saving := len(downloads) > 0 && !downloads[len(downloads)-1].ended()
+		if (saving || len(downloads) == 0 && r.expectDownload || e.restoring > 0) && time.Now().Before(deadline) {
 			return false, deadline
 		}
 		if saving {
@@ -235,6 +245,27 @@ func (r *run) awaitEffects(ctx context.Context, deadline time.Time) error {
 		}
 		return true, time.Time{}
 	})
+}
+
+// awaitPopup waits until a new tab has its page. One that leads to a download closes instead.
+func (r *run) awaitPopup(ctx context.Context, popup TabID, deadline time.Time) {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	for seen := r.start.event; ctx.Err() == nil; {
+		events, err := r.tab.browser.Events(ctx, seen)
+		if err != nil {
+			return
+		}
+		for _, event := range events.Events {
+			if event.Tab == popup && event.Type == "closed" {
+				r.closedPopup, r.expectDownload = popup, true
+			}
+			if event.Tab == popup && event.Type != "opened" && event.URL != blank {
+				return
+			}
+		}
+		seen = events.Next
+	}
 }
 
 // started returns the requests after the one numbered last, but not polling.

@@ -220,15 +220,19 @@ func diff(old, now []line) []change {
 		if steady[i] {
 			cursor = place + 1
 		}
+		replaced := -1
+		if place < 0 && l.ref == 0 {
+			replaced = predecessor(old, stays, cursor, l)
+		}
 		switch {
 		case place >= 0 && differs(old[place], l):
 			add("~ ", i, rankChanged)
 		case place >= 0 && !steady[i] && (i == 0 || steady[i-1] || now[i-1].depth >= l.depth):
 			changes = append(changes, change{changeOf("~ ", l, 0).text + " moved" + after(now, i), rankMoved})
 		case place >= 0:
-		case l.ref == 0 && cursor < len(old) && !stays[cursor] && old[cursor].ref == 0 && old[cursor].depth == l.depth:
-			stays[cursor] = true
-			if cursor++; l.flags&ticking == 0 {
+		case replaced >= 0:
+			stays[replaced], cursor = true, replaced+1
+			if l.flags&ticking == 0 {
 				add("~ ", i, rankChanged)
 			}
 		case l.flags&ticking == 0:
@@ -237,6 +241,28 @@ func diff(old, now []line) []change {
 		}
 	}
 	return slices.Concat(changes, removals(old, stays, redrawn))
+}
+
+// predecessor returns the text that a new one has replaced: of those that went from the same spot, the most alike.
+func predecessor(old []line, stays []bool, from int, text line) int {
+	const reach = 50
+	best, most := -1, -1
+	for i := from; i < min(len(old), from+reach) && !stays[i]; i++ {
+		if old[i].ref != 0 || old[i].depth != text.depth {
+			continue
+		}
+		a, b := old[i].body, text.body
+		shared := 0
+		for k := range min(len(a), len(b)) {
+			if a[k] == b[k] || a[len(a)-1-k] == b[len(b)-1-k] {
+				shared++
+			}
+		}
+		if shared > most {
+			best, most = i, shared
+		}
+	}
+	return best
 }
 
 // after says where a line now is.

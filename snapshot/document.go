@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -29,6 +30,8 @@ type document struct {
 
 	// turn guards the fields below it, which take calls to the browser to fill.
 	turn    chan struct{}
+	token   string    // names this run of the script
+	earlier *document // the main document before this one, until the script has started
 	context int
 	// handle is the script's object. Context ids are reused after a cross-site
 	// navigation, but a handle dies with its document.
@@ -44,7 +47,7 @@ type document struct {
 func newDocument(p *Page, frameID string, s cdp.Session, parent *document, owner int) *document {
 	return &document{
 		page: p, frameID: frameID, session: s, parent: parent, owner: owner,
-		turn: make(chan struct{}, 1), frames: map[int]string{},
+		turn: make(chan struct{}, 1), token: rand.Text(), frames: map[int]string{},
 	}
 }
 
@@ -71,7 +74,8 @@ func (d *document) install(ctx context.Context) error {
 	if find := d.page.options.World; find != nil {
 		world, d.pierces = find(ctx, d.session, d.frameID)
 	}
-	params := protocol.Params{"expression": script(), "silent": true}
+	earlier := cmp.Or(d.earlier, &document{})
+	params := protocol.Params{"expression": fmt.Sprintf("%s(%q, %q)", script(), d.token, earlier.token), "silent": true}
 	if d.pierces {
 		params["uniqueContextId"] = world.UniqueID
 	} else {
@@ -94,8 +98,32 @@ func (d *document) install(ctx context.Context) error {
 		}
 	}
 	d.context, d.handle = world.ID, started.Result.ObjectID
+	if err := d.inherit(ctx); err != nil {
+		return err
+	}
 	d.node, err = d.pageHandle(ctx)
 	return err
+}
+
+// inherit takes over the refs of the document that was dropped last, if this is
+// the same one: the debugger was detached, but the page stayed.
+func (d *document) inherit(ctx context.Context) error {
+	if d.earlier == nil {
+		return nil
+	}
+	// Not by call, which would give the old ids new refs.
+	var e evaluation
+	if err := call(ctx, d.session, "Runtime.callFunctionOn", d.params("token", nil), &e); err != nil {
+		return err
+	}
+	d.page.mu.Lock()
+	defer d.page.mu.Unlock()
+	if strings.HasSuffix(e.Result.Value, d.earlier.token) && d.page.documents[d.frameID] == d {
+		d.token = d.earlier.token
+		d.page.refs.restore(d, d.earlier.blocks)
+	}
+	d.earlier = nil
+	return nil
 }
 
 // pageHandle returns a handle on the Document in the page's own world. Asking for

@@ -162,12 +162,13 @@ func (t *Typing) End(ctx context.Context) (value string, v Verdict, err error) {
 func (e *Element) WatchKey(ctx context.Context) (*Watch, error) {
 	d := e.doc
 	for id := e.id; ; id = 0 {
+		w := d.expecting(ctx)
 		var reply focusReply
 		if err := d.call(ctx, &reply, "focusField", id, "keep", true); err != nil {
 			return nil, err
 		}
 		if reply.Frame == 0 {
-			return d.watching(ctx), nil
+			return w, nil
 		}
 		var err error
 		if d, err = d.child(ctx, reply.Frame); err != nil {

@@ -9,11 +9,37 @@ import (
 	"sync"
 	"time"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 )
 
-// frameLimit is how long a frame that does not answer may hold up a read of its page.
-const frameLimit = 3 * time.Second
+// How long a frame that does not answer may hold up a read of its page: the first time, and until it answers again.
+const (
+	frameLimit      = 5 * time.Second
+	stuckFrameLimit = 250 * time.Millisecond
+)
+
+// answers checks that a frame in another process is not stuck. One in its parent's would be stuck with it.
+func (p *Page) answers(ctx context.Context, frameID string) error {
+	p.mu.Lock()
+	s, limit := p.sessions[frameID], frameLimit
+	if p.stuck[frameID] {
+		limit = stuckFrameLimit
+	}
+	p.mu.Unlock()
+	if s == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err := call(ctx, s, "Runtime.evaluate", protocol.Params{"expression": "0"}, nil)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if delete(p.stuck, frameID); errors.Is(err, context.DeadlineExceeded) {
+		p.stuck[frameID] = true
+	}
+	return err
+}
 
 // child returns the document in the frame whose element has this id.
 func (d *document) child(ctx context.Context, id int) (*document, error) {
@@ -43,6 +69,9 @@ func (d *document) child(ctx context.Context, id int) (*document, error) {
 		d.frames[id] = frameID
 		d.page.mu.Unlock()
 	}
+	if err := d.page.answers(ctx, frameID); err != nil {
+		return nil, err
+	}
 	return d.page.document(ctx, frameID, d, id)
 }
 
@@ -59,8 +88,6 @@ func inFrames[T any](ctx context.Context, d *document, ids []int, do func(contex
 	var wg sync.WaitGroup
 	for i, id := range ids {
 		wg.Go(func() {
-			ctx, cancel := context.WithTimeout(ctx, frameLimit)
-			defer cancel()
 			r := &results[i]
 			for range 3 {
 				var child *document
@@ -120,6 +147,11 @@ func (d *document) stitched(ctx context.Context, method string, id int, args ...
 	parts := inFrames(ctx, d, ids, func(ctx context.Context, child *document) (string, error) {
 		return child.stitched(ctx, method, 0, args...)
 	})
+	for _, part := range parts {
+		if errors.Is(part.err, fault.TooLarge) {
+			return "", part.err
+		}
+	}
 	return frameMark.ReplaceAllStringFunc(text, func(string) string {
 		part := parts[0]
 		if parts = parts[1:]; part.err != nil {

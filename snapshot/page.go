@@ -69,13 +69,15 @@ type Page struct {
 	mu        sync.Mutex
 	mainFrame string
 	sessions  map[string]cdp.Session // of the frames that run in another process
+	stuck     map[string]bool        // those of them that did not answer last time
 	documents map[string]*document   // by frame
+	dropped   *document              // the last main document that had refs
 	refs      refTable
 }
 
 // New returns a Page for the tab of s. It sends nothing until it is used.
 func New(s cdp.Session, options *Options) *Page {
-	p := &Page{session: s, sessions: map[string]cdp.Session{}, documents: map[string]*document{}}
+	p := &Page{session: s, sessions: map[string]cdp.Session{}, stuck: map[string]bool{}, documents: map[string]*document{}}
 	if options != nil {
 		p.options = *options
 	}
@@ -97,6 +99,7 @@ func (p *Page) RemoveFrame(frameID string, s cdp.Session) {
 	defer p.mu.Unlock()
 	if p.sessions[frameID] == s {
 		delete(p.sessions, frameID)
+		delete(p.stuck, frameID)
 		p.drop(p.documents[frameID])
 	}
 }
@@ -116,6 +119,9 @@ func (p *Page) drop(d *document) {
 	}
 	delete(p.documents, d.frameID)
 	p.refs.release(d)
+	if d.parent == nil && len(d.blocks) > 0 {
+		p.dropped = &document{token: d.token, blocks: d.blocks}
+	}
 	for _, child := range p.documents {
 		if child.parent == d {
 			p.drop(child)
@@ -163,6 +169,9 @@ func (p *Page) document(ctx context.Context, frameID string, parent *document, o
 			s = parent.session
 		}
 		d = newDocument(p, frameID, s, parent, owner)
+		if parent == nil {
+			d.earlier = p.dropped
+		}
 		p.documents[frameID] = d
 	}
 	p.mu.Unlock()
@@ -190,9 +199,10 @@ func read[T any](ctx context.Context, p *Page, ref int, do func(*Element) (T, er
 
 // root returns the element of a ref, or for 0 the main document as an element.
 func (p *Page) root(ctx context.Context, ref int) (*Element, error) {
-	if ref == 0 {
-		d, err := p.top(ctx)
-		return &Element{doc: d}, err
+	// Also for a ref: after a detach this is what brings the page's refs back.
+	top, err := p.top(ctx)
+	if ref == 0 || err != nil {
+		return &Element{doc: top}, err
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -108,6 +108,12 @@ type Step struct {
 	Loading bool `json:"loading"` // the page shows that more is on its way
 }
 
+// Leap scrolls straight to text such as "Order 7500", if the pane's rows are numbered
+// like it. Otherwise it leaves the pane where it is.
+func (p *Pane) Leap(ctx context.Context, text string) error {
+	return p.doc.call(ctx, nil, "leapTo", p.id, text)
+}
+
 // Seek brings text into view if the pane shows it. Otherwise it scrolls down as
 // far as it can without skipping a row, and waits until the next rows are drawn.
 func (p *Pane) Seek(ctx context.Context, text string) (found bool, step Step, err error) {

@@ -48,6 +48,15 @@ func (t *refTable) release(d *document) {
 	t.blocks = slices.DeleteFunc(t.blocks, func(b block) bool { return b.doc == d })
 }
 
+// restore gives a document the blocks that it had before it was released.
+func (t *refTable) restore(d *document, blocks []block) {
+	for _, b := range blocks {
+		b.doc = d
+		d.blocks, t.blocks = append(d.blocks, b), append(t.blocks, b)
+	}
+	slices.SortFunc(t.blocks, func(a, b block) int { return a.ref - b.ref })
+}
+
 func (t *refTable) find(ref int) (d *document, id int) {
 	i := sort.Search(len(t.blocks), func(i int) bool { return t.blocks[i].ref > ref }) - 1
 	if i < 0 || ref >= t.blocks[i].ref+t.blocks[i].count {

@@ -27,8 +27,13 @@ type Verdict struct {
 	Note string `json:"note"`
 }
 
-// watching asks for the verdict before the input is sent. The page then answers
-// ahead of its own handlers, and so ahead of any navigation or dialog that they start.
+// expecting asks for the verdict of the next watch, so that the question is there
+// before any input. The page then answers ahead of its own handlers,
+// and so ahead of any navigation or dialog that they start.
+func (d *document) expecting(ctx context.Context) *Watch {
+	return &Watch{doc: d, verdict: d.start(ctx, "awaitVerdict", true)}
+}
+
 func (d *document) watching(ctx context.Context) *Watch {
 	return &Watch{doc: d, verdict: d.start(ctx, "awaitVerdict")}
 }
@@ -36,10 +41,10 @@ func (d *document) watching(ctx context.Context) *Watch {
 // WatchPress checks that the pointer is on the element, as Hovered does but for a
 // press, and then watches for that many clicks. With 0 the press alone is enough.
 func (e *Element) WatchPress(ctx context.Context, clicks int) (*Watch, error) {
+	w := e.doc.expecting(ctx)
 	if _, err := e.doc.aim(ctx, "arrive", e.id, map[string]any{"purpose": Press, "clicks": clicks}); err != nil {
 		return nil, err
 	}
-	w := e.doc.watching(ctx)
 	for d := e.doc.parent; d != nil; d = d.parent {
 		w.outer = append(w.outer, d)
 		if err := d.call(ctx, nil, "watchStrayPress"); err != nil {
@@ -53,10 +58,8 @@ func (e *Element) WatchPress(ctx context.Context, clicks int) (*Watch, error) {
 // WatchDrop watches for a drag to end on the element. It keeps the browser from
 // opening files that the page does not take.
 func (e *Element) WatchDrop(ctx context.Context) (*Watch, error) {
-	if err := e.doc.call(ctx, nil, "watchDrop", e.id); err != nil {
-		return nil, err
-	}
-	return e.doc.watching(ctx), nil
+	w := e.doc.expecting(ctx)
+	return w, e.doc.call(ctx, nil, "watchDrop", e.id)
 }
 
 // Await waits until the input has had its effect, for input that the browser

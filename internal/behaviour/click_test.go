@@ -26,6 +26,8 @@ func TestClickReachesItsTarget(t *testing.T) {
 			<span style="display:inline-block"><img alt=Go src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"` + miss + `><img alt=Go src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"` + hit + `></span>`,
 		"that is an expanded tree item": `<ul role=tree><li role=treeitem aria-expanded=true><span` + hit + `>Go</span><ul role=group>
 			<li role=treeitem` + miss + `>One<li role=treeitem` + miss + `>Two<li role=treeitem` + miss + `>Three</ul></ul>`,
+		"that is a tree item with a toggle":   `<div role=treeitem aria-label=Go` + hit + `><div style="cursor:pointer"><button` + miss + `>v</button> Go</div></div>`,
+		"that is replaced on hover":           `<span onmouseenter="this.innerHTML += ''"` + hit + `><img alt=Go width=20 height=20 style="cursor:pointer" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"></span>`,
 		"whose ancestor captures the pointer": `<div onpointerdown="this.setPointerCapture(event.pointerId)"` + hit + `><button>Go</button></div>`,
 		"on a page that stops events early":   `<script>addEventListener("mousedown", (e) => e.stopImmediatePropagation(), true)</script><button` + hit + `>Go</button>`,
 		"in an image map":                     `<img usemap=#m width=99 height=99 alt=Map src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><map name=m><area alt=Go href=#x coords="60,60,90,90"` + hit + `></map>`,
@@ -118,7 +120,7 @@ func TestTargetsByName(t *testing.T) {
 <table><tr><td>Plot 1<td><button id=one>Clear</button><tr><td>Plot 10<td><button id=ten>Clear</button><tr><td>Plot 3<td></table>
 <div><div class=card><b>Fig</b> <button id=fig>Buy</button></div><div class=card><b>Yew</b> sold out</div></div>
 <a id=link href=#x>Help</a><button id=button>Help</button><button id=all>Clear all</button><button hidden>Buy</button>
-<label>Town: * <input id=town></label><p>Read the <span id=prose>fine print today</span>.</p>`)
+<label>Town: * <input id=town></label><p><label id=label for=far>Remote</label></p><input id=far aria-label=Elsewhere><p>Read the <span id=prose>fine print today</span>.</p>`)
 		tab.Post("click", `{"name":"Clear"}`).Is(409, `"ambiguous"`, "Plot 1 Clear", "Plot 10 Clear")
 		tab.Post("click", `{"name":"Clear","near":"Plot 3",`+briefly+`}`).Is(422)
 		tab.Post("click", `{"name":"Buy","near":"Yew",`+briefly+`}`).Is(422)
@@ -126,11 +128,11 @@ func TestTargetsByName(t *testing.T) {
 		tab.Post("click", `{"name":"Clear","nth":2,`+briefly+`}`).Is(422, "counts from 0")
 		for _, target := range []string{
 			`"name":"Clear","near":"Plot 1"`, `"name":"clear","nth":1`, `"name":"Buy"`, `"name":"Help","role":"link"`,
-			`"name":"Town"`, `"name":"fine print"`, `"role":"button","near":"Plot 10"`,
+			`"name":"Town"`, `"name":"fine print"`, `"role":"button","near":"Plot 10"`, `"name":"Remote"`,
 		} {
 			tab.Post("click", "{"+target+`,"changes":false}`).OK()
 		}
-		tab.Shows("log", `["one","ten","fig","link","town","prose","ten"]`)
+		tab.Shows("log", `["one","ten","fig","link","town","prose","ten","label","far"]`)
 	})
 }
 

@@ -48,6 +48,16 @@ func TestTypingThatDoesNotTakeIsAnError(t *testing.T) {
 	})
 }
 
+func TestAValueThatThePageSetsBackIsAnError(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<form oninput="fetch('`+replying(h, 500, "")+`').then(() => this.reset())">
+<input aria-label=Text><input type=checkbox aria-label=Box><select aria-label=List><option>a<option>b</select></form>`)
+		tab.Post("fill", `{"name":"Text","text":"x"}`).Is(409, `"not_applied"`)
+		tab.Post("check", `{"name":"Box"}`).Is(409, `"not_applied"`)
+		tab.Post("select", `{"name":"List","value":"b"}`).Is(409, `"not_applied"`)
+	})
+}
+
 func TestTypeFollowsTheBoxesOfACode(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<p id=p>`+

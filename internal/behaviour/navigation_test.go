@@ -106,10 +106,10 @@ func TestALinkInAFrameIsAwaited(t *testing.T) {
 func TestDownloadsAndEmptyRepliesLeaveThePage(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		file := replying(h, 200, "a,b", "Content-Disposition", "attachment; filename=rows.csv")
-		tab := page(t, h, `<a href="`+replying(h, 204, "")+`">Ping</a><a href="`+file+`">Export</a>`)
+		tab := page(t, h, `<a href="`+replying(h, 204, "")+`">Ping</a><a href="`+file+`">Export</a><a target=_blank href="`+file+`?tab">Aside</a>`)
 		run(tab, "window.same = true")
 		tab.Post("click", `{"name":"Ping"}`).OK(`"changes":[]`)
-		for _, reply := range []testhost.Reply{tab.Post("click", `{"name":"Export"}`), tab.Post("navigate", to(file))} {
+		for _, reply := range []testhost.Reply{tab.Post("click", `{"name":"Export"}`), tab.Post("navigate", to(file)), tab.Post("click", `{"name":"Aside"}`).Lacks("new_tab")} {
 			var result struct{ Download struct{ Path string } }
 			reply.Decode(&result)
 			if saved, err := os.ReadFile(result.Download.Path); string(saved) != "a,b" {
@@ -117,6 +117,17 @@ func TestDownloadsAndEmptyRepliesLeaveThePage(t *testing.T) {
 			}
 		}
 		tab.Shows("window.same", "true")
+	})
+}
+
+// The browser ends an extension's debugger session at such a link.
+func TestRefsOutliveALinkToAnotherProgram(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<a href="espai-test:nothing" onclick="say('link')">Write</a><button>Stay</button>`)
+		stay := on(t, tab, "Stay")
+		tab.Post("click", `{"name":"Write"}`).OK()
+		tab.Shows("log", `["link"]`)
+		tab.Post("scroll", stay).OK()
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 )
 
@@ -148,11 +149,11 @@ func TestOneViewThroughShadowRootsAndFrames(t *testing.T) {
 		tab := page(t, h, `<div id=o><b class=x slot=b>third</b><b class=x slot=a>first</b></div>
 <iframe src="`+crossSite(h, `<p class=x>fourth</p><iframe src="`+inner+`"></iframe>`)+`" height=300></iframe>
 <iframe srcdoc="<p class=x>sixth</p><span onclick=parent.say('near')>Near</span>"></iframe>
-<iframe sandbox srcdoc="<p class=x>seventh</p><input aria-label=Boxed>"></iframe>
+<object data="`+sameSite(h, "<p>in an object</p>")+`"></object><iframe sandbox srcdoc="<p class=x>seventh</p><input aria-label=Boxed>"></iframe>
 <script>const root = o.attachShadow({mode: "closed"});
 root.innerHTML = '<slot name=a></slot><div></div><button onclick="say(\'slot\')"><slot name=b></slot></button>';
 root.children[1].attachShadow({mode: "closed"}).innerHTML = "<i class=x>second</i>"</script>`)
-		order := regexp.MustCompile(`(?s)first.*second.*third.*fourth.*fifth.*sixth.*seventh`)
+		order := regexp.MustCompile(`(?s)first.*second.*third.*fourth.*fifth.*sixth.*in an object.*seventh`)
 		for _, read := range []string{"snapshot", "text"} {
 			if body := tab.Get(read).OK().Body; !order.MatchString(body) {
 				t.Errorf("%s:\n%s", read, body)
@@ -170,6 +171,16 @@ root.children[1].attachShadow({mode: "closed"}).innerHTML = "<i class=x>second</
 		tab.Post("type", `{"name":"Boxed","text":"ok"}`).OK(`"value":"ok"`)
 		tab.Get("").OK(inner)
 	})
+}
+
+func TestAStuckFrameDoesNotHoldUpItsPage(t *testing.T) {
+	t.Parallel()
+	h := testhost.New(t, testbrowser.Options{}, api) // other tests' frames could share the stuck process
+	tab := page(t, h, `<button onclick="say('hit')">Go</button><iframe src="`+crossSite(h, `<script>onmessage = () => { say("stuck"); setTimeout(() => { for (;;); }) }</script>`)+`"></iframe>`)
+	tab.Shows(`(frames[0].postMessage(1, "*"), await logged(1))`, `["stuck"]`)
+	tab.Get("snapshot").OK("frame not-answering")
+	tab.Post("click", `{"name":"Go"}`).OK()
+	tab.Shows("log", `["stuck","hit"]`)
 }
 
 func TestAPageCannotFoolTheScript(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 const recycler = `<div id=pane style="height:200px;overflow:auto"><div id=rows style="position:relative;height:16000px"></div></div><script>
 rows.innerHTML = '<article style="position:absolute;height:40px"><a></a> <i>same</i></article>'.repeat(8);
 const draw = () => { for (let first = Math.min(392, pane.scrollTop / 40 | 0), n = first; n < first + 8; n++) {
-  const row = rows.children[n % 8]; row.style.top = n * 40 + "px"; row.firstChild.textContent = "Row " + n; row.firstChild.href = "/r/" + n } };
+  const row = rows.children[n % 8]; row.style.top = n * 40 + "px"; row.firstChild.textContent = n === 33 ? "Odd one" : "Row " + n; row.firstChild.href = "/r/" + n } };
 pane.onscroll = () => requestAnimationFrame(draw); draw()</script>`
 
 func TestScroll(t *testing.T) {
@@ -32,11 +32,12 @@ func TestScroll(t *testing.T) {
 func TestScrollUntil(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, recycler)
-		tab.Post("scroll", `{"until":"Row 4"}`).OK()
-		tab.Post("scroll", `{"until":"Row 61"}`).OK(`Row 61`)
-		tab.Shows(`Math.abs(pane.scrollTop + 100 - 61 * 40) < 100`, `true`)
+		for _, goal := range []struct{ text, row string }{{"odd one", "33"}, {"Row 361", "361"}, {"Row 4", "4"}} {
+			tab.Post("scroll", map[string]string{"until": goal.text}).OK()
+			tab.Shows(`Math.abs(pane.scrollTop + 100 - `+goal.row+` * 40) < 100`, `true`)
+		}
 		tab.Post("scroll", `{"to":[0,15500]}`).OK()
-		tab.Post("scroll", `{"until":"Row 7"}`).Is(422, "to the end")
+		tab.Post("scroll", `{"until":"Row 900"}`).Is(422, "to the end")
 	})
 }
 

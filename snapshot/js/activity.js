@@ -3,7 +3,7 @@
 /** The observer stops this long after the last call, so that a tab that is left alone pays nothing. */
 const OBSERVE_MS = 10 * 60_000;
 
-/** @typedef {{at: number, gap: number, count: number, added: string}} Beat */
+/** @typedef {{at: number, gap: number, count: number, added: string, touched?: boolean}} Beat */
 
 /** @type {WeakMap<Node, Beat>} */
 const contentBeats = new WeakMap();
@@ -24,8 +24,8 @@ let lastCall = 0;
 let actingUntil = 0;
 /** Counts the changes that were not ticks. */
 let changeCount = 0;
-/** Whether the task that is running handles input. */
-let inInput = false;
+/** @type {Event | null} */
+let lastInput = null;
 
 const observer = new MutationObserver((records) => {
   const now = performance.now();
@@ -50,23 +50,26 @@ function noteCall() {
   observe(document);
 }
 
-function noteInput() {
-  if (inInput) return;
-  inInput = true;
-  /** @type {any} */ (globalThis).scheduler.postTask(
-    () => {
-      inInput = false;
-    },
-    { priority: "user-blocking" },
-  );
+/**
+ * What changes while this event is being handled is the action's doing, whatever else ticks there.
+ * @param {Event} event
+ */
+function noteInput(event) {
+  lastInput = event;
 }
+
+/**
+ * How late a tick may be. A busy page misses many of a quick beat.
+ * @param {number} gap
+ */
+const lapse = (gap) => 3 * gap + 1000;
 
 /**
  * @param {Beat} beat
  * @param {number} gap
  */
 function keepsBeat({ count, gap: usual }, gap) {
-  if (count >= 4) return gap < 4 * usual + 100;
+  if (count >= 4) return gap < lapse(usual);
   return count >= 2 && Math.abs(gap - usual) < usual / 4 + 20;
 }
 
@@ -83,6 +86,12 @@ function isTick({ type, target, attributeName, addedNodes }, now) {
   const beat = beats.get(node);
   const gap = now - (beat?.at ?? now);
   const alike = !added || !beat?.added || added === beat.added;
+  const inInput = Boolean(lastInput?.eventPhase);
+  if (beat && inInput && beat.count >= 4) {
+    beat.touched = true; // it goes on ticking, but this action reports it
+    return false;
+  }
+  if (beat && now >= actingUntil) beat.touched = false;
   const ticks = beat !== undefined && !inInput && alike && (gap < 2 ? beat.count >= 2 : keepsBeat(beat, gap));
   if (!ticks && (inInput || now < actingUntil)) {
     beats.delete(node);
@@ -107,7 +116,7 @@ function isTicking(el) {
   /** @param {Node | null} node */
   const liveBeat = (node) => {
     const beat = node && contentBeats.get(node);
-    return beat && beat.count >= 2 && performance.now() - beat.at < 4 * beat.gap + 100 ? beat : null;
+    return beat && beat.count >= 2 && performance.now() - beat.at < lapse(beat.gap) && !beat.touched ? beat : null;
   };
   // In a list that grows by itself it is the new rows that tick, not the list.
   return liveBeat(el)?.added === "" || (addedByBeat.has(el) && liveBeat(parentNodeOf(el)) !== null);

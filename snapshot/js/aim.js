@@ -56,8 +56,10 @@ function isOwn(el, hit, lenient) {
  * @param {Element} outer
  */
 function standsFor(inner, outer) {
-  if (isFrameTag(tagOf(inner)) || matches(inner, "[role=group], [role=treeitem]")) return false;
+  if (isFrame(inner) || matches(inner, "[role=group], [role=treeitem]")) return false;
   if (outer instanceof HTMLLabelElement && outer.control === inner) return true;
+  const label = treeLabel(outer);
+  if (label) return holds(inner, parentOf(label));
   const role = roleOf(outer);
   const said = folded(nameOf(outer, role) || textOf(outer));
   if (said === folded(nameOf(inner, roleOf(inner)) || textOf(inner))) return true;
@@ -122,15 +124,21 @@ function* pointsIn(rects, el) {
  * @returns {DOMRect[]} where a tree item's own label is. Its box takes in its children, and its blank parts do nothing.
  */
 function labelRects(el) {
-  if (attr(el, "role") !== "treeitem") return [];
+  const label = treeLabel(el);
+  return label ? [...rangeOf(label).getClientRects()] : [];
+}
+
+/** @param {Element} el */
+function treeLabel(el) {
+  if (attr(el, "role") !== "treeitem") return undefined;
   /** @type {Text[]} */
   const texts = [];
   textOf(el, {
     skip: (inner) => inner !== el && matches(inner, "ul, [role=group]"),
     onText: (node) => texts.push(node),
   });
-  const label = texts.find((node) => hasWord(node.data));
-  return label ? [...rangeOf(label).getClientRects()] : [];
+  // The longest, since a toggle or a count may come before it.
+  return texts.sort((a, b) => b.data.trim().length - a.data.trim().length)[0];
 }
 
 /**
@@ -158,7 +166,7 @@ function ownPoints(el, { phrase, purpose }) {
   /** @type {Element | null} */
   let cover = null;
   /** @type {[DOMRect[], (hit: Element | null) => boolean][]} */
-  const rounds = [[label, (hit) => isOwn(el, hit, true) || (!range && holds(el, hit) && !isInSubtree(el, hit))]];
+  const rounds = [[label, (hit) => isOwn(el, hit, true)]];
   for (const lenient of range ? [] : [false, true]) {
     for (const surface of surfaces) rounds.push([rectsOf(surface), (hit) => isOwn(el, hit, lenient)]);
   }
@@ -176,12 +184,6 @@ function ownPoints(el, { phrase, purpose }) {
   }
   return { points: [], cover };
 }
-
-/**
- * @param {Element} item
- * @param {Element | null} hit
- */
-const isInSubtree = (item, hit) => closest(hit, (el) => el === item || matches(el, "ul, [role=group]")) !== item;
 
 /**
  * Whether what lies over a field is part of it: a placeholder, or the lines that an editor draws over its input.
@@ -252,7 +254,8 @@ function aim(id, aiming) {
   const scrolled = aiming.attempt < 2 * ALIGNMENTS.length;
   if (scrolled) {
     const block = ALIGNMENTS[aiming.attempt % ALIGNMENTS.length];
-    surface.scrollIntoView({ block, inline: aiming.attempt ? block : "nearest", behavior: "instant" });
+    const scrolling = surface instanceof HTMLAreaElement ? imageOf(surface) : surface;
+    scrolling?.scrollIntoView({ block, inline: aiming.attempt ? block : "nearest", behavior: "instant" });
   }
   ({ points, cover } = ownPoints(el, aiming));
   return points.length ? { points, scrolled } : refuse(coverText(el, cover));

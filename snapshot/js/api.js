@@ -1,4 +1,4 @@
-// What Go may call. This file comes last, and Go returns `call` from the function that it wraps them all in.
+// What Go may call. This file comes last, and Go returns `start()` from the function that it wraps them all in.
 
 const bornIn = document;
 let left = false;
@@ -10,6 +10,24 @@ addEventListener(
   },
   true,
 );
+
+/** The first document of a frame hands its window, and so this script, to the next. */
+const hasLeft = () => left || document !== bornIn;
+
+let token = "";
+
+/**
+ * An extension's world outlives a debugger session. Going on with the script that is there keeps the page's refs.
+ * @param {string} fresh a name for this run of the script
+ * @param {string} earlier the name of the run to go on with, if it is still here
+ */
+function start(fresh, earlier) {
+  const world = /** @type {any} */ (globalThis);
+  if (world.espaiScript?.token === earlier && world.espaiScript.hasLeft?.() === false) return world.espaiScript.call;
+  token = fresh;
+  world.espaiScript = { token, hasLeft, call };
+  return call;
+}
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
@@ -36,6 +54,7 @@ const methods = {
   focusField,
   frameMatrix,
   giveStaged,
+  leapTo,
   outline,
   paneState,
   paste,
@@ -61,9 +80,10 @@ const methods = {
   watchDrop,
   watchStrayPress,
   nextFrame,
+  token: () => token,
   heldRefs: pruneIds,
   location: () => ({ url: location.href, title: document.title, readyState: document.readyState }),
-  isFrame: (id) => isFrameTag(tagOf(elementOf(id))),
+  isFrame: (id) => isFrame(elementOf(id)),
   check: (id) => void elementOf(id),
 };
 
@@ -86,8 +106,7 @@ function call(method, ...args) {
     if (!(error instanceof Refusal)) throw error;
     return `${JSON.stringify({ next: nextId, kind: error.kind, message: error.message })}\n`;
   };
-  // The first document of a frame hands its window, and so this script, to the next.
-  if (left || document !== bornIn) return '{"left":true}\n';
+  if (hasLeft()) return '{"left":true}\n';
   noteCall();
   labelIndexes.clear();
   try {

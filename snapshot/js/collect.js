@@ -23,10 +23,12 @@ function readField(row, field) {
  */
 function rowsOf({ sel, role }, root) {
   const { found, frames } = select(sel || "*", root);
-  return {
-    rows: found.filter((el) => (sel || el !== root) && (!role || roleOf(el) === role) && isVisible(el)),
-    frames,
-  };
+  /** @param {Element} el */
+  const isHeader = (el) => matches(el, ":has(th, [role=columnheader]):not(:has(td, [role$=cell]))");
+  const rows = found.filter(
+    (el) => (!role || roleOf(el) === role) && (sel || (el !== root && !(role === "row" && isHeader(el)))),
+  );
+  return { rows: rows.filter(isVisible), frames };
 }
 
 /**

@@ -37,6 +37,31 @@ const matches = Function.prototype.call.bind(Element.prototype.matches);
 /** @type {(el: Element, selector: string) => NodeListOf<Element>} */
 const descendants = Function.prototype.call.bind(Element.prototype.querySelectorAll);
 
+// An object has the prototypes of the frame in which this world first met it, and the debugger hands a frame the
+// nodes of its same-origin children too. So in this world, which is ours alone, instanceof goes by name.
+for (const base of [Node, CSSRule, AnimationEffect]) {
+  Object.defineProperty(base, Symbol.hasInstance, { configurable: true, value: isInstance });
+}
+
+/** @type {WeakMap<object, Set<string>>} */
+const typeNames = new WeakMap();
+
+/**
+ * @this {Function}
+ * @param {unknown} value
+ */
+function isInstance(value) {
+  const prototype = value && Object.getPrototypeOf(value);
+  if (!prototype) return false;
+  let names = typeNames.get(prototype);
+  if (!names) {
+    names = new Set();
+    for (let p = prototype; p; p = Object.getPrototypeOf(p)) names.add(p[Symbol.toStringTag]);
+    typeNames.set(prototype, names);
+  }
+  return names.has(this.name);
+}
+
 const ELEMENT = 1;
 const TEXT = 3;
 
@@ -45,7 +70,7 @@ const setOf = (words) => new Set(words.trim().split(/\s+/));
 
 const HOST_TAGS = setOf("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span");
 /** Elements whose children are not shown as they stand. */
-const OPAQUE_TAGS = setOf("input textarea select img canvas video audio iframe frame embed progress meter");
+const OPAQUE_TAGS = setOf("input textarea select img canvas video audio iframe frame object embed progress meter");
 /** Elements that show nothing, whatever their computed style. */
 const UNSHOWN_TAGS = setOf(`script style noscript template head title desc metadata defs symbol clipPath mask pattern
   marker linearGradient radialGradient filter annotation annotation-xml datalist`);
@@ -168,6 +193,9 @@ function hidesContent(el, style, overflow = style.overflow) {
   if (overflow === "visible" || el === document.body || el === document.documentElement) return false;
   const flat = el.clientHeight === 0 && style.overflowY !== "visible";
   if (!flat && !(el.clientWidth === 0 && style.overflowX !== "visible")) return false;
+  // A field of no size still takes keys: editors and selects draw over such ones.
+  const tag = tagOf(el);
+  if (tag === "input" || tag === "textarea" || editContextOf(el)) return false;
   const escapes = style.position === "static" ? /fixed|absolute/ : /fixed/;
   return ![...descendants(el, "*")].some((inner) => escapes.test(getComputedStyle(inner).position));
 }
@@ -178,6 +206,7 @@ function hidesContent(el, style, overflow = style.overflow) {
  * @returns {boolean}
  */
 function isShown(el) {
+  if (el instanceof HTMLAreaElement) return imageOf(el) !== undefined;
   const style = getComputedStyle(el);
   if (style.visibility !== "visible" || UNSHOWN_TAGS.has(tagOf(el))) return false;
   const boxed = closest(el, (ancestor) => getComputedStyle(ancestor).display !== "contents");
@@ -193,6 +222,7 @@ function isShown(el) {
  * @returns {DOMRect[]} the boxes that el shows, which are its children's if it has none of its own
  */
 function rectsOf(el) {
+  if (el instanceof HTMLAreaElement) return areaRects(el);
   /** @param {DOMRectList} list */
   const filled = (list) => [...list].filter((rect) => rect.width > 0 && rect.height > 0);
   const rects = filled(Element.prototype.getClientRects.call(el));
@@ -202,6 +232,26 @@ function rectsOf(el) {
     else if (node instanceof Text) rects.push(...filled(rangeOf(node).getClientRects()));
   });
   return rects;
+}
+
+/** @param {HTMLAreaElement} area */
+function imageOf(area) {
+  const name = area.closest("map")?.name;
+  return [...document.images].find((image) => image.useMap === `#${name}` && isShown(image));
+}
+
+/** @param {HTMLAreaElement} area */
+function areaRects(area) {
+  const image = imageOf(area);
+  if (!image) return [];
+  const box = boxOf(image);
+  let numbers = area.coords.split(/[\s,]+/).map(Number);
+  if (/^circ/i.test(area.shape))
+    numbers = [-1, 1].flatMap((sign) => numbers.slice(0, 2).map((n) => n + sign * numbers[2]));
+  if (numbers.length < 4) return [box];
+  const [xs, ys] = [0, 1].map((odd) => numbers.filter((_, i) => i % 2 === odd));
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(box.x + x, box.y + y, Math.max(...xs) - x, Math.max(...ys) - y)];
 }
 
 /** @param {Element} el */
@@ -217,8 +267,14 @@ function rangeOf(node) {
 /** @param {DOMRect} box */
 const inViewport = (box) => box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
 
-/** @param {string} tag */
-const isFrameTag = (tag) => tag === "iframe" || tag === "frame";
+/** @param {Element} el */
+function isFrame(el, tag = tagOf(el)) {
+  return (
+    tag === "iframe" ||
+    tag === "frame" ||
+    (tag === "object" && /** @type {HTMLObjectElement} */ (el).contentWindow !== null)
+  );
+}
 
 /** @returns {Element | null} the focused element, inside shadow roots too */
 function focusedElement() {

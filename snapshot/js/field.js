@@ -45,7 +45,14 @@ function kindOf(el) {
  */
 function isProxy(el) {
   const { width, height } = boxOf(el);
-  return isShown(el) && (width < 5 || height < 5 || getComputedStyle(el).opacity === "0" || matches(el, ".inputarea"));
+  return (
+    isShown(el) &&
+    (width < 5 ||
+      height < 5 ||
+      getComputedStyle(el).opacity === "0" ||
+      matches(el, ".inputarea") ||
+      getComputedStyle(el).zIndex.startsWith("-"))
+  );
 }
 
 /**
@@ -97,7 +104,7 @@ function hasSiblingBoxes(input) {
  */
 function focusField(id, caret, follow) {
   const el = /** @type {HTMLElement} */ (id ? elementOf(id) : focusedElement());
-  if (!id && el && isFrameTag(tagOf(el))) return { value: "", frame: idOf(el) };
+  if (!id && el && isFrame(el)) return { value: "", frame: idOf(el) };
   if (id) {
     const name = describe(el);
     const focusable = /** @type {HTMLElement} */ (
@@ -177,7 +184,6 @@ async function paste(id, text) {
   checkFocus(el, describe(el), true);
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
-  noteInput();
   const before = fieldValue(el);
   const unhandled = el.dispatchEvent(
     new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
@@ -227,7 +233,6 @@ function vetValue(id, text) {
 
 /** @param {Element} el */
 function announceChange(el) {
-  noteInput();
   el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   el.dispatchEvent(new Event("change", { bubbles: true }));
 }
@@ -250,5 +255,6 @@ function setValue(id, value) {
 async function fieldState(id, afterFrame) {
   const el = elementOf(id);
   if (afterFrame) await nextFrame();
-  return { value: fieldValue(el), checked: checkedOf(el), expanded: attr(el, "aria-expanded") === "true" };
+  const value = kindOf(el) === "code" ? copiedText(el) : fieldValue(el);
+  return { value, checked: checkedOf(el), expanded: attr(el, "aria-expanded") === "true" };
 }

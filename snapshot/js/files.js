@@ -47,7 +47,6 @@ function dropStaged(id) {
     el.dispatchEvent(
       new DragEvent(type, { dataTransfer, clientX, clientY, bubbles: true, cancelable: true, composed: true }),
     );
-  noteInput();
   send("dragenter");
   const accepted = !send("dragover");
   send(accepted ? "drop" : "dragleave");

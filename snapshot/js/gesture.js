@@ -22,8 +22,10 @@ const WATCH_LIMIT_MS = 5000;
  * @property {string} [note]
  */
 
-/** @type {{verdict: Verdict, ended: Promise<Verdict>, end: () => void} | null} */
+/** @type {{verdict: Verdict, decided: Promise<Verdict>, end: () => void} | null} */
 let watch = null;
+/** The verdict of the watch that has yet to begin. */
+let upcoming = /** @type {PromiseWithResolvers<Verdict>} */ (Promise.withResolvers());
 
 /**
  * Listens ahead of the page's elements until the watch ends. A tab has one action at a time, and so one watch.
@@ -35,7 +37,8 @@ function startWatch(types, hear, conclude) {
   watch?.end();
   /** @type {Verdict} */
   const verdict = { received: false };
-  const { promise, resolve } = /** @type {PromiseWithResolvers<Verdict>} */ (Promise.withResolvers());
+  const { promise, resolve } = upcoming;
+  upcoming = Promise.withResolvers();
   const listening = new AbortController();
   let decided = false;
   let timer = 0;
@@ -56,19 +59,23 @@ function startWatch(types, hear, conclude) {
   /** @param {Event} event */
   const listener = (event) => {
     if (!event.isTrusted) return;
-    noteInput();
+    noteInput(event);
     if (!verdict.problem) prolong();
     hear(event, verdict, decide);
   };
   for (const type of types) addEventListener(type, listener, { capture: true, signal: listening.signal });
   prolong();
-  watch = { verdict, ended: promise, end };
+  watch = { verdict, decided: promise, end };
   return listening.signal;
 }
 
-const awaitVerdict = () => watch?.ended ?? { received: false };
+/** @param {boolean} [next] whether the watch is the one that the next call begins */
+const awaitVerdict = (next) => (next ? upcoming.promise : (watch?.decided ?? { received: false }));
 
 function endWatch() {
+  // One that was asked about may never have begun.
+  upcoming.resolve({ received: false });
+  upcoming = Promise.withResolvers();
   watch?.end();
   return watch?.verdict ?? { received: false };
 }
@@ -130,21 +137,14 @@ function successor(hit) {
  * @returns {{obstacle?: string}}
  */
 function arrive(id, { purpose, clicks }) {
-  // :hover is the proof that the browser routes the pointer to this frame, which it learns some time after a scroll.
-  let hovered = [...document.querySelectorAll(HOVERED)].at(-1) ?? null;
-  for (let inner = hovered; inner; inner = [...(shadowOf(inner)?.querySelectorAll(HOVERED) ?? [])].at(-1) ?? null)
-    hovered = inner;
+  const hovered = hoveredElement();
   const target = (aimed.id === id && successor(hovered)) || elementOf(id);
   /** @param {Element | null} hit */
   const reaches = (hit) => {
     const el = aimed.id === id && hit ? (successor(hit) ?? target) : target;
-    if (purpose === "hover" || attr(el, "role") === "treeitem") return holds(el, hit) && !isInTreeChild(el, hit);
-    return isOwn(el, hit, true);
+    return (purpose === "hover" && holds(el, hit)) || isOwn(el, hit, true);
   };
-  if (
-    !reaches(hovered) &&
-    !(hovered && surfacesOf(target).some((surface) => matches(surface, HOVERED) && holds(hovered, surface)))
-  ) {
+  if (!reaches(hovered)) {
     const why = hovered ? `${coverText(target, hovered)} once the pointer is on it` : "did not get the pointer";
     return { obstacle: `${describe(target)} ${why}` };
   }
@@ -155,10 +155,18 @@ function arrive(id, { purpose, clicks }) {
 }
 
 /**
- * @param {Element} el
- * @param {Element | null} hit
+ * :hover is the proof that the browser routes the pointer to this frame, which it learns some time after a scroll.
+ * @param {Document | ShadowRoot} root
+ * @returns {Element | null}
  */
-const isInTreeChild = (el, hit) => attr(el, "role") === "treeitem" && isInSubtree(el, hit);
+function hoveredElement(root = document) {
+  // A label passes its hover on to its control.
+  const own = [...root.querySelectorAll(HOVERED)].findLast(
+    (el) => !labelsOf(el).some((label) => matches(label, HOVERED)),
+  );
+  const shadow = own && shadowOf(own);
+  return (shadow && hoveredElement(shadow)) ?? own ?? null;
+}
 
 /**
  * @param {Element} target
@@ -257,20 +265,23 @@ const isUnder = (el, { clientX: x, clientY: y }) =>
 function watchKeys(follow) {
   let field = focusedElement();
   let count = 0;
-  startWatch(["keydown", "keypress", "beforeinput", "keyup"], (/** @type {KeyboardEvent} */ event, verdict, decide) => {
-    if (event.type === "keyup") return;
-    const now = focusedElement();
-    if (!verdict.problem && now !== field && !follow) {
-      if (field && now && isSiblingField(field, now)) typedInto.push(now);
-      else
-        verdict.problem = `the page moved the focus to ${now && now !== document.body ? describe(now) : "nothing"} after ${count} keys`;
-      field = now;
-    }
-    if (verdict.problem) return swallow(event);
-    verdict.received = true;
-    if (event.type === "keydown" && event.key !== "Shift") count++;
-    if (follow && !/^(Shift|Control|Alt|Meta)$/.test(event.key)) decide();
-  });
+  startWatch(
+    ["keydown", "keypress", "beforeinput", "input", "keyup"],
+    (/** @type {KeyboardEvent} */ event, verdict, decide) => {
+      if (event.type === "keyup" || event.type === "input") return;
+      const now = focusedElement();
+      if (!verdict.problem && now !== field && !follow) {
+        if (field && now && isSiblingField(field, now)) typedInto.push(now);
+        else
+          verdict.problem = `the page moved the focus to ${now && now !== document.body ? describe(now) : "nothing"} after ${count} keys`;
+        field = now;
+      }
+      if (verdict.problem) return swallow(event);
+      verdict.received = true;
+      if (event.type === "keydown" && event.key !== "Shift") count++;
+      if (follow && !/^(Shift|Control|Alt|Meta)$/.test(event.key)) decide();
+    },
+  );
 }
 
 /**

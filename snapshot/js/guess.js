@@ -70,8 +70,8 @@ function rowText(el) {
     const [text] = textOf(group, { skip: (inner) => inner === el || tagOf(inner) === "button" }).split(/[\n\t]/);
     if (hasWord(text)) return squeeze(text);
   }
-  const before = el.previousSibling;
-  const beside = matches(el, "[type=checkbox], [type=radio]") ? el.nextSibling : before;
+  const whole = el.closest("label") ?? el;
+  const beside = matches(el, "[type=checkbox], [type=radio]") ? whole.nextSibling : whole.previousSibling;
   return beside instanceof Text ? squeeze(beside.data) : "";
 }
 

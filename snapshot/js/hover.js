@@ -65,7 +65,8 @@ function hoverButtons(hidden) {
   if (!alone && isSubmenu(hidden)) return [];
   const around = [];
   for (const ancestor of lineage(parentOf(hidden))) if (around.push(ancestor) === 3) break;
-  if (around.some((el) => hears(el) & HEARS_HOVER)) return buttons;
+  const scripted = around.some((el) => hears(el) & HEARS_HOVER) && buttons.every((el) => matches(el, HOVER_BUTTONS));
+  if (scripted) return buttons;
   return (revealedByRule(hidden) ?? (attr(hidden, "hidden") === null && around.some(isRow))) ? buttons : [];
 }
 

@@ -89,7 +89,9 @@ function closeControl(item, sign) {
     if (!item.name && kids.every(isPlain)) item.name = wordsOf(kids);
     for (const kid of kids) item.flags |= kid.flags & TICKING;
     const echoed = kids.length === 1 && kids[0].name === item.name && !kids[0].control && !kids[0].kids.length;
-    if (item.name.length <= MAX_NAME) item.kids = echoed ? [] : beyondName(kids, folded(item.name));
+    // A long name that is made of several parts reads better as those parts.
+    if (item.name.length <= MAX_NAME || (kids.length === 1 && item.name.length <= 2000))
+      item.kids = echoed ? [] : beyondName(kids, folded(item.name));
   }
   item.name = cut(item.name, item.kids.length ? MAX_NAME : 2000);
   addGuess(item);
@@ -128,6 +130,7 @@ function isLively({ el, role, name, kids }, sign) {
     return false;
   }
   if (sign === "clickable") return true;
+  if (!kids.length && !name && !rectsOf(el).length) return false; // such as the ends of a focus trap
   if (kids.length > 12 || (sign === "hoverable" && role)) return false;
   const inside = flatten(kids);
   const controls = inside.filter((kid) => kid.control).length;
@@ -164,8 +167,8 @@ function closeLively(item, sign) {
       item.kids = [];
     }
   } else closeStructure(item);
-  if (item.role && (item.name || !NAMED_ROLES.has(item.role))) item.states += ` ${word}`;
-  else item.role = word;
+  if (!item.role || (!item.name && NAMED_ROLES.has(item.role))) item.role = word;
+  else if (item.role !== "gridcell" || word !== "clickable") item.states += ` ${word}`;
   if (item.role !== "row" && !CELL_ROLES.has(item.role)) addGuess(item);
 }
 

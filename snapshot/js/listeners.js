@@ -14,13 +14,7 @@ let hearing = new WeakMap();
  * @param {Node[]} nodes
  */
 function addListening(ids, ...nodes) {
-  for (const [i, node] of nodes.entries()) {
-    const home = /** @type {any} */ (documentOf(node)?.defaultView);
-    if (!home || home === window) listeningNodes.set(ids[i], new WeakRef(node));
-    // The debugger lists same-origin frames' nodes too. Having first met this world here, they have this frame's
-    // prototypes, and would fail every instanceof in their own.
-    else Object.setPrototypeOf(node, home[Object.getPrototypeOf(node).constructor.name].prototype);
-  }
+  for (const [i, id] of ids.entries()) listeningNodes.set(id, new WeakRef(nodes[i]));
 }
 
 /** @param {Record<string, number>} heard what each node listens for, by the debugger's id for it */

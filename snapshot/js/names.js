@@ -178,5 +178,5 @@ function generatedText(el, pseudo) {
     .filter((token) => token.startsWith('"'))
     .map((token) => token.slice(1, -1).replace(/\\[\da-f]{1,6} ?|\\(.)/g, (_, escaped) => escaped ?? " "))
     .join("");
-  return isInline(style.display) ? text : ` ${text} `;
+  return isInline(style.display) && !tokens.includes("/") ? text : ` ${text} `;
 }

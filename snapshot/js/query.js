@@ -71,7 +71,7 @@ function select(selector, root = document.documentElement) {
     if (matches(el, selector) || (hasShadows && Node.prototype.getRootNode.call(el) !== document && crosses(el))) {
       found.push(el);
     }
-    if (isFrameTag(tag) && hasArea(el) && isShown(el)) frames.push(idOf(el));
+    if (isFrame(el, tag) && hasArea(el) && isShown(el)) frames.push(idOf(el));
   });
   return { found, frames };
 }

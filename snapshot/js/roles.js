@@ -105,6 +105,8 @@ function implicitRole(el, tag) {
       const { multiple, size } = /** @type {HTMLSelectElement} */ (el);
       return multiple || size > 1 ? "listbox" : "combobox";
     }
+    case "object":
+      return isFrame(el, tag) ? "frame" : "";
     case "summary":
       return matches(el, "details > summary:first-of-type") ? "button" : "";
     case "header":
@@ -148,7 +150,7 @@ function hasOwnPointer(el) {
  */
 function isControl(el) {
   const tag = tagOf(el);
-  if (CONTROL_ROLES.has(roleOf(el, tag)) || isFrameTag(tag)) return true;
+  if (CONTROL_ROLES.has(roleOf(el, tag)) || isFrame(el, tag)) return true;
   return el instanceof HTMLLabelElement && el.control ? true : (hears(el) & HEARS_PRESS) !== 0 || hasOwnPointer(el);
 }
 

@@ -44,7 +44,7 @@ function largestPane(root, across) {
   let most = 0;
   eachElement(root, (el, tag) => {
     const overflows = across ? el.scrollWidth > el.clientWidth + 1 : el.scrollHeight > el.clientHeight + 1;
-    if (!isFrameTag(tag) && !(overflows && isScrollBox(el) && (across ? scrollsAcross(el) : scrollsDown(el)))) return;
+    if (!isFrame(el, tag) && !(overflows && isScrollBox(el) && (across ? scrollsAcross(el) : scrollsDown(el)))) return;
     const { width, height } = boxOf(el);
     const area = Math.min(width, innerWidth) * Math.min(height, innerHeight) * (inViewport(boxOf(el)) ? 1 : 0.01);
     if (area > most && isShown(el)) [best, most] = [el, area];
@@ -62,7 +62,7 @@ function paneOf(id, across) {
   const moves = (el) => isScrollBox(el) && (across ? scrollsAcross(el) : scrollsDown(el));
   const target = id ? elementOf(id) : null;
   if (target && target !== document.body && target !== document.documentElement) {
-    if (moves(target) || isFrameTag(tagOf(target))) return target;
+    if (moves(target) || isFrame(target)) return target;
     return largestPane(target, across) ?? (isScrollBox(target) ? target : closest(target, moves)) ?? windowPane();
   }
   // A shell that is as tall as the window often overflows it by its margins.
@@ -76,7 +76,7 @@ function paneOf(id, across) {
  */
 function findPane(id, across) {
   const pane = paneOf(id, across);
-  return { id: pane === windowPane() ? 0 : idOf(pane), frame: isFrameTag(tagOf(pane)) };
+  return { id: pane === windowPane() ? 0 : idOf(pane), frame: isFrame(pane) };
 }
 
 /** @param {number} id */
@@ -125,39 +125,6 @@ function stepPane(pane, read) {
   const before = pane.scrollTop;
   pane.scrollBy({ top: reach - view.top, behavior: "instant" });
   return Math.abs(pane.scrollTop - before) >= 1;
-}
-
-/**
- * One step of a search for text: brings it into view if it is there, and otherwise scrolls on.
- * @param {number} id the pane
- * @param {string} text
- */
-async function seekStep(id, text) {
-  const pane = paneById(id);
-  const pattern = phrasePattern(text);
-  /** @type {Text[]} */
-  const nodes = [];
-  const root = id ? pane : document.documentElement;
-  if (pattern.test(textOf(root, { onText: (node) => nodes.push(node) }))) {
-    const [first] = squeeze(text).split(" ");
-    const holders = nodes
-      .filter(({ data }) => data.toLowerCase().includes(first.toLowerCase().slice(0, 3)))
-      .map(parentOf);
-    /** @param {Element | null} el */
-    const holder = (el, levels = 4) =>
-      closest(el, (outer) => levels-- > 0 && outer !== root && pattern.test(textOf(outer)));
-    const exact = nodes.find(({ data }) => pattern.test(data));
-    const found = exact ? parentOf(exact) : holders.map((el) => holder(el)).find(Boolean);
-    found?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-    await nextFrame();
-    return { found: true, moved: true, size: nodes.length };
-  }
-  const moved = stepPane(
-    pane,
-    nodes.map((node) => rangeOf(node).getBoundingClientRect()),
-  );
-  await drawn();
-  return { found: false, moved, size: pane.scrollHeight + nodes.length, loading: !moved && isLoading(root) };
 }
 
 /** Waits until a list has drawn the rows that a scroll asked for. */

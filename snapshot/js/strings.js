@@ -31,13 +31,16 @@ const folded = (text) => squeeze(text.replace(/[\u00ad\u200b]/g, "")).toLowerCas
  */
 const bare = (text) => folded(text).replace(/^[\s*\p{So}\p{Co}←-⇿«»‹›]+|[\s*:.…!?\p{So}\p{Co}←-⇿«»‹›]+$/gu, "");
 
+/** @param {string} text */
+const escapePattern = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
 /**
  * Matches a phrase in any letter case and spacing, but not inside a longer word or number.
  * @param {string} phrase
  */
 function phrasePattern(phrase) {
   const text = squeeze(phrase);
-  const source = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll(" ", "\\s+");
+  const source = escapePattern(text).replaceAll(" ", "\\s+");
   // Scripts that are written without spaces have no word edges to find.
   const word = "[\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\p{N}]";
   const before = new RegExp(`^${word}`, "u").test(text) ? `(?<!${word})` : "";

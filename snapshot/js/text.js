@@ -56,7 +56,7 @@ function textOf(root, { skip, frames, editor, onText } = {}) {
     if (UNSHOWN_TAGS.has(tag) || skip?.(el)) return;
     const style = getComputedStyle(el);
     const display = style.display;
-    if (display === "none" || (!isInline(display) && !OPAQUE_TAGS.has(tag) && hidesContent(el, style))) return;
+    if (display === "none" || (!isInline(display) && hidesContent(el, style))) return;
     if (tag === "br") {
       // A block's last <br> only holds its line open.
       if (nextSiblingOf(el) || !el.previousSibling) text += gap.startsWith("\n") && text ? gap : "";
@@ -89,7 +89,7 @@ const printable = (text) => text.replace(/[\x00-\x08\x0b-\x1f\x7f]/g, "");
  * @param {boolean} [frames]
  */
 function opaqueText(el, tag, frames) {
-  if (isFrameTag(tag)) return frames && hasArea(el) ? frameMark(el) : "";
+  if (isFrame(el, tag)) return frames && hasArea(el) ? frameMark(el) : "";
   if (el instanceof HTMLInputElement && /^(checkbox|radio|range|color|image)$/.test(el.type)) return "";
   return tag === "input" || tag === "textarea" || tag === "select" ? printable(shownValue(el)) : "";
 }

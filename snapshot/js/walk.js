@@ -132,6 +132,8 @@ function walk(root, { keep, ticks } = {}) {
   function visitHidden(el, tag) {
     if (tag === "input" && matches(el, "[type=file]")) {
       if (!labelsOf(el).some(isShown)) addHidden(el, 0);
+    } else if (tag === "area") {
+      if (matches(el, "[href]") && isShown(el)) addHidden(el, 0);
     } else for (const button of hoverButtons(el)) addHidden(button, ON_HOVER);
   }
 
@@ -149,7 +151,8 @@ function walk(root, { keep, ticks } = {}) {
     }
     const inline = isInline(display);
     const overflow = inline ? "visible" : style.overflow;
-    if (!inline && hidesContent(el, style, overflow) && !OPAQUE_TAGS.has(tag)) return;
+    if (!inline && hidesContent(el, style, overflow)) return;
+    if ((isFrame(el, tag) && !hasArea(el)) || (tag === "textarea" && isDecoy(el))) return;
     const shown = style.visibility === "visible";
     if (!shown && visible) visitHidden(el, tag);
 
@@ -275,6 +278,12 @@ function openItem(el, tag, hints, sign, needed, stamp) {
   item.states = states;
   return item;
 }
+
+/**
+ * Whether a field is a script's own tool, such as for measuring text, which nobody sees or is meant to use.
+ * @param {Element} el
+ */
+const isDecoy = (el) => matches(el, "[aria-hidden=true][readonly], [aria-hidden=true][tabindex='-1']") && isProxy(el);
 
 /**
  * @param {Element} el

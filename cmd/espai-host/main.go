@@ -41,7 +41,7 @@ func run(args []string) error {
 		SilenceErrors: true,
 	}
 	root.AddCommand(installCommand(), uninstallCommand(), launchCommand(), versionCommand())
-	root.AddCommand(slices.Concat(instanceCommands(), mcpCommands(), webCommands())...)
+	root.AddCommand(slices.Concat(instanceCommands(), mcpCommands(), webCommands(), specCommands(), directoryCommands())...)
 	root.SetArgs(args)
 	return root.ExecuteContext(ctx)
 }

@@ -39,10 +39,20 @@ var errSyntax = errors.New("the code does not parse, so none of it ran")
 // Eval runs the body of an async function once, in the page's own world, whatever
 // the page's Content Security Policy. A throw is an [ErrScript].
 func (t *Tab) Eval(ctx context.Context, body string) (*Evaluation, error) {
+	return EvalIn(ctx, t, "", body)
+}
+
+// EvalIn is [Tab.Eval] in a frame of any site. frame is an id or a name from
+// [Tab.Info], or a part of one frame's URL; "" is the main frame.
+func EvalIn(ctx context.Context, t *Tab, frame, body string) (*Evaluation, error) {
 	sent := false
 	result, err := using(ctx, t, needsPage, func(ctx context.Context) (*Evaluation, error) {
+		in, err := t.realmOf(ctx, frame)
+		if err != nil {
+			return nil, err
+		}
 		sent = true
-		return t.evaluate(ctx, body)
+		return in.evaluate(ctx, body)
 	})
 	if opened, ok := errors.AsType[dialogError](err); ok && sent {
 		return &Evaluation{Value: json.RawMessage("null"), Dialog: opened.dialog}, nil
@@ -50,7 +60,7 @@ func (t *Tab) Eval(ctx context.Context, body string) (*Evaluation, error) {
 	return result, err
 }
 
-func (t *Tab) evaluate(ctx context.Context, body string) (*Evaluation, error) {
+func (in realm) evaluate(ctx context.Context, body string) (*Evaluation, error) {
 	deadline, _ := ctx.Deadline()
 	var reply struct {
 		Result struct {
@@ -62,12 +72,16 @@ func (t *Tab) evaluate(ctx context.Context, body string) (*Evaluation, error) {
 			} `json:"exception"`
 		} `json:"exceptionDetails"`
 	}
-	err := t.root.Call(ctx, "Runtime.evaluate", protocol.Params{
+	params := protocol.Params{
 		"expression":   "(" + evaluateScript() + ")(async () => {\n" + body + "\n})",
 		"awaitPromise": true,
 		"silent":       true,
 		"timeout":      max(time.Until(deadline).Milliseconds(), 1), // ends an endless loop, which would hang the tab
-	}, &reply)
+	}
+	if in.context != 0 {
+		params["contextId"] = in.context
+	}
+	err := in.session.Call(ctx, "Runtime.evaluate", params, &reply)
 	switch reason := protocol.ReasonOf(err); {
 	case errors.Is(err, context.DeadlineExceeded), reason == protocol.Terminated:
 		return nil, fault.Timeout.Errorf("the code did not finish in time, or the page is not answering; it was not run again")

@@ -1,7 +1,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/espai/espai/browser/console"
@@ -91,7 +93,7 @@ func (t *Tab) Info(ctx context.Context) (*Info, error) {
 		}
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()
-		info.Frames = t.frameList(ctx, sessions)
+		info.Frames, _ = t.frameList(ctx, sessions)
 		if location, err := t.page.Location(ctx); err == nil {
 			info.Title, info.Loading = location.Title, info.Loading || location.ReadyState != "complete"
 		}
@@ -100,7 +102,8 @@ func (t *Tab) Info(ctx context.Context) (*Info, error) {
 }
 
 // frameList joins the sessions' frame trees, each of which leaves out the frames in other processes.
-func (t *Tab) frameList(ctx context.Context, sessions []*session) []Frame {
+// owners has the session of each frame.
+func (t *Tab) frameList(ctx context.Context, sessions []*session) (frames []Frame, owners map[string]*session) {
 	type tree struct {
 		Frame struct {
 			ID     string `json:"id"`
@@ -110,32 +113,33 @@ func (t *Tab) frameList(ctx context.Context, sessions []*session) []Frame {
 		} `json:"frame"`
 		Children []tree `json:"childFrames"`
 	}
-	var waits []func(any) error
-	for _, s := range sessions {
-		if s == t.root || s.frame != "" {
-			waits = append(waits, s.Start(ctx, "Page.getFrameTree", nil))
-		}
+	sessions = slices.DeleteFunc(sessions, func(s *session) bool { return s != t.root && s.frame == "" })
+	slices.SortFunc(sessions, func(a, b *session) int { return cmp.Compare(a.frame, b.frame) })
+	waits := make([]func(any) error, len(sessions))
+	for i, s := range sessions {
+		waits[i] = s.Start(ctx, "Page.getFrameTree", nil)
 	}
-	var frames []Frame
-	var add func(tree)
-	add = func(node tree) {
+	owners = map[string]*session{}
+	var add func(tree, *session)
+	add = func(node tree, s *session) {
+		owners[node.Frame.ID] = s
 		if f := Frame(node.Frame); f.Parent != "" {
 			f.URL = budget.Clip(f.URL, 300)
 			frames = append(frames, f)
 		}
 		for _, child := range node.Children {
-			add(child)
+			add(child, s)
 		}
 	}
-	for _, wait := range waits {
+	for i, wait := range waits {
 		var reply struct {
 			Tree tree `json:"frameTree"`
 		}
 		if wait(&reply) == nil {
-			add(reply.Tree)
+			add(reply.Tree, sessions[i])
 		}
 	}
-	return frames
+	return frames, owners
 }
 
 // Network returns the log of the tab's requests, which begins when espai first attaches.

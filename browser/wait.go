@@ -9,6 +9,7 @@ import (
 
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/netcap"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -23,7 +24,13 @@ type Condition struct {
 	Text     string // this text is visible, in any letter case
 	Gone     string // no visible element matches this CSS, and it is not visible as text
 	GoneRef  int    // this ref's element is hidden or has left
-	URL      string // the address holds this
+	// URL is a part of the tab's address or, if For names a request, a response,
+	// a download or a new tab, of that one's.
+	URL string
+	For Occasion
+	// Since leaves out the requests, downloads and new tabs from before a moment. With
+	// the zero Moment the latest that fits counts, even if it came before the wait.
+	Since Moment
 	// JS is an expression, or a function's body, that gives a truthy value. It runs again and again.
 	JS string
 	// NetworkIdle is 500 ms with no request in flight, event streams and sockets aside.
@@ -32,26 +39,45 @@ type Condition struct {
 
 // Validate reports a condition that has no field set.
 func (c Condition) Validate() error {
-	if c == (Condition{}) {
-		return fault.BadRequest.Errorf("there is nothing to wait for: give sel, text, gone, url, js or network_idle")
+	if c == (Condition{Since: c.Since}) {
+		return fault.BadRequest.Errorf("there is nothing to wait for: give sel, text, gone, url, js, network_idle or for")
 	}
-	return nil
+	switch c.For {
+	case "", ForDOM, ForLoad, ForRequest, ForResponse, ForDownload, ForNewTab:
+		return nil
+	}
+	return fault.BadRequest.Errorf("%.40q is no occasion to wait for", c.For)
+}
+
+// Waited is how things stood when a condition held.
+type Waited struct {
+	URL       string          `json:"url"` // the tab's
+	Request   *netcap.Request `json:"request,omitzero"`
+	Download  *Download       `json:"download,omitzero"`
+	NewTab    TabID           `json:"new_tab,omitzero"`
+	NewTabURL string          `json:"new_tab_url,omitzero"`
 }
 
 // test says what is still wanting, or "" if nothing is.
 type test func(context.Context) (wanting string, err error)
 
-// Wait waits until a condition holds, in any frame and across navigations, and returns the tab's address then.
-func (t *Tab) Wait(ctx context.Context, c Condition) (url string, err error) {
+// Wait waits until a condition holds, in any frame and across navigations.
+func (t *Tab) Wait(ctx context.Context, c Condition) (*Waited, error) {
 	if err := c.Validate(); err != nil {
-		return "", err
+		return nil, err
 	}
-	return using(ctx, t, needsPage, func(ctx context.Context) (string, error) {
-		if err := poll(ctx, t.testsOf(c)); err != nil {
-			return "", err
+	return using(ctx, t, needsPage, func(ctx context.Context) (*Waited, error) {
+		var waited Waited
+		if err := poll(ctx, t.testsOf(c, &waited)); err != nil {
+			return nil, err
+		}
+		// A page that is being left answers nothing until the next has come.
+		if waited.URL = get(t, t.awaitedURL); waited.URL != "" {
+			return &waited, nil
 		}
 		location, err := t.page.Location(ctx)
-		return budget.Clip(location.URL, maxEventURL), err
+		waited.URL = budget.Clip(location.URL, maxEventURL)
+		return &waited, err
 	})
 }
 
@@ -83,7 +109,7 @@ func poll(ctx context.Context, tests []test) error {
 	}
 }
 
-func (t *Tab) testsOf(c Condition) []test {
+func (t *Tab) testsOf(c Condition, waited *Waited) []test {
 	var tests []test
 	sight := func(s snapshot.Sight, wanted bool, wanting, subject string) {
 		if subject == "" {
@@ -96,10 +122,13 @@ func (t *Tab) testsOf(c Condition) []test {
 			return fmt.Sprintf(wanting, budget.Clip(subject, 100)), nil
 		})
 	}
+	if c.For != "" {
+		tests = append(tests, t.occasionTest(c, waited))
+	}
 	if c.NetworkIdle {
 		tests = append(tests, t.idleTest())
 	}
-	if c.URL != "" {
+	if c.URL != "" && (c.For == "" || c.For == ForDOM || c.For == ForLoad) {
 		tests = append(tests, t.urlTest(c.URL))
 	}
 	sight(snapshot.Sight{Selector: c.Selector}, true, "nothing visible matches %q", c.Selector)
@@ -155,12 +184,13 @@ func (t *Tab) idleTest() test {
 }
 
 func (t *Tab) scriptTest(js string) test {
+	page := realm{session: t.root}
 	forms := []string{"return !!(await (\n" + js + "\n))", "return !!(await (async () => {\n" + js + "\n})())"}
 	return func(ctx context.Context) (string, error) {
-		result, err := t.evaluate(ctx, forms[0])
+		result, err := page.evaluate(ctx, forms[0])
 		if errors.Is(err, errSyntax) && len(forms) > 1 {
 			forms = forms[1:]
-			result, err = t.evaluate(ctx, forms[0])
+			result, err = page.evaluate(ctx, forms[0])
 		}
 		switch {
 		case errors.Is(err, fault.ScriptError) && !errors.Is(err, errSyntax):

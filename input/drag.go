@@ -28,21 +28,16 @@ const (
 // go where it began, which the page may take for a click there. After a drop in
 // another site's frame, the source's dragend reports no effect.
 func (m *Mouse) Drag(ctx context.Context, from Point, to func(context.Context) (Point, error)) (native bool, err error) {
-	intercepted, unsubscribe := m.session.Subscribe("Input.dragIntercepted")
-	defer unsubscribe()
-	defer func() { err = cmp.Or(err, release(ctx, m.session, interceptDrags(false))) }()
-	if err := protocol.Run(ctx, m.session, interceptDrags(true)); err != nil {
-		return false, err
-	}
 	if err := m.Down(ctx, from, nil); err != nil {
 		return false, err
 	}
-	d := &drag{mouse: m, intercepted: intercepted}
-	if err := d.carry(ctx, from, to); err != nil {
-		_ = d.cancel(ctx, from) // the first error says more
+	d := m.drag
+	if err := d.carry(ctx, to); err != nil {
+		_ = d.cancel(ctx) // the first error says more
 		return d.data != nil, err
 	}
-	return d.data != nil, d.drop(ctx, from)
+	err = m.Up(ctx, m.at, nil)
+	return d.data != nil, err
 }
 
 // DropFiles drops local files at p, as if dragged from a file manager. The
@@ -63,13 +58,22 @@ func (m *Mouse) DropFiles(ctx context.Context, p Point, paths []string) error {
 // A drag is a pointer drag until the browser says that an HTML5 drag has begun.
 type drag struct {
 	mouse       *Mouse
+	from        Point
 	intercepted <-chan jsonv2.Value
+	unsubscribe func()
 	data        jsonv2.Value // of the HTML5 drag
+	entered     bool         // the page under the pointer has been given data
 }
 
-func (d *drag) carry(ctx context.Context, from Point, to func(context.Context) (Point, error)) error {
+func newDrag(m *Mouse, from Point) *drag {
+	d := &drag{mouse: m, from: from}
+	d.intercepted, d.unsubscribe = m.session.Subscribe("Input.dragIntercepted")
+	return d
+}
+
+func (d *drag) carry(ctx context.Context, to func(context.Context) (Point, error)) error {
 	for step := 1; step <= startSteps; step++ {
-		if err := d.move(ctx, Point{nudge(from.X, step), nudge(from.Y, step)}); err != nil {
+		if err := d.move(ctx, Point{nudge(d.from.X, step), nudge(d.from.Y, step)}, 0); err != nil {
 			return err
 		}
 	}
@@ -80,12 +84,12 @@ func (d *drag) carry(ctx context.Context, from Point, to func(context.Context) (
 	}
 	for step := 1; step <= travelSteps; step++ {
 		part := float64(step) / travelSteps
-		if err := d.move(ctx, Point{start.X + (end.X-start.X)*part, start.Y + (end.Y-start.Y)*part}); err != nil {
+		if err := d.move(ctx, Point{start.X + (end.X-start.X)*part, start.Y + (end.Y-start.Y)*part}, 0); err != nil {
 			return err
 		}
 	}
 	for left := dwellSteps - 1; left >= 0; left-- {
-		if err := d.move(ctx, Point{end.X + float64(left%2), end.Y}); err != nil {
+		if err := d.move(ctx, Point{end.X + float64(left%2), end.Y}, 0); err != nil {
 			return err
 		}
 	}
@@ -100,16 +104,16 @@ func nudge(coordinate float64, step int) float64 {
 	return coordinate + float64(step*startStride)
 }
 
-func (d *drag) move(ctx context.Context, p Point) error {
+func (d *drag) move(ctx context.Context, p Point, modifiers Modifiers) error {
 	if d.data == nil {
-		if err := d.mouse.Move(ctx, p, 0); err != nil {
+		if err := protocol.Run(ctx, d.mouse.session, d.mouse.move(p, modifiers)); err != nil {
 			return err
 		}
 		return d.notice()
 	}
 	// Only dragEnter gives the data to another site's frame, and in a frame that
 	// has it already the page sees a dragover.
-	d.mouse.at = p
+	d.mouse.at, d.entered = p, true
 	if err := protocol.Run(ctx, d.mouse.session, dragEvent("dragEnter", p, d.data)); err != nil {
 		return err
 	}
@@ -140,24 +144,37 @@ func (d *drag) notice() error {
 	}
 }
 
-func (d *drag) drop(ctx context.Context, from Point) error {
+func (d *drag) drop(ctx context.Context, p Point, o ClickOptions) error {
 	m := d.mouse
-	if d.data == nil {
-		return m.Up(ctx, m.at, nil)
+	if err := d.notice(); d.data == nil {
+		return cmp.Or(d.end(ctx, m.release(p, o)), err)
 	}
-	err := release(ctx, m.session, dragEvent("drop", m.at, d.data))
+	var commands []protocol.Command
+	if !d.entered || m.at != p {
+		commands = append(commands, dragEvent("dragEnter", p, d.data), dragEvent("dragOver", p, d.data))
+	}
+	m.at = p
+	err := release(ctx, m.session, append(commands, dragEvent("drop", p, d.data))...)
 	// A drop in another site's frame leaves the source dragging, and deaf to the mouse.
-	return cmp.Or(err, d.cancel(ctx, from))
+	return cmp.Or(err, d.cancel(ctx))
 }
 
-func (d *drag) cancel(ctx context.Context, from Point) error {
+func (d *drag) cancel(ctx context.Context) error {
 	m := d.mouse
 	if d.data == nil {
-		return release(ctx, m.session, m.move(from, 0), m.release(from, ClickOptions{Button: Left, Clicks: 1}))
+		return d.end(ctx, m.move(d.from, 0), m.release(d.from, ClickOptions{Button: Left, Clicks: 1}))
 	}
 	m.buttons &^= buttonBits[Left] // an HTML5 drag ends with no mouseup
 	nothing := protocol.Params{"items": []any{}, "dragOperationsMask": 0}
-	return release(ctx, m.session, dragEvent("dragCancel", from, nothing))
+	return d.end(ctx, dragEvent("dragCancel", d.from, nothing))
+}
+
+// end sends the drag's last commands, and leaves later drags to the user.
+func (d *drag) end(ctx context.Context, last ...protocol.Command) error {
+	d.unsubscribe()
+	d.mouse.drag = nil
+	err := release(ctx, d.mouse.session, last...)
+	return cmp.Or(err, release(ctx, d.mouse.session, interceptDrags(false)))
 }
 
 func interceptDrags(enabled bool) protocol.Command {

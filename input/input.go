@@ -1,4 +1,4 @@
-// Package input sends trusted mouse, wheel, key, text and drag input to a page.
+// Package input sends trusted mouse, wheel, touch, key, text and drag input to a page.
 //
 // It works on any [cdp.Session] of a tab, at points in CSS pixels from the top
 // left of the tab's viewport; the browser routes each event to the right frame.
@@ -22,6 +22,9 @@ import (
 // ErrBadRequest means an unknown key, modifier or button, or a number out of
 // range. Nothing was sent.
 var ErrBadRequest error = fault.BadRequest
+
+// ErrHeld means a press of a button that [Mouse.Down] has left down. It stays down.
+var ErrHeld error = fault.NotActionable
 
 // grace is how long a release may take to leave after its context has ended.
 const grace = time.Second

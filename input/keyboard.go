@@ -27,12 +27,19 @@ type Keyboard struct {
 // NewKeyboard returns a keyboard with a US layout for the tab of s.
 func NewKeyboard(s cdp.Session) *Keyboard { return &Keyboard{session: s} }
 
+// Held returns the modifiers that [Keyboard.Down] has left down.
+func (k *Keyboard) Held() Modifiers { return k.held }
+
 // Press presses a chord's modifiers and then its key, and releases them in reverse.
 func (k *Keyboard) Press(ctx context.Context, chord Chord) error {
 	if chord.key.name == "" {
 		return unknownKey("")
 	}
-	return play(ctx, k.session, chord.stroke(k.held))
+	s := chord.stroke(k.held)
+	if k.held&chord.key.modifier != 0 {
+		s.release = s.release[1:] // the key itself was down before, and stays so
+	}
+	return play(ctx, k.session, s)
 }
 
 // Down presses a chord and holds it until [Keyboard.Up]. Its modifiers apply to

@@ -66,6 +66,8 @@ type Mouse struct {
 	at      Point
 	placed  bool
 	buttons int
+	held    Modifiers
+	drag    *drag // while Down has left the left button down
 }
 
 // NewMouse returns a mouse for the tab of s.
@@ -74,15 +76,25 @@ func NewMouse(s cdp.Session) *Mouse { return &Mouse{session: s} }
 // Position returns where this mouse was last sent, and false if it has not moved yet.
 func (m *Mouse) Position() (Point, bool) { return m.at, m.placed }
 
-// Move puts the pointer at p. The browser answers at its next frame.
+// SetModifiers adds modifiers to every later event. The browser does not do that
+// for keys that are down: pass it [Keyboard.Held].
+func (m *Mouse) SetModifiers(held Modifiers) { m.held = held }
+
+// Pressed reports whether [Mouse.Down] has left any button down.
+func (m *Mouse) Pressed() bool { return m.buttons != 0 }
+
+// Move puts the pointer at p, with whatever it drags. The browser answers at its next frame.
 func (m *Mouse) Move(ctx context.Context, p Point, modifiers Modifiers) error {
+	if m.drag != nil {
+		return m.drag.move(ctx, p, modifiers)
+	}
 	return play(ctx, m.session, stroke{press: []protocol.Command{m.move(p, modifiers)}})
 }
 
 // Click moves to p, presses and releases, without waiting in between.
 func (m *Mouse) Click(ctx context.Context, p Point, options *ClickOptions) error {
 	o, err := options.resolve()
-	if err != nil {
+	if err = cmp.Or(err, m.checkUp(o.Button)); err != nil {
 		return err
 	}
 	strokes := []stroke{{press: []protocol.Command{m.move(p, o.Modifiers)}}}
@@ -97,26 +109,51 @@ func (m *Mouse) Click(ctx context.Context, p Point, options *ClickOptions) error
 }
 
 // Down moves to p and holds a button until [Mouse.Up]. Clicks says which press
-// of a series this is. If it fails, the button does not stay down.
+// of a series this is. If it fails, the button does not stay down. An HTML5 drag
+// that later moves begin is played inside the browser, as by [Mouse.Drag].
 func (m *Mouse) Down(ctx context.Context, p Point, options *ClickOptions) error {
 	o, err := options.resolve()
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+	if err = cmp.Or(err, m.checkUp(o.Button), context.Cause(ctx)); err != nil {
 		return err
 	}
-	if err := protocol.Run(ctx, m.session, m.move(p, o.Modifiers), m.press(p, o)); err != nil {
-		_ = release(ctx, m.session, m.release(p, o)) // the first error says more
+	var commands []protocol.Command
+	if o.Button == Left {
+		m.drag, commands = newDrag(m, p), append(commands, interceptDrags(true))
+	}
+	if err := protocol.Run(ctx, m.session, append(commands, m.move(p, o.Modifiers), m.press(p, o))...); err != nil {
+		_ = m.Up(ctx, p, &o) // the first error says more
 		return err
 	}
 	return nil
 }
 
-// Up releases a button at p, even if ctx has ended.
+func (m *Mouse) checkUp(button Button) error {
+	if m.buttons&buttonBits[button] != 0 {
+		return fault.NotActionable.Errorf("the %s button is still down, and was not pressed again; mouse_up lets it go", button)
+	}
+	return nil
+}
+
+// Up releases a button at p and drops what it drags, even if ctx has ended.
 func (m *Mouse) Up(ctx context.Context, p Point, options *ClickOptions) error {
 	o, err := options.resolve()
 	if err != nil {
 		return err
 	}
+	if m.drag != nil && o.Button == Left {
+		return m.drag.drop(ctx, p, o)
+	}
 	return release(ctx, m.session, m.release(p, o))
+}
+
+// Tap touches p with one finger and lifts it. The pointer stays where it is, and
+// the click that follows may outlast the call.
+func (m *Mouse) Tap(ctx context.Context, p Point) error {
+	touch := func(kind string, points ...Point) []protocol.Command {
+		params := protocol.Params{"type": kind, "touchPoints": points, "modifiers": int(m.held)}
+		return []protocol.Command{{Method: "Input.dispatchTouchEvent", Params: params}}
+	}
+	return play(ctx, m.session, stroke{press: touch("touchStart", p), release: touch("touchEnd")})
 }
 
 // Wheel turns the wheel over p by dx and dy pixels; positive is right and down.
@@ -156,7 +193,7 @@ func (m *Mouse) buttonEvent(kind string, p Point, o ClickOptions) protocol.Comma
 
 func (m *Mouse) event(kind string, p Point, modifiers Modifiers) protocol.Command {
 	m.at, m.placed = p, true
-	params := protocol.Params{"type": kind, "x": p.X, "y": p.Y, "buttons": m.buttons, "modifiers": int(modifiers)}
+	params := protocol.Params{"type": kind, "x": p.X, "y": p.Y, "buttons": m.buttons, "modifiers": int(modifiers | m.held)}
 	if m.buttons != 0 {
 		params["force"] = 0.5 // a real mouse's pressure; some libraries take 0 for a screen reader
 	}

@@ -12,10 +12,9 @@ var scriptFiles embed.FS
 
 // scriptOrder puts each file after those whose constants it reads while loading.
 var scriptOrder = strings.Fields(`dom strings refs listeners roles names guess states hover walk items outline text html
-	query target aim gesture field options files scroll collect activity inspect api`)
+	query target aim gesture field options files scroll seek collect activity locate interact inspect api`)
 
-// script is an expression whose value is the `call` function of api.js. It
-// leaves nothing in the world's global scope.
+// script is an expression whose value is the `start` function of api.js.
 var script = sync.OnceValue(func() string {
 	var joined strings.Builder
 	for _, name := range scriptOrder {
@@ -27,5 +26,5 @@ var script = sync.OnceValue(func() string {
 	}
 	// Every document is sent the script, and a third of it is comments and indentation.
 	bare := regexp.MustCompile(`(?m)^\s*(//.*\n|/\*\*([^*]|\*[^/])*\*/\n)|^ +`).ReplaceAllString(joined.String(), "")
-	return "(() => {'use strict';\n" + bare + "return call})()"
+	return "(() => {'use strict';\n" + bare + "return start})()"
 })

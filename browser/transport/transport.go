@@ -61,6 +61,7 @@ type Tab struct {
 	ID        TabID  `json:"id"`
 	URL       string `json:"url"`
 	Title     string `json:"title"`
+	Window    int    `json:"window"`             // the id of the window that it is in
 	Active    bool   `json:"active"`             // in front in its window
 	Discarded bool   `json:"discarded,omitzero"` // unloaded to save memory
 }

@@ -23,16 +23,39 @@ func (t *Transport) Tabs(ctx context.Context) ([]transport.Tab, error) {
 	if err := t.Call(ctx, "Target.getTargets", nil, &listed); err != nil {
 		return nil, err
 	}
+	windows := t.windowsOf(ctx, listed.Infos)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	tabs := []transport.Tab{}
 	for _, info := range listed.Infos {
 		if known := t.byTarget[info.TargetID]; known != nil {
-			tabs = append(tabs, transport.Tab{ID: known.id, URL: info.URL, Title: info.Title, Active: known.id == t.front()})
+			tabs = append(tabs, transport.Tab{
+				ID: known.id, URL: info.URL, Title: info.Title, Window: windows[info.TargetID], Active: known.id == t.front(),
+			})
 		}
 	}
 	slices.SortFunc(tabs, func(a, b transport.Tab) int { return cmp.Compare(a.ID, b.ID) })
 	return tabs, nil
+}
+
+// windowsOf returns the window of each target that is a tab. One that has closed meanwhile has none.
+func (t *Transport) windowsOf(ctx context.Context, targets []targetInfo) map[string]int {
+	waits := map[string]link.Wait{}
+	for _, info := range targets {
+		if info.Type == "page" {
+			waits[info.TargetID] = t.call(ctx, link.Session{}, "", "Browser.getWindowForTarget", protocol.Params{"targetId": info.TargetID})
+		}
+	}
+	windows := map[string]int{}
+	for target, wait := range waits {
+		var window struct {
+			ID int `json:"windowId"`
+		}
+		if data, err := wait(); err == nil && protocol.Unmarshal(data, &window) == nil {
+			windows[target] = window.ID
+		}
+	}
+	return windows
 }
 
 // Open implements transport.Transport.

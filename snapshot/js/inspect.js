@@ -1,1 +1,50 @@
-const inspectMethods = {};
+// What one element holds, and the methods that Go calls for the wider catalogue.
+
+const EDITABLE_KINDS = setOf("line text rich code picker select combobox slider");
+
+/**
+ * @param {number} id
+ * @param {string[]} styles
+ */
+function inspect(id, styles) {
+  const el = elementOf(id);
+  const unknown = styles.find((name) => !CSS.supports(name, "inherit"));
+  if (unknown !== undefined) {
+    throw new Refusal("bad_request", `${quote(cut(unknown, 60))} is no CSS property; write it like background-color`);
+  }
+  const { id: fieldId, kind } = fieldOf(id);
+  const field = elementOf(fieldId);
+  const style = getComputedStyle(el);
+  const [surface] = surfacesOf(el);
+  return {
+    visible: Boolean(surface),
+    enabled: !stateObstacle(el, "press"),
+    editable: EDITABLE_KINDS.has(kind) && !stateObstacle(field, "keys"),
+    checked: kind === "checkbox" || kind === "radio" ? checkedOf(field) === "true" : null,
+    value: kind || matches(el, "progress, meter, output") ? heldValue(field) : null,
+    box: surface ? plainBox(boxOf(surface)) : null,
+    attributes: attributesOf(el),
+    styles: Object.fromEntries(styles.map((name) => [name, style.getPropertyValue(name)])),
+  };
+}
+
+/**
+ * A select's value is what its form would send, where an outline shows its label.
+ * @param {Element} el
+ */
+const heldValue = (el) =>
+  el instanceof HTMLSelectElement ? [...el.selectedOptions].map(({ value }) => value).join(", ") : shownValue(el);
+
+const inspectMethods = {
+  awaitSubmit,
+  checkPoint,
+  focusedId,
+  highlight,
+  inspect,
+  locate,
+  setFocus,
+  submitForm,
+  vetForm,
+  watchInput,
+  watchTap,
+};

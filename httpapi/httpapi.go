@@ -1,8 +1,9 @@
 // Package httpapi serves a table of commands over HTTP, for any agent that can run curl.
 //
 // Each command has its route, a line in the guide at GET /, and a page at
-// GET /help/NAME. The handler checks nothing about its callers: serve it with
-// package host, or wrap it in a guard.
+// GET /help/NAME. POST /cmd and POST /batch run commands by name, and
+// GET /openapi.json describes them. The handler checks nothing about its callers:
+// serve it with package host, or wrap it in a guard.
 package httpapi
 
 import (
@@ -64,6 +65,9 @@ func New(b *browser.Browser, options *Options) *Handler {
 	h.route("GET /{$}", http.HandlerFunc(h.serveGuide))
 	h.route("GET /help/{name}", http.HandlerFunc(h.serveHelp))
 	h.route("GET /health", http.HandlerFunc(h.serveHealth))
+	h.route("GET /openapi.json", http.HandlerFunc(h.serveOpenAPI))
+	h.route("POST /cmd", h.withBody(h.serveCmd))
+	h.route("POST /batch", h.withBody(h.serveBatch))
 	for _, c := range h.commands {
 		h.route(c.Route, h.commandHandler(c))
 	}

@@ -57,7 +57,9 @@ type Command struct {
 	Result reflect.Type
 
 	timesItself bool // its arguments have their own timeout_ms
+	base        *Command
 	preset      map[string]any
+	before      func(*browser.Tab) // told that the command is about to run
 	bind        func(args []byte) (handler, error)
 }
 
@@ -126,6 +128,7 @@ func (s Spec) routed(needsTab bool) Spec {
 func (c *Command) With(spec Spec, preset map[string]any) *Command {
 	derived := *c
 	derived.Spec, derived.Args = spec.routed(c.NeedsTab), c.Args.CloneSchemas()
+	derived.base = c
 	derived.preset = map[string]any{}
 	maps.Copy(derived.preset, c.preset)
 	maps.Copy(derived.preset, preset)
@@ -135,6 +138,9 @@ func (c *Command) With(spec Spec, preset map[string]any) *Command {
 	derived.Args.PropertyOrder = slices.DeleteFunc(slices.Clone(c.Args.PropertyOrder), isPreset)
 	return &derived
 }
+
+// Base returns the command that [Command.With] made c from, or nil.
+func (c *Command) Base() *Command { return c.base }
 
 // Call is a command with arguments that have been checked.
 type Call struct {
@@ -156,6 +162,7 @@ func (c *Command) Prepare(args map[string]any) (*Call, error) {
 		call.timeout = Milliseconds(ms).Duration()
 	}
 	maps.Copy(args, c.preset)
+	maps.DeleteFunc(args, func(_ string, value any) bool { return value == nil })
 	encoded, err := protocol.Marshal(args)
 	if err != nil {
 		return nil, err
@@ -178,6 +185,9 @@ func (c *Call) Run(ctx context.Context, b *browser.Browser, tab browser.TabID) (
 	if err != nil {
 		return nil, err
 	}
+	if c.Command.before != nil {
+		c.Command.before(t)
+	}
 	result, err := c.handle(ctx, b, t)
 	if err != nil {
 		return nil, err
@@ -190,7 +200,14 @@ type Table []*Command
 
 // Core returns the commands that need only a browser.
 func Core() Table {
-	return slices.Concat(tabRows(), readRows(), actionRows(), fieldRows(), waitRows(), captureRows(), catalogueRows(), environmentRows(), cdpRows())
+	actions := &moments{}
+	table := slices.Concat(tabRows(), readRows(), actionRows(), fieldRows(), waitRows(actions), captureRows(), catalogueRows(), environmentRows(), cdpRows())
+	for _, c := range table {
+		if c.Result == reflect.TypeFor[Acted]() {
+			c.before = actions.note
+		}
+	}
+	return table
 }
 
 // Lookup finds a command by name. The error names the nearest one.

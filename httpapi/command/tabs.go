@@ -40,6 +40,15 @@ type openArgs struct {
 	Active bool   `json:"active,omitzero" jsonschema:"open it in front, which takes the user's focus"`
 }
 
+func (a openArgs) Validate() error { return checkURL(a.URL) }
+
+func checkURL(url string) error {
+	if url == "" {
+		return nil
+	}
+	return browser.CheckURL(url)
+}
+
 type navigateArgs struct {
 	URL     string `json:"url,omitzero"`
 	Back    bool   `json:"back,omitzero"`
@@ -51,7 +60,7 @@ func (a navigateArgs) Validate() error {
 	if count(a.URL != "", a.Back, a.Forward, a.Reload) != 1 {
 		return fault.BadRequest.Errorf("give exactly one of url, back, forward and reload")
 	}
-	return nil
+	return checkURL(a.URL)
 }
 
 func count(flags ...bool) (n int) {
@@ -79,11 +88,62 @@ func (a eventsArgs) Validate() error {
 	return nil
 }
 
+// items is the result of a command that lists a few things.
+type items[T any] struct {
+	Items []T `json:"items"`
+}
+
 func tabRows() Table {
+	rows := commonTabRows()
+	step := func(name, summary string) *Command {
+		return rows.row("navigate").With(Spec{Name: name, Group: groupTabs, Summary: summary, Help: "It waits as navigate does."},
+			fixing(name, true, "url", "back", "forward", "reload"))
+	}
+	return append(rows,
+		step("back", "Goes back one page."),
+		step("forward", "Goes forward one page."),
+		step("reload", "Loads the page again, also one that has crashed."),
+
+		OnTab(Spec{
+			Name: "stop", Group: groupTabs, Summary: "Stops the tab's loading.",
+			Help: "It does not queue, so a navigate that still waits for its page fails.",
+		}, func(ctx context.Context, tab *browser.Tab, _ None) (Acted, error) {
+			return Report(browser.Stop(ctx, tab))
+		}),
+
+		OnTab(Spec{
+			Name: "activate", Group: groupTabs, Summary: "Brings a tab to the front.",
+			Help: "That takes the user's focus, and no command needs it.",
+		}, func(ctx context.Context, tab *browser.Tab, _ None) (OK, error) { return Done(tab.Activate(ctx)) }),
+
+		OnBrowser(Spec{Name: "windows", Group: groupTabs, ReadOnly: true, Summary: "Lists the windows, each with its tabs and the one in front."},
+			func(ctx context.Context, b *browser.Browser, _ None) ([]browser.Window, error) { return b.Windows(ctx) }),
+
+		OnTab(Spec{
+			Name: "frames", Group: groupTabs, ReadOnly: true, Summary: "Lists the tab's frames but the main one: id, parent, url, name.",
+			Help: "Only eval needs a frame: outlines and targets reach into all of them. A page that cannot answer lists none, and info says why.",
+		}, func(ctx context.Context, tab *browser.Tab, _ None) (items[browser.Frame], error) {
+			info, err := tab.Info(ctx)
+			if err != nil {
+				return items[browser.Frame]{}, err
+			}
+			return items[browser.Frame]{info.Frames}, nil
+		}),
+
+		OnTab(Spec{
+			Name: "downloads", Group: groupTabs, ReadOnly: true, Summary: "Lists the tab's last 100 downloads since espai first used it.",
+			Help: "One that has ended has a path or an error.",
+		}, func(_ context.Context, tab *browser.Tab, _ None) (items[browser.Download], error) {
+			return items[browser.Download]{browser.Downloads(tab)}, nil
+		}),
+	)
+}
+
+func commonTabRows() Table {
 	return Table{
 		OnBrowser(Spec{
 			Name: "tabs", Group: groupTabs, ReadOnly: true, Example: "-",
-			Summary: "Lists the open tabs: id, url, title, active.",
+			Summary: "Lists the open tabs: id, url, title, window, active.",
 		}, func(ctx context.Context, b *browser.Browser, _ None) ([]transport.Tab, error) { return b.Tabs(ctx) }),
 
 		OnBrowser(Spec{

@@ -2,6 +2,8 @@ package command
 
 import (
 	"context"
+	"strconv"
+	"strings"
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/internal/fault"
@@ -12,15 +14,26 @@ type waitArgs struct {
 	Selector    string `json:"sel,omitzero"          jsonschema:"CSS that something visible matches"`
 	Text        string `json:"text,omitzero"         jsonschema:"visible text, in any letter case"`
 	Gone        any    `json:"gone,omitzero"         jsonschema:"CSS, text or a ref that is no longer visible"`
-	URL         string `json:"url,omitzero"          jsonschema:"a part of the address"`
+	URL         string `json:"url,omitzero"          jsonschema:"a part of the tab's address, or of the request's, download's or new tab's"`
 	JS          string `json:"js,omitzero"           jsonschema:"an expression or a function's body that gives a truthy value"`
 	NetworkIdle bool   `json:"network_idle,omitzero" jsonschema:"500 ms with no request in flight, streams and sockets aside"`
+	For         string `json:"for,omitzero"          jsonschema:"one of load|request|response|download|new_tab"`
+	State       string `json:"state,omitzero"        jsonschema:"one of domcontentloaded|load|networkidle: how far a load must have come; load by default"`
 }
 
 func (a waitArgs) condition() (browser.Condition, error) {
 	c := browser.Condition{Selector: a.Selector, Text: a.Text, URL: a.URL, JS: a.JS, NetworkIdle: a.NetworkIdle}
-	if ref, ok := a.Gone.(float64); ok && ref >= 1 {
-		c.GoneRef = int(ref)
+	switch c.For = browser.Occasion(a.For); {
+	case a.State == "":
+	case c.For != "" && c.For != browser.ForLoad:
+		return c, fault.BadRequest.Errorf(`"state" goes only with "for":"load"`)
+	case a.State == "networkidle":
+		c.For, c.NetworkIdle = browser.ForLoad, true
+	default:
+		c.For = browser.Occasion(a.State)
+	}
+	if ref, ok := refOf(a.Gone); ok {
+		c.GoneRef = ref
 	} else if c.Gone, ok = a.Gone.(string); !ok && a.Gone != nil {
 		return c, fault.BadRequest.Errorf(`"gone" must be CSS, text or a ref`)
 	}
@@ -33,8 +46,8 @@ func (a waitArgs) Validate() error {
 }
 
 type waited struct {
-	OK  bool   `json:"ok"`
-	URL string `json:"url"`
+	OK              bool `json:"ok"`
+	*browser.Waited `json:",inline"`
 }
 
 type collectArgs struct {
@@ -46,21 +59,77 @@ type collectArgs struct {
 	Timeout  Milliseconds      `json:"timeout_ms,omitzero" jsonschema:"when to stop and return what there is"`
 }
 
-type evalArgs struct {
-	JS string `json:"js" jsonschema:"the body of an async function"`
+func (a collectArgs) Validate() error {
+	if a.Selector == "" && a.Role == "" {
+		return fault.BadRequest.Errorf(`say which rows: give "sel" or "role"`)
+	}
+	return nil
 }
 
-func waitRows() Table {
+type evalArgs struct {
+	JS    string `json:"js" jsonschema:"the body of an async function"`
+	Frame any    `json:"frame,omitzero" jsonschema:"where to run it: a frame's id, name or part of its URL, or a ref of it or in it"`
+}
+
+func (a evalArgs) Validate() error {
+	_, named := a.Frame.(string)
+	if _, isRef := refOf(a.Frame); !named && !isRef && a.Frame != nil {
+		return fault.BadRequest.Errorf(`"frame" must be an id, a name, a part of a URL or a ref`)
+	}
+	return nil
+}
+
+// refOf reads an argument that may be a ref, as a number or as "@e4".
+func refOf(arg any) (int, bool) {
+	if text, ok := arg.(string); ok && strings.HasPrefix(text, "@e") {
+		ref, err := strconv.Atoi(text[2:])
+		return ref, err == nil && ref >= 1
+	}
+	ref, _ := arg.(float64)
+	return int(ref), typeOf(arg) == "integer" && ref >= 1
+}
+
+func eval(ctx context.Context, tab *browser.Tab, a evalArgs) (*browser.Evaluation, error) {
+	frame, _ := a.Frame.(string)
+	if ref, ok := refOf(a.Frame); ok {
+		var err error
+		frame, err = browser.Read(ctx, tab, func(ctx context.Context, p *snapshot.Page) (string, error) {
+			e, err := p.Resolve(ctx, snapshot.Ref(ref))
+			if err != nil {
+				return "", err
+			}
+			return e.InnerFrameID(ctx)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return browser.EvalIn(ctx, tab, frame, a.JS)
+}
+
+func waitRows(actions *moments) Table {
+	const counts = "A request, download or new tab counts from when the tab's last action began, so wait after the click. Of several, it gives the latest."
+	wait := OnTab(Spec{
+		Name: "wait", Group: groupWait, Example: `{"text":"Saved"}`,
+		Summary: `Or "sel", "gone", "url", "js", "network_idle":true, {"for":"response","url":"/api"}. Outlives navigations. Seldom needed: actions wait by themselves.`,
+		Help:    "Conditions that are given together must hold together. " + counts,
+	}, func(ctx context.Context, tab *browser.Tab, a waitArgs) (waited, error) {
+		condition, _ := a.condition() // validated
+		condition.Since = actions.of(tab)
+		result, err := tab.Wait(ctx, condition)
+		return waited{err == nil, result}, err
+	})
+	waitFor := func(occasion, summary, help, gone string) *Command {
+		return wait.With(Spec{Name: "wait_for_" + occasion, Group: groupWait, Summary: summary, Help: help},
+			fixing("for", occasion, "sel", "text", "gone", "js", "network_idle", gone))
+	}
 	return Table{
-		OnTab(Spec{
-			Name: "wait", Group: groupWait, Example: `{"text":"Saved"}`,
-			Summary: `Or "sel", "gone", "url", "js", "network_idle":true. Outlives navigations. Seldom needed: actions wait by themselves.`,
-			Help:    "Conditions that are given together must hold together.",
-		}, func(ctx context.Context, tab *browser.Tab, a waitArgs) (waited, error) {
-			condition, _ := a.condition() // validated
-			url, err := tab.Wait(ctx, condition)
-			return waited{true, url}, err
-		}),
+		wait,
+		waitFor("load", "Waits until the page has loaded.", "", "url"),
+		waitFor("request", "Waits until a request has been sent, and returns it.", counts, "state"),
+		waitFor("response", "Waits until a request has been answered in full, and returns it with its status.", counts, "state"),
+		waitFor("download", "Waits until a file has been saved, and returns its path. url also matches its name.", counts, "state"),
+		waitFor("new_tab", "Waits until the page has opened a tab, and returns its id.", counts, "state"),
 
 		OnTab(Spec{
 			Name: "collect", Group: groupWait, Example: `{"sel":"article","fields":{"who":"b","link":"a@href"},"max":100}`,
@@ -73,10 +142,8 @@ func waitRows() Table {
 
 		OnTab(Spec{
 			Name: "eval", Group: groupWait, Example: `{"js":"return document.title"}`,
-			Summary: `Runs an async function's body once in the page, and returns {"value":…}.`,
+			Summary: `Runs an async function's body once in the page or a "frame", and returns {"value":…}.`,
 			Help:    `It works whatever the page's CSP. What JSON cannot hold is described in a string, such as "[circular]". The value is never cut.`,
-		}, func(ctx context.Context, tab *browser.Tab, a evalArgs) (*browser.Evaluation, error) {
-			return tab.Eval(ctx, a.JS)
-		}),
+		}, eval),
 	}
 }

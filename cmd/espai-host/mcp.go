@@ -1,5 +1,68 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
 
-func mcpCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/espai/espai"
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/httpapi/host"
+	"github.com/espai/espai/httpapi/mcp"
+	"github.com/espai/espai/registry"
+)
+
+func mcpCommands() []*cobra.Command {
+	options := &espai.LaunchOptions{Options: browser.Options{Logger: terminalLog()}}
+	cmd := &cobra.Command{
+		Use:   "mcp [-- browser flags]",
+		Short: "Offer the browser to a model as MCP tools, over stdio",
+		Long:  "Calls the running host. If there is none when a tool is first used, it launches a browser, which the flags are for and which ends with it.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
+				return errors.New("mcp takes no arguments; the browser's own flags go after --")
+			}
+			options.Flags = args
+			return serveMCP(cmd.Context(), options)
+		},
+	}
+	cmd.Flags().BoolVar(&options.Headed, "headed", false, "show a launched browser's window")
+	cmd.Flags().StringVar(&options.Profile, "profile", "", "launch on this user data `folder` and keep it, in place of a throwaway one")
+	return []*cobra.Command{cmd}
+}
+
+func serveMCP(ctx context.Context, options *espai.LaunchOptions) error {
+	var launched sync.WaitGroup
+	defer launched.Wait()
+	life, end := context.WithCancel(ctx)
+	defer end()
+	return mcp.Serve(ctx, os.Stdin, os.Stdout, &mcp.Options{
+		Commands: apiOptions(options.Logger).Commands,
+		Hosts:    listedHosts,
+		Launch: func(ctx context.Context) error {
+			b, err := espai.Launch(ctx, options)
+			if err != nil {
+				return err
+			}
+			outcome := make(chan error, 2)
+			launched.Go(func() {
+				outcome <- serve(life, b, &host.Options{
+					Kind: registry.Launch, Logger: options.Logger, Ready: func(registry.Instance) { outcome <- nil },
+				})
+			})
+			return <-outcome
+		},
+	})
+}
+
+func listedHosts(ctx context.Context) ([]mcp.Host, error) {
+	instances, err := runningHosts(ctx)
+	hosts := make([]mcp.Host, len(instances))
+	for i, in := range instances {
+		hosts[i] = mcp.Host{URL: in.URL(), Token: in.Token}
+	}
+	return hosts, err
+}

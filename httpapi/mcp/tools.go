@@ -1,0 +1,188 @@
+package mcp
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/httpapi/command"
+	"github.com/espai/espai/internal/fault"
+)
+
+// MaxPicture is the most pixels that a screenshot has on a side.
+const MaxPicture = 1600
+
+// intent is a tool that stands for several commands.
+type intent struct {
+	name     string
+	commands string // the first is the default
+	// description speaks for the arguments too, whose own descriptions would double the list's size.
+	description string
+}
+
+var intents = []intent{
+	{
+		"observe", "snapshot text html info",
+		"Reads the tab. snapshot is an outline where [N] is a ref to act on; within: a ref opens a folded part. from reads on.",
+	},
+	{
+		"act", "click dblclick hover tap type fill clear select check uncheck key scroll drag upload submit dialog mouse",
+		"Acts, verifies, waits and returns what changed: no need to observe again. A target is ref, or name (with role, near, nth), or sel (CSS). " +
+			"type adds text, fill replaces it or fills fields:[{target,text}]. key: Enter, Control+a. select: value. " +
+			"scroll: by or to [x,y], or until text. drag: to:{target}. dialog: accept. mouse: action at x,y.",
+	},
+	{"navigate", "navigate back forward reload stop", "Loads url in the tab, or in a new one if there is none yet."},
+	{
+		"wait", "wait",
+		"Waits for visible text or sel, gone, url, js, or for what the last action caused (url filters it). Seldom needed.",
+	},
+	{
+		"find", "find locate get",
+		"find: the outline lines that hold the text q, the cheapest way into a long page. locate: the refs of all that fit. get: one fact of a target.",
+	},
+	{
+		"extract", "markdown collect fetch search",
+		`markdown: the tab's article. collect: scrolls a list for its rows (sel, fields:{"link":"a@href"}). With no tab or cookies: fetch a url as Markdown, search the web for query.`,
+	},
+	{"screenshot", "screenshot", "A picture of the tab, at most 1600 px a side. refs draws the refs."},
+	{"emulate", "emulate", "Emulates in the tab until reset. device: iphone, ipad, android, laptop. permissions: {name:granted}."},
+	{"tabs", "tabs open close activate", "Lists, opens (in the background) and closes tabs. activate takes the user's focus."},
+	{
+		"inspect", "network request console eval",
+		"network: the tab's requests (body: 0:400). request: number n in full (shape, path). console. eval: js, an async function's body.",
+	},
+}
+
+// unlisted are arguments that a model seldom needs. They still work, and help pages have them.
+var unlisted = strings.Fields("timeout_ms changes clicks back forward reload accuracy upload_kbps raw secrets provider")
+
+// intentTools leaves out the commands that the table lacks, and ends with a tool for all the others.
+func intentTools(table command.Table) []Tool {
+	var tools []Tool
+	var covered command.Table
+	for _, in := range intents {
+		var commands command.Table
+		for name := range strings.FieldsSeq(in.commands) {
+			if c, err := table.Lookup(name); err == nil {
+				commands = append(commands, c)
+			}
+		}
+		if len(commands) > 0 {
+			tools, covered = append(tools, in.tool(commands)), append(covered, commands...)
+		}
+	}
+	return append(tools, runTool(table, covered))
+}
+
+func (in intent) tool(commands command.Table) Tool {
+	tool := Tool{Name: in.name, Description: in.description, ReadOnly: true}
+	properties := map[string]*jsonschema.Schema{"tab": {Type: "integer"}}
+	var names []any
+	for _, c := range commands {
+		names, tool.ReadOnly = append(names, c.Name), tool.ReadOnly && c.ReadOnly
+		for name, schema := range c.Args.Properties {
+			properties[name] = merged(properties[name], bare(schema))
+		}
+	}
+	maps.DeleteFunc(properties, func(name string, _ *jsonschema.Schema) bool {
+		return slices.Contains(unlisted, name) && (name != "timeout_ms" || in.name != "wait")
+	})
+	if len(commands) > 1 {
+		properties["command"] = &jsonschema.Schema{Type: "string", Enum: names}
+	}
+	tool.Args = &jsonschema.Schema{Type: "object", Properties: properties}
+	tool.Step = func(args map[string]any) (command.Step, error) {
+		name := args["command"]
+		if name == nil {
+			name = names[0]
+		}
+		chosen, isText := name.(string)
+		if !isText || !slices.Contains(names, name) {
+			return command.Step{}, fault.BadRequest.Errorf("%s takes a command of %v; run takes any other", in.name, names)
+		}
+		tab := args["tab"]
+		delete(args, "command")
+		delete(args, "tab")
+		return stepOf(chosen, tab, args)
+	}
+	return tool
+}
+
+// bare keeps of a schema what a model needs to write a value.
+func bare(s *jsonschema.Schema) *jsonschema.Schema {
+	if s == nil {
+		return nil
+	}
+	if s.Type == "" && s.Types == nil {
+		return &jsonschema.Schema{Types: []string{"string", "integer"}} // text or a ref
+	}
+	return &jsonschema.Schema{Type: s.Type, Types: s.Types, Enum: s.Enum, Items: bare(s.Items)}
+}
+
+// merged allows what either schema does, for an argument that two commands have.
+func merged(a, b *jsonschema.Schema) *jsonschema.Schema {
+	if a == nil {
+		return b
+	}
+	types := slices.Concat(a.Types, b.Types, []string{a.Type, b.Type})
+	types = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(types))), func(t string) bool { return t == "" })
+	if a.Type, a.Types = "", types; len(types) == 1 {
+		a.Type, a.Types = types[0], nil
+	}
+	if !slices.Equal(a.Enum, b.Enum) {
+		a.Enum = nil
+	}
+	if a.Items == nil {
+		a.Items = b.Items
+	}
+	return a
+}
+
+// helpWanted is the outcome of a call that asks for this command's help page.
+type helpWanted string
+
+func (h helpWanted) Error() string { return "help on " + string(h) }
+
+func runTool(table, covered command.Table) Tool {
+	var names []string
+	for _, c := range table {
+		if !slices.ContainsFunc(covered, func(other *command.Command) bool { return other == c || c.Base() != nil && other.Name == c.Base().Name }) {
+			names = append(names, c.Name)
+		}
+	}
+	schema := &jsonschema.Schema{Type: "object", Required: []string{"command"}, Properties: map[string]*jsonschema.Schema{
+		"command": {Type: "string"}, "args": {Type: "object"}, "tab": {Type: "integer"}, "help": {Type: "boolean"},
+	}}
+	return Tool{
+		Name: "run", Args: schema, Description: "Runs any command, or with help explains it. Others: " + strings.Join(names, " "),
+		Step: func(call map[string]any) (command.Step, error) {
+			name, _ := call["command"].(string)
+			args, isObject := call["args"].(map[string]any)
+			unknown := slices.ContainsFunc(slices.Collect(maps.Keys(call)), func(key string) bool { return schema.Properties[key] == nil })
+			if name == "" || unknown || !isObject && call["args"] != nil {
+				return command.Step{}, fault.BadRequest.Errorf(`give "command", with its arguments in the object "args"`)
+			}
+			if call["help"] == true {
+				return command.Step{}, helpWanted(name)
+			}
+			return stepOf(name, call["tab"], args)
+		},
+	}
+}
+
+func stepOf(name string, tab any, given map[string]any) (command.Step, error) {
+	id, isNumber := tab.(float64)
+	if tab != nil && (!isNumber || id < 1 || id > math.MaxInt32 || id != math.Trunc(id)) {
+		return command.Step{}, fault.BadRequest.Errorf(`"tab" must be an id from tabs`)
+	}
+	args := map[string]any{}
+	maps.Copy(args, given)
+	if fit, _ := args["fit"].(float64); name == "screenshot" && (fit == 0 || fit > MaxPicture) {
+		args["fit"] = MaxPicture
+	}
+	return command.Step{Command: name, Tab: browser.TabID(id), Args: args}, nil
+}

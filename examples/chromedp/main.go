@@ -111,9 +111,9 @@ func click(ctx context.Context, page *snapshot.Page, mouse *input.Mouse, what sn
 }
 
 // awaitRequest returns the id of the first request to a URL, once it has ended.
+// It polls, since a cdp.Session may report a request's end before its response.
 func awaitRequest(ctx context.Context, requests *netcap.Log, url string) (int, error) {
 	for {
-		changed := requests.Changed()
 		listing, err := requests.List(ctx, &netcap.Query{Filter: url})
 		if err != nil {
 			return 0, err
@@ -122,7 +122,7 @@ func awaitRequest(ctx context.Context, requests *netcap.Log, url string) (int, e
 			return listing.Items[0].ID, nil
 		}
 		select {
-		case <-changed:
+		case <-time.After(20 * time.Millisecond):
 		case <-ctx.Done():
 			return 0, context.Cause(ctx)
 		}

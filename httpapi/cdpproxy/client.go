@@ -133,7 +133,7 @@ func (c *client) forward(ctx context.Context, r *request, to *target) (any, erro
 // getFrameTree keeps a target's news of its frames back until the reply. The browser
 // lets events overtake its replies to an extension, and Playwright, which ignores
 // frames that it has not been told of, would then wait for ever.
-func (c *client) getFrameTree(ctx context.Context, r *request, t *target) (any, error) {
+func (c *client) getFrameTree(ctx context.Context, r *request, t *target) error {
 	err := c.link.Forward(ctx, c.lease, t.command(r.Method, r.Params), func(result []byte, err error) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -144,7 +144,7 @@ func (c *client) getFrameTree(ctx context.Context, r *request, t *target) (any, 
 	if err == nil {
 		t.treesAsked++
 	}
-	return nil, err
+	return err
 }
 
 // later replies with the outcome of work, which runs without the lock.

@@ -64,11 +64,11 @@ type peer struct {
 }
 
 func socketURL(h *testguarded.Host, tabs ...browser.TabID) string {
-	address := strings.Replace(h.URL, "http", "ws", 1) + "/devtools/browser?"
+	address := []byte(strings.Replace(h.URL, "http", "ws", 1) + "/devtools/browser?")
 	for _, tab := range tabs {
-		address += fmt.Sprintf("tab=%d&", tab)
+		address = fmt.Appendf(address, "tab=%d&", tab)
 	}
-	return address
+	return string(address)
 }
 
 func dial(t *testing.T, address string, header http.Header) (*websocket.Conn, int) {

@@ -52,7 +52,7 @@ func (c *client) dispatch(ctx context.Context, r *request) (any, error) {
 	case t == nil:
 		return c.forwardToAny(ctx, r)
 	case r.Method == "Page.getFrameTree":
-		return c.getFrameTree(ctx, r, t)
+		return nil, c.getFrameTree(ctx, r, t)
 	case t.parent != nil:
 	case r.Method == "Page.close" && t.origin == lent:
 		return c.closeTarget(ctx, r, t)

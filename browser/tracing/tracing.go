@@ -118,8 +118,10 @@ func Measure(ctx context.Context, s cdp.Session) (*Metrics, error) {
 			Value float64 `json:"value"`
 		} `json:"metrics"`
 	}
-	// It stays enabled, since calls may overlap.
-	protocol.Start(ctx, s, "Performance.enable", nil)
+	// getMetrics overtakes earlier commands, so this one is awaited. It stays enabled, since calls may overlap.
+	if err := protocol.Start(ctx, s, "Performance.enable", nil)(nil); err != nil {
+		return nil, err
+	}
 	if err := protocol.Start(ctx, s, "Performance.getMetrics", nil)(&reply); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,2 @@
+// Package endtoend tests the built programs as their users run them. It has only tests.
+package endtoend

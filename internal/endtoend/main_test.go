@@ -1,0 +1,60 @@
+package endtoend
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testhost"
+)
+
+// program is the built espai-host.
+var program string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "espai-endtoend-")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		program, err = installed.Build(context.Background(), "cmd/espai-host", dir)
+	}
+	if err != nil {
+		fmt.Println(err)
+		os.Exit(1)
+	}
+	m.Run()
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// start installs the host and starts a browser, which ends with the test.
+func start(t *testing.T, options testbrowser.Options) (*installed.Host, testhost.Client) {
+	t.Helper()
+	h, err := installed.Start(testbrowser.Context(t), program, installed.Home(t.TempDir()), options)
+	must(t, err)
+	t.Cleanup(func() { h.Chrome.Close() })
+	return h, testhost.Client{URL: h.URL()}
+}
+
+// output runs a program that must succeed, and whose output must hold each of parts.
+func output(t *testing.T, home installed.Home, command []string, parts ...string) string {
+	t.Helper()
+	out, err := home.Command(t.Context(), command[0], command[1:]...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", command, err, out)
+	}
+	for _, part := range parts {
+		if !strings.Contains(string(out), part) {
+			t.Errorf("%v: the output lacks %q:\n%s", command, part, out)
+		}
+	}
+	return string(out)
+}

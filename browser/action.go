@@ -101,6 +101,7 @@ func (r *run) mark() {
 	for id, f := range t.frames {
 		r.start.begun[id] = f.begun
 	}
+	t.effects.lastAction = r.start
 }
 
 // step is the part of an action that is its own: act on e, and verify.

@@ -92,7 +92,7 @@ func (t *Tab) Select(ctx context.Context, target snapshot.Target, values []strin
 }
 
 func (r *run) choose(ctx context.Context, f *snapshot.Field, values []string, attempt int) error {
-	if _, _, err := r.aim(ctx, f.Element, snapshot.Focus, attempt); err != nil {
+	if err := r.readyForFocus(ctx, f.Element, snapshot.Focus, attempt); err != nil {
 		return err
 	}
 	if f.Kind == snapshot.Select {

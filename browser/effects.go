@@ -41,6 +41,7 @@ type chooser struct {
 // effects are what a tab has done outside its page. The tab's lock guards them.
 type effects struct {
 	last       int
+	lastAction marks // as the tab's last action began
 	popups     []numbered[transport.Opened]
 	downloads  []numbered[Download]
 	chooser    numbered[chooser]

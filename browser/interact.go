@@ -36,18 +36,10 @@ func Focus(ctx context.Context, t *Tab, target snapshot.Target, options *ActionO
 }
 
 func (r *run) giveFocus(ctx context.Context, e *snapshot.Element, attempt int) error {
-	t := r.tab
-	p, _, err := r.aim(ctx, e, snapshot.Focus, attempt)
-	if err != nil {
+	if err := r.readyForFocus(ctx, e, snapshot.Focus, attempt); err != nil {
 		return err
 	}
 	r.sent = true
-	// A frame in another process fires no focus or blur events until it has had some input.
-	if e.FrameID() != get(t, func() string { return t.mainFrame }) && !t.mouse.Pressed() {
-		if err := t.mouse.Move(ctx, p, 0); err != nil {
-			return err
-		}
-	}
 	return e.SetFocus(ctx, true)
 }
 

@@ -25,13 +25,21 @@ type TypeOptions struct {
 	Submit bool // press Enter afterwards
 }
 
+// Validate reports a text that is too long to type.
+func (*TypeOptions) Validate(text string) error {
+	if len(text) > MaxTyped {
+		return fault.TooLarge.Errorf("type takes at most %d bytes, a key at a time; fill takes more", MaxTyped)
+	}
+	return nil
+}
+
 // Type types text with real keys, at the end of what the field holds, and returns
 // the value that results. A line break is inserted as text, never sent as Enter.
 // If the page moves the focus, typing stops, unless that is to the next box of a code.
 func (t *Tab) Type(ctx context.Context, target snapshot.Target, text string, options *TypeOptions) (*Result, error) {
 	opts := cmp.Or(options, &TypeOptions{})
-	if len(text) > MaxTyped {
-		return nil, fault.TooLarge.Errorf("type takes at most %d bytes, a key at a time; fill takes more", MaxTyped)
+	if err := opts.Validate(text); err != nil {
+		return nil, err
 	}
 	return t.actOn(ctx, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		f, err := e.Field(ctx)
@@ -75,9 +83,20 @@ func errNoField(f *snapshot.Field) error {
 	return fault.NotActionable.Errorf("%s is not that kind of control: use %s", f.Description, cmp.Or(verb, "click or key"))
 }
 
+// readyForFocus checks that a person could use e now.
+func (r *run) readyForFocus(ctx context.Context, e *snapshot.Element, purpose snapshot.Purpose, attempt int) error {
+	t := r.tab
+	p, _, err := r.aim(ctx, e, purpose, attempt)
+	// A frame in another process fires no focus or blur events until it has had some input.
+	if err == nil && e.FrameID() != get(t, func() string { return t.mainFrame }) && !t.mouse.Pressed() {
+		return t.mouse.Move(ctx, p, 0)
+	}
+	return err
+}
+
 // focus waits until f could be typed into, and puts the caret there.
 func (r *run) focus(ctx context.Context, f *snapshot.Field, caret snapshot.Caret, attempt int) (*snapshot.Typing, error) {
-	if _, _, err := r.aim(ctx, f.Element, snapshot.Keys, attempt); err != nil {
+	if err := r.readyForFocus(ctx, f.Element, snapshot.Keys, attempt); err != nil {
 		return nil, err
 	}
 	r.sent = true
@@ -230,7 +249,7 @@ func (t *Tab) Key(ctx context.Context, chord string, options *KeyOptions) (*Resu
 	}
 	return t.act(ctx, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		if !opts.Target.IsZero() {
-			if _, _, err := r.aim(ctx, e, snapshot.Focus, attempt); err != nil {
+			if err := r.readyForFocus(ctx, e, snapshot.Focus, attempt); err != nil {
 				return err
 			}
 		}

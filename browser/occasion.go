@@ -25,15 +25,6 @@ const (
 	ForNewTab   Occasion = "new_tab"          // the page has opened a tab
 )
 
-// Moment is a point in a tab's life. The zero Moment is when espai first used the tab.
-type Moment struct{ request, effect int }
-
-// Now returns the present moment. Take it before an action, to wait afterwards
-// for what the action caused and for nothing older.
-func Now(t *Tab) Moment {
-	return Moment{t.network.Last(), get(t, func() int { return t.effects.last })}
-}
-
 // Downloads returns the last 100 downloads that the tab has begun since espai first used it, oldest first.
 func Downloads(t *Tab) []Download {
 	return get(t, func() []Download { return since(t.effects.downloads, 0) })
@@ -45,13 +36,14 @@ func (t *Tab) occasionTest(c Condition, waited *Waited) test {
 	if c.URL != "" {
 		none += fmt.Sprintf(" with %q in its URL", budget.Clip(c.URL, 100))
 	}
+	from := get(t, func() marks { return t.effects.lastAction })
 	switch c.For {
 	case ForRequest, ForResponse:
-		return t.requestTest(c, fits, none, waited)
+		return t.requestTest(c.For, from, fits, none, waited)
 	case ForDownload:
-		return t.downloadTest(c.Since, fits, none, waited)
+		return t.downloadTest(from, fits, none, waited)
 	case ForNewTab:
-		return t.newTabTest(c.Since, fits, none, waited)
+		return t.newTabTest(from, fits, none, waited)
 	default:
 		return t.loadTest(c.For)
 	}
@@ -81,11 +73,11 @@ func (t *Tab) loadTest(state Occasion) test {
 	}
 }
 
-func (t *Tab) requestTest(c Condition, fits func(string) bool, none string, waited *Waited) test {
+func (t *Tab) requestTest(occasion Occasion, from marks, fits func(string) bool, none string, waited *Waited) test {
 	// One request is followed to its end, or a page that keeps asking would always have a later one in flight.
 	followed := 0
 	return func(context.Context) (string, error) {
-		requests := slices.DeleteFunc(t.network.Since(c.Since.request), func(q netcap.Request) bool { return !fits(q.URL) })
+		requests := slices.DeleteFunc(t.network.Since(from.request), func(q netcap.Request) bool { return !fits(q.URL) })
 		if len(requests) == 0 {
 			return none, nil
 		}
@@ -95,7 +87,7 @@ func (t *Tab) requestTest(c Condition, fits func(string) bool, none string, wait
 		}
 		followed, q.URL = q.ID, budget.Clip(q.URL, maxEventURL)
 		switch {
-		case c.For == ForRequest:
+		case occasion == ForRequest:
 		case q.Status == 0 && q.Error != "":
 			return fmt.Sprintf("request %d failed with %s, and was not sent again", q.ID, q.Error), nil
 		case q.Status == 0 || q.Pending:
@@ -106,7 +98,7 @@ func (t *Tab) requestTest(c Condition, fits func(string) bool, none string, wait
 	}
 }
 
-func (t *Tab) downloadTest(from Moment, fits func(string) bool, none string, waited *Waited) test {
+func (t *Tab) downloadTest(from marks, fits func(string) bool, none string, waited *Waited) test {
 	return func(context.Context) (string, error) {
 		for _, d := range slices.Backward(get(t, func() []Download { return since(t.effects.downloads, from.effect) })) {
 			switch {
@@ -124,7 +116,7 @@ func (t *Tab) downloadTest(from Moment, fits func(string) bool, none string, wai
 	}
 }
 
-func (t *Tab) newTabTest(from Moment, fits func(string) bool, none string, waited *Waited) test {
+func (t *Tab) newTabTest(from marks, fits func(string) bool, none string, waited *Waited) test {
 	return func(ctx context.Context) (string, error) {
 		popups := get(t, func() []transport.Opened { return since(t.effects.popups, from.effect) })
 		if len(popups) == 0 {

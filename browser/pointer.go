@@ -17,11 +17,19 @@ type ClickOptions struct {
 	input.ClickOptions
 }
 
+// Validate reports a number of clicks that is out of range.
+func (o *ClickOptions) Validate() error {
+	if o.Clicks < 0 || o.Clicks > input.MaxClicks {
+		return fault.BadRequest.Errorf("clicks must be from 1 to %d", input.MaxClicks)
+	}
+	return nil
+}
+
 // Click presses the target, at a visible point that is its own, and confirms that it got the click.
 func (t *Tab) Click(ctx context.Context, target snapshot.Target, options *ClickOptions) (*Result, error) {
 	opts := cmp.Or(options, &ClickOptions{})
-	if opts.Clicks < 0 || opts.Clicks > input.MaxClicks {
-		return nil, fault.BadRequest.Errorf("clicks must be from 1 to %d", input.MaxClicks)
+	if err := opts.Validate(); err != nil {
+		return nil, err
 	}
 	return t.actOn(ctx, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		err := r.click(ctx, e, attempt, opts.ClickOptions)

@@ -30,11 +30,19 @@ type ScreenshotOptions struct {
 	Refs   bool // draw each control's ref on it
 }
 
+// Validate reports options that contradict each other.
+func (o *ScreenshotOptions) Validate() error {
+	if o.Fit < 0 || o.Full && o.Within != 0 {
+		return fault.BadRequest.Errorf("fit cannot be negative, and full does not go with within")
+	}
+	return nil
+}
+
 // Screenshot takes a picture, also of a tab in the background, and leaves the page as it was.
 func (t *Tab) Screenshot(ctx context.Context, options *ScreenshotOptions) ([]byte, error) {
 	s := shot{tab: t, ScreenshotOptions: *cmp.Or(options, &ScreenshotOptions{})}
-	if s.Fit < 0 || s.Full && s.Within != 0 {
-		return nil, fault.BadRequest.Errorf("fit cannot be negative, and full does not go with within")
+	if err := s.Validate(); err != nil {
+		return nil, err
 	}
 	return using(ctx, t, needsPage, func(ctx context.Context) ([]byte, error) {
 		if !s.Full && s.Within == 0 && s.Fit == 0 && !s.Refs {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/espai/espai/internal/fault"
@@ -22,6 +23,20 @@ type ScrollOptions struct {
 	Until string
 }
 
+// Validate reports options that say nothing, or two things.
+func (o *ScrollOptions) Validate() error {
+	offset := cmp.Or(o.By, o.To)
+	switch {
+	case o.By != nil && o.To != nil, offset != nil && o.Until != "":
+		return fault.BadRequest.Errorf("give only one of by, to and until")
+	case !o.Target.IsZero():
+		return o.Target.Validate()
+	case offset == nil && strings.TrimSpace(o.Until) == "":
+		return fault.BadRequest.Errorf(`give "by":[x,y], "to":[x,y], "until":"text", or a target to bring into view`)
+	}
+	return nil
+}
+
 // Scrolled is where a scroll ended.
 type Scrolled struct {
 	Position [2]int `json:"position"` // x and y
@@ -33,11 +48,8 @@ type Scrolled struct {
 func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, error) {
 	opts := cmp.Or(options, &ScrollOptions{})
 	offset := cmp.Or(opts.By, opts.To)
-	if opts.By != nil && opts.To != nil || offset != nil && opts.Until != "" {
-		return nil, fault.BadRequest.Errorf("give only one of by, to and until")
-	}
-	if offset == nil && opts.Until == "" && opts.Target.IsZero() {
-		return nil, fault.BadRequest.Errorf(`give "by":[x,y], "to":[x,y], "until":"text", or a target to bring into view`)
+	if err := opts.Validate(); err != nil {
+		return nil, err
 	}
 	return t.act(ctx, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
 		if offset == nil && opts.Until == "" {

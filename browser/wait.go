@@ -27,10 +27,9 @@ type Condition struct {
 	// URL is a part of the tab's address or, if For names a request, a response,
 	// a download or a new tab, of that one's.
 	URL string
+	// For counts requests, downloads and new tabs from when the tab's last action
+	// began, so a wait finds what that caused, even if it is over, and nothing older.
 	For Occasion
-	// Since leaves out the requests, downloads and new tabs from before a moment. With
-	// the zero Moment the latest that fits counts, even if it came before the wait.
-	Since Moment
 	// JS is an expression, or a function's body, that gives a truthy value. It runs again and again.
 	JS string
 	// NetworkIdle is 500 ms with no request in flight, event streams and sockets aside.
@@ -39,7 +38,7 @@ type Condition struct {
 
 // Validate reports a condition that has no field set.
 func (c Condition) Validate() error {
-	if c == (Condition{Since: c.Since}) {
+	if c == (Condition{}) {
 		return fault.BadRequest.Errorf("there is nothing to wait for: give sel, text, gone, url, js, network_idle or for")
 	}
 	switch c.For {

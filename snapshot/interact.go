@@ -52,18 +52,11 @@ func (e *Element) Highlight(ctx context.Context, lasting time.Duration) error {
 
 // WatchTap watches for a touch on e, and for the click that follows. scrolled is from [Element.Aim].
 func (e *Element) WatchTap(ctx context.Context, scrolled bool) (*Watch, error) {
+	w := e.doc.expecting(ctx)
 	if err := e.doc.call(ctx, nil, "watchTap", e.id, scrolled); err != nil {
 		return nil, err
 	}
-	w := e.doc.watching(ctx)
-	for d := e.doc.parent; d != nil; d = d.parent {
-		w.outer = append(w.outer, d)
-		if err := d.call(ctx, nil, "watchStrayPress"); err != nil {
-			_, _ = w.End(ctx)
-			return nil, err
-		}
-	}
-	return w, nil
+	return w, w.watchOuter(ctx)
 }
 
 // Form is a form that is ready to be submitted.

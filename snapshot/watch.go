@@ -34,10 +34,6 @@ func (d *document) expecting(ctx context.Context) *Watch {
 	return &Watch{doc: d, verdict: d.start(ctx, "awaitVerdict", true)}
 }
 
-func (d *document) watching(ctx context.Context) *Watch {
-	return &Watch{doc: d, verdict: d.start(ctx, "awaitVerdict")}
-}
-
 // WatchPress checks that the pointer is on the element, as Hovered does but for a
 // press, and then watches for that many clicks. With 0 the press alone is enough.
 func (e *Element) WatchPress(ctx context.Context, clicks int) (*Watch, error) {
@@ -45,14 +41,19 @@ func (e *Element) WatchPress(ctx context.Context, clicks int) (*Watch, error) {
 	if _, err := e.doc.aim(ctx, "arrive", e.id, map[string]any{"purpose": Press, "clicks": clicks}); err != nil {
 		return nil, err
 	}
-	for d := e.doc.parent; d != nil; d = d.parent {
+	return w, w.watchOuter(ctx)
+}
+
+// watchOuter stops a press that lands in a document around the target's.
+func (w *Watch) watchOuter(ctx context.Context) error {
+	for d := w.doc.parent; d != nil; d = d.parent {
 		w.outer = append(w.outer, d)
 		if err := d.call(ctx, nil, "watchStrayPress"); err != nil {
-			_, _ = w.End(ctx)
-			return nil, err
+			_, _ = w.End(ctx) // err is the news
+			return err
 		}
 	}
-	return w, nil
+	return nil
 }
 
 // WatchDrop watches for a drag to end on the element. It keeps the browser from

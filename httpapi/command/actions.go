@@ -77,6 +77,17 @@ type clickArgs struct {
 	Clicks int          `json:"clicks,omitzero" jsonschema:"2 for a double click"`
 }
 
+func (a clickArgs) options() (*browser.ClickOptions, error) {
+	options, err := a.hoverArgs.options()
+	options.Button, options.Clicks = a.Button, a.Clicks
+	return options, cmp.Or(err, options.Validate())
+}
+
+func (a clickArgs) Validate() error {
+	_, err := a.options()
+	return cmp.Or(a.TargetArgs.Validate(), err)
+}
+
 type keyArgs struct {
 	Key string `json:"key" jsonschema:"a key or a chord: Enter, a, Control+a"`
 	hoverArgs
@@ -96,7 +107,11 @@ type scrollArgs struct {
 	ActionArgs
 }
 
-func (a scrollArgs) Validate() error { return a.validateOptional() }
+func (a scrollArgs) options() *browser.ScrollOptions {
+	return &browser.ScrollOptions{ActionOptions: *a.Options(), Target: a.Target(), By: a.By, To: a.To, Until: a.Until}
+}
+
+func (a scrollArgs) Validate() error { return a.options().Validate() }
 
 type dragArgs struct {
 	TargetArgs
@@ -120,7 +135,6 @@ func actionRows() Table {
 			Help:    "It scrolls the target into view, hovers its row if only that shows it, presses a point that is its own, and confirms that it got the click.",
 		}, func(ctx context.Context, tab *browser.Tab, a clickArgs) (Acted, error) {
 			options, _ := a.options() // validated
-			options.Button, options.Clicks = a.Button, a.Clicks
 			return Report(tab.Click(ctx, a.Target(), options))
 		}),
 
@@ -144,7 +158,7 @@ func actionRows() Table {
 			Name: "scroll", Group: groupAct, Example: `{"by":[0,800]}`,
 			Summary: `Or "to":[0,0], or "until":"TEXT"; in a target, else the window or main pane. A target alone comes into view.`,
 		}, func(ctx context.Context, tab *browser.Tab, a scrollArgs) (Acted, error) {
-			return Report(tab.Scroll(ctx, &browser.ScrollOptions{ActionOptions: *a.Options(), Target: a.Target(), By: a.By, To: a.To, Until: a.Until}))
+			return Report(tab.Scroll(ctx, a.options()))
 		}),
 
 		OnTab(Spec{

@@ -59,7 +59,6 @@ type Command struct {
 	timesItself bool // its arguments have their own timeout_ms
 	base        *Command
 	preset      map[string]any
-	before      func(*browser.Tab) // told that the command is about to run
 	bind        func(args []byte) (handler, error)
 }
 
@@ -185,9 +184,6 @@ func (c *Call) Run(ctx context.Context, b *browser.Browser, tab browser.TabID) (
 	if err != nil {
 		return nil, err
 	}
-	if c.Command.before != nil {
-		c.Command.before(t)
-	}
 	result, err := c.handle(ctx, b, t)
 	if err != nil {
 		return nil, err
@@ -200,14 +196,7 @@ type Table []*Command
 
 // Core returns the commands that need only a browser.
 func Core() Table {
-	actions := &moments{}
-	table := slices.Concat(tabRows(), readRows(), actionRows(), fieldRows(), waitRows(actions), captureRows(), catalogueRows(), environmentRows(), cdpRows())
-	for _, c := range table {
-		if c.Result == reflect.TypeFor[Acted]() {
-			c.before = actions.note
-		}
-	}
-	return table
+	return slices.Concat(tabRows(), readRows(), actionRows(), fieldRows(), waitRows(), captureRows(), catalogueRows(), environmentRows(), cdpRows())
 }
 
 // Lookup finds a command by name. The error names the nearest one.

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/espai/espai/browser"
@@ -13,6 +14,14 @@ type typeArgs struct {
 	Clear  bool   `json:"clear,omitzero"  jsonschema:"delete what is there first"`
 	Submit bool   `json:"submit,omitzero" jsonschema:"press Enter afterwards"`
 	ActionArgs
+}
+
+func (a typeArgs) options() *browser.TypeOptions {
+	return &browser.TypeOptions{ActionOptions: *a.Options(), Clear: a.Clear, Submit: a.Submit}
+}
+
+func (a typeArgs) Validate() error {
+	return cmp.Or(a.TargetArgs.Validate(), a.options().Validate(a.Text))
 }
 
 type formField struct {
@@ -67,7 +76,7 @@ func fieldRows() Table {
 			Summary: `Real keys, after what is there unless "clear":true. submit presses Enter. Returns the value.`,
 			Help:    "A line break is inserted as text. If the page moves the focus, typing stops, unless that is to the next box of a code. At most 20,000 bytes.",
 		}, func(ctx context.Context, tab *browser.Tab, a typeArgs) (Acted, error) {
-			return Report(tab.Type(ctx, a.Target(), a.Text, &browser.TypeOptions{ActionOptions: *a.Options(), Clear: a.Clear, Submit: a.Submit}))
+			return Report(tab.Type(ctx, a.Target(), a.Text, a.options()))
 		}),
 
 		OnTab(Spec{

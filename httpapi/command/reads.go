@@ -1,9 +1,12 @@
 package command
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/espai/espai/browser"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -34,6 +37,13 @@ type findArgs struct {
 	readArgs
 }
 
+func (a findArgs) Validate() error {
+	if strings.TrimSpace(a.Text) == "" {
+		return fault.BadRequest.Errorf("there is no text to find")
+	}
+	return nil
+}
+
 type queryArgs struct {
 	Selector string `json:"sel"            jsonschema:"CSS, which reaches into shadow roots and frames"`
 	Since    int    `json:"since,omitzero" jsonschema:"how many matches to skip"`
@@ -47,6 +57,12 @@ type screenshotArgs struct {
 	Fit    int    `json:"fit,omitzero"    jsonschema:"scale down to at most this many pixels a side"`
 	Refs   bool   `json:"refs,omitzero"   jsonschema:"draw the refs on it"`
 }
+
+func (a screenshotArgs) options() *browser.ScreenshotOptions {
+	return &browser.ScreenshotOptions{Full: a.Full, Within: int(a.Within), JPEG: a.Format == "jpeg", Fit: a.Fit, Refs: a.Refs}
+}
+
+func (a screenshotArgs) Validate() error { return a.options().Validate() }
 
 type titleResult struct {
 	Title string `json:"title"`
@@ -92,15 +108,8 @@ func readRows() Table {
 			Name: "screenshot", Group: groupRead, ReadOnly: true, Example: "fit=1600",
 			Summary: "A PNG (curl -o FILE). Also full=1, within=REF, format=jpeg, refs=1 to draw the refs.",
 		}, func(ctx context.Context, tab *browser.Tab, a screenshotArgs) (*Blob, error) {
-			blob := &Blob{Type: "image/png"}
-			if a.Format == "jpeg" {
-				blob.Type = "image/jpeg"
-			}
-			var err error
-			blob.Data, err = tab.Screenshot(ctx, &browser.ScreenshotOptions{
-				Full: a.Full, Within: int(a.Within), JPEG: a.Format == "jpeg", Fit: a.Fit, Refs: a.Refs,
-			})
-			return blob, err
+			data, err := tab.Screenshot(ctx, a.options())
+			return &Blob{Type: "image/" + cmp.Or(a.Format, "png"), Data: data}, err
 		}),
 
 		OnTab(Spec{Name: "title", Group: groupRead, ReadOnly: true, Example: "-", Summary: "The title, from the live page."},

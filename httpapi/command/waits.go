@@ -107,7 +107,7 @@ func eval(ctx context.Context, tab *browser.Tab, a evalArgs) (*browser.Evaluatio
 	return browser.EvalIn(ctx, tab, frame, a.JS)
 }
 
-func waitRows(actions *moments) Table {
+func waitRows() Table {
 	const counts = "A request, download or new tab counts from when the tab's last action began, so wait after the click. Of several, it gives the latest."
 	wait := OnTab(Spec{
 		Name: "wait", Group: groupWait, Example: `{"text":"Saved"}`,
@@ -115,7 +115,6 @@ func waitRows(actions *moments) Table {
 		Help:    "Conditions that are given together must hold together. " + counts,
 	}, func(ctx context.Context, tab *browser.Tab, a waitArgs) (waited, error) {
 		condition, _ := a.condition() // validated
-		condition.Since = actions.of(tab)
 		result, err := tab.Wait(ctx, condition)
 		return waited{err == nil, result}, err
 	})

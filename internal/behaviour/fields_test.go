@@ -81,6 +81,14 @@ func TestTypingOpensACombobox(t *testing.T) {
 	})
 }
 
+func TestAFieldInAnotherSitesFrameGetsFocusEvents(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<iframe src="`+crossSite(h, `<input aria-label=Card onfocus="say('focus')">`)+`"></iframe>`)
+		tab.Post("fill", `{"name":"Card","text":"4242"}`).OK()
+		tab.Shows("await logged(1)", `["focus"]`)
+	})
+}
+
 func TestKey(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<input id=a aria-label=A><input id=b aria-label=B value=old>

@@ -139,6 +139,7 @@ func (r *run) perform(ctx context.Context, work func(context.Context) error) (*R
 			defer done()
 		}
 		defer t.intercept()()
+		defer t.network.Prompting()()
 		defer func() {
 			if r.activity != nil {
 				r.activity.End(ctx)

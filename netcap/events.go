@@ -128,6 +128,7 @@ func (l *Log) announce(e *entry, url string) {
 	if e.Type != "document" {
 		markRecurring(e, l.entries)
 	}
+	e.prompted = l.prompts > 0 && !e.Recurring
 	if i := slices.Index(l.early, e); i >= 0 {
 		l.early = slices.Delete(l.early, i, i+1)
 	}

@@ -74,6 +74,7 @@ type Log struct {
 	last     int
 	bytes    int
 	dropped  int
+	prompts  int
 	changed  chan struct{}
 	masked   map[string]bool // see MaskHeader
 	rescuing int             // request bodies being fetched

@@ -97,6 +97,18 @@ func patternOf(method, url string) string {
 	return pattern.String()
 }
 
+// Prompting says that the requests from now until done is called may be an action's.
+// They set no beat, so that actions at a steady pace are not taken for polling.
+func (l *Log) Prompting() (done func()) {
+	add := func(n int) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.prompts += n
+	}
+	add(1)
+	return func() { add(-1) }
+}
+
 // markRecurring compares a new request with the last two of its pattern.
 func markRecurring(e *entry, earlier []*entry) {
 	const ( // seconds
@@ -106,7 +118,7 @@ func markRecurring(e *entry, earlier []*entry) {
 	)
 	var previous *entry
 	for _, other := range slices.Backward(earlier) {
-		if other.pattern != e.pattern || other.requestID == e.requestID {
+		if other.pattern != e.pattern || other.requestID == e.requestID || other.prompted {
 			continue
 		}
 		if previous != nil {

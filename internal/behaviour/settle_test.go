@@ -59,6 +59,15 @@ let timer; c.oninput = () => { clearTimeout(timer); timer = setTimeout(async () 
 	})
 }
 
+func TestActionsAtASteadyPaceAreNotTakenForPolling(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<button onclick="fetch('`+replying(h, 201, "")+`', {method: 'POST'})">Save</button>`)
+		for range 8 {
+			tab.Post("click", `{"name":"Save"}`).OK(" 201")
+		}
+	})
+}
+
 func TestChangesLeaveOutWhatWasTicking(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<style>@keyframes s{to{rotate:1turn}}</style><i style="display:inline-block;animation:s 1s infinite">*</i>

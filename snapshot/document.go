@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
 
@@ -39,6 +40,8 @@ type document struct {
 	node     string      // the Document's handle
 	pierces  bool        // whether the script sees closed shadow roots
 	listened map[int]int // what the script has been told of listeners
+
+	steady atomic.Bool // the last survey found the listeners unchanged
 
 	blocks []block        // guarded by page.mu
 	frames map[int]string // frame ids by their element's id; guarded by page.mu
@@ -75,17 +78,19 @@ func (d *document) install(ctx context.Context) error {
 		world, d.pierces = find(ctx, d.session, d.frameID)
 	}
 	earlier := cmp.Or(d.earlier, &document{})
-	params := protocol.Params{"expression": fmt.Sprintf("%s(%q, %q)", script(), d.token, earlier.token), "silent": true}
+	params := protocol.Params{
+		"functionDeclaration": script(), "arguments": []protocol.Params{{"value": d.token}, {"value": earlier.token}}, "silent": true,
+	}
 	if d.pierces {
 		params["uniqueContextId"] = world.UniqueID
 	} else {
 		if world.ID, err = d.isolatedWorld(ctx); err != nil {
 			return err
 		}
-		params["contextId"] = world.ID
+		params["executionContextId"] = world.ID
 	}
 	var started evaluation
-	if err := call(ctx, d.session, "Runtime.evaluate", params, &started); err != nil {
+	if err := call(ctx, d.session, "Runtime.callFunctionOn", params, &started); err != nil {
 		return err
 	}
 	if err := started.thrown(); err != nil {

@@ -82,15 +82,12 @@ type walkOptions struct {
 
 // outline walks the document and its frames. keep, which may be nil, gets a line whatever it is.
 func (d *document) outline(ctx context.Context, options walkOptions, keep *Element) (*outline, error) {
-	if err := d.survey(ctx); err != nil {
-		return nil, err
-	}
 	own := options
 	if keep != nil && keep.doc == d {
 		own.Keep = keep.id
 	}
 	var text string
-	if err := d.call(ctx, &text, "outline", own); err != nil {
+	if err := d.surveyed(ctx, &text, "outline", own); err != nil {
 		return nil, err
 	}
 	o := &outline{doc: d, lines: make([]line, 0, strings.Count(text, "\n"))}

@@ -178,7 +178,7 @@ func (p *Page) Controls(ctx context.Context, everywhere bool) ([]Control, error)
 			}
 			place, err := d.placer(ctx)
 			if err == nil {
-				err = cmp.Or(d.survey(ctx), d.call(ctx, &found, "controlsInView", everywhere && d.parent == nil))
+				err = d.surveyed(ctx, &found, "controlsInView", everywhere && d.parent == nil)
 			}
 			for _, f := range found {
 				if f.Frame {

@@ -12,9 +12,9 @@ var scriptFiles embed.FS
 
 // scriptOrder puts each file after those whose constants it reads while loading.
 var scriptOrder = strings.Fields(`dom strings refs listeners roles names guess states hover walk items outline text html
-	query target aim gesture field options files scroll seek collect activity locate interact inspect api`)
+	query target aim gesture field options files scroll seek collect activity locate interact inspect parts api`)
 
-// script is an expression whose value is the `start` function of api.js.
+// script is a function that runs `start` of api.js. Its text never varies, so a renderer compiles it once.
 var script = sync.OnceValue(func() string {
 	var joined strings.Builder
 	for _, name := range scriptOrder {
@@ -26,5 +26,5 @@ var script = sync.OnceValue(func() string {
 	}
 	// Every document is sent the script, and a third of it is comments and indentation.
 	bare := regexp.MustCompile(`(?m)^\s*(//.*\n|/\*\*([^*]|\*[^/])*\*/\n)|^ +`).ReplaceAllString(joined.String(), "")
-	return "(() => {'use strict';\n" + bare + "return start})()"
+	return "function (fresh, earlier) {'use strict';\n" + bare + "return start(fresh, earlier)}"
 })

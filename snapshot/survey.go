@@ -79,9 +79,39 @@ func (d *document) survey(ctx context.Context) error {
 	if err := d.findClosedRoots(ctx); err != nil {
 		return err
 	}
+	_, err := d.tellListeners(ctx, d.askListeners(ctx))
+	return err
+}
+
+// surveyed surveys, and then calls a method. While listeners have been staying as
+// they are it sends both at once, and calls again only if they have not.
+func (d *document) surveyed(ctx context.Context, result any, method string, args ...any) error {
+	if err := d.findClosedRoots(ctx); err != nil {
+		return err
+	}
+	listeners := d.askListeners(ctx)
+	var early func(any) error
+	if d.steady.Load() {
+		early = d.start(ctx, method, args...)
+	}
+	changed, err := d.tellListeners(ctx, listeners)
+	switch d.steady.Store(!changed); {
+	case err != nil:
+		return err
+	case early != nil && !changed:
+		return early(result)
+	}
+	return d.call(ctx, result, method, args...)
+}
+
+func (d *document) askListeners(ctx context.Context) (wait func(any) error) {
+	return protocol.Start(ctx, d.session, "DOMDebugger.getEventListeners", protocol.Params{"objectId": d.node, "depth": -1, "pierce": true})
+}
+
+func (d *document) tellListeners(ctx context.Context, listeners func(any) error) (changed bool, err error) {
 	unlock, err := d.lock(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer unlock()
 	var found struct {
@@ -90,9 +120,8 @@ func (d *document) survey(ctx context.Context) error {
 			Node int    `json:"backendNodeId"`
 		} `json:"listeners"`
 	}
-	params := protocol.Params{"objectId": d.node, "depth": -1, "pierce": true}
-	if err := d.checked(call(ctx, d.session, "DOMDebugger.getEventListeners", params, &found)); err != nil {
-		return err
+	if err := d.checked(listeners(&found)); err != nil {
+		return false, err
 	}
 	heard, counts := map[int]int{}, map[int]int{}
 	for _, l := range found.Listeners {
@@ -103,7 +132,7 @@ func (d *document) survey(ctx context.Context) error {
 	}
 	maps.DeleteFunc(heard, func(node, _ int) bool { return counts[node] >= rootListeners })
 	if maps.Equal(heard, d.listened) {
-		return nil
+		return false, nil
 	}
 	var fresh []int
 	for node := range heard {
@@ -120,7 +149,7 @@ func (d *document) survey(ctx context.Context) error {
 	if err == nil {
 		d.listened = heard
 	}
-	return err
+	return true, err
 }
 
 // withNodes brings nodes that the debugger knows into the script's world, and

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -113,11 +112,12 @@ func (p *Page) matches(ctx context.Context, t Target) (matches []*Element, simil
 	all, err := read(ctx, p, 0, func(root *Element) ([]candidates, error) {
 		all, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (candidates, []int, error) {
 			c := candidates{doc: d}
-			survey := d.survey
-			if t.Selector != "" {
-				survey = d.findClosedRoots
+			var err error
+			if t.Selector == "" {
+				err = d.surveyed(ctx, &c, "findTargets", wanted)
+			} else if err = d.findClosedRoots(ctx); err == nil {
+				err = d.call(ctx, &c, "findTargets", wanted)
 			}
-			err := cmp.Or(survey(ctx), d.call(ctx, &c, "findTargets", wanted))
 			return c, c.Frames, err
 		})
 		return all, err

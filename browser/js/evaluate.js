@@ -8,20 +8,24 @@
  */
 async function evaluate(code) {
   const { toString: tagOf, hasOwnProperty: owns } = {};
-  /** @type {Record<string, string>} */
-  const escapes = { '"': '\\"', "\\": "\\\\" };
-  const controls =
-    "\0\x01\x02\x03\x04\x05\x06\x07\b\t\n\v\f\r\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f";
-  for (let i = 0; i < 32; i++) escapes[controls[i]] = `\\u00${i >> 4}${"0123456789abcdef"[i & 15]}`;
 
   /** @param {string} text */
   function quote(text) {
     let out = '"';
     for (let i = 0; i < text.length; i++) {
       const c = text[i];
-      out += c < " " || c === '"' || c === "\\" ? escapes[c] : c;
+      out += c === '"' || c === "\\" ? `\\${c}` : c < " " ? escapeControl(c) : c;
     }
     return `${out}"`;
+  }
+
+  /** @param {string} c */
+  function escapeControl(c) {
+    const controls =
+      "\0\x01\x02\x03\x04\x05\x06\x07\b\t\n\v\f\r\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f";
+    let code = 0;
+    while (controls[code] !== c) code++;
+    return c === "\n" ? "\\n" : `\\u00${code >> 4}${"0123456789abcdef"[code & 15]}`;
   }
 
   /**

@@ -32,6 +32,7 @@ function start(fresh, earlier) {
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
   ...inspectMethods,
+  ...partMethods,
   addClosedRoots,
   addListening,
   aim: takeAim,

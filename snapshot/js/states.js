@@ -66,18 +66,27 @@ const isReadOnly = (el) => matches(el, "input[readonly], textarea[readonly], [ar
  * @param {Element} el
  */
 function linkTarget(el) {
-  let href = attr(el, "href") ?? attr(el, "xlink:href");
-  if (!href || href === "#" || /^\s*javascript:/i.test(href)) return "";
-  if (!/^(#|\/(?!\/))[\w\-./#?=&%:,()+~]*$/.test(href) || page.rebased) {
-    const url = URL.parse(href, document.baseURI);
-    if (!url) return "";
-    url.username = url.password = "";
-    href = url.href.replaceAll(" ", "%20");
-    if (href.startsWith(`${page.url}#`)) href = url.hash;
-    else if (url.origin === page.origin && url.host) href = href.slice(url.origin.length);
-    else if (url.protocol === page.protocol) href = href.slice(url.protocol.length);
+  const written = attr(el, "href") ?? attr(el, "xlink:href");
+  if (!written || written === "#") return "";
+  // Parsing a URL costs more than all the rest of a link's line, and most are written in their final form.
+  const plain = PLAIN_URL.test(written) && (written[0] === "h" || !page.rebased);
+  let href = plain ? written : resolved(written);
+  if (page.origin && href[0] !== "/" && href[0] !== "#") {
+    if (href.startsWith(page.url) && href[page.url.length] === "#") href = href.slice(page.url.length);
+    else if (href.startsWith(page.origin) && href[page.origin.length] === "/") href = href.slice(page.origin.length);
+    else if (href.startsWith(`${page.protocol}//`)) href = href.slice(page.protocol.length);
   }
-  return ` ${cut(href, MAX_LINK)}`;
+  return href && ` ${cut(href, MAX_LINK)}`;
+}
+
+const PLAIN_URL = /^(#|\/(?!\/)|https?:\/\/[a-z\d.-]+\/)[\w\-./#?=&%:,;()+~!*@]*$/;
+
+/** @param {string} href */
+function resolved(href) {
+  const url = URL.parse(href, document.baseURI);
+  if (!url || url.protocol === "javascript:") return "";
+  if (url.username || url.password) url.username = url.password = "";
+  return url.href.replaceAll(" ", "%20");
 }
 
 /** The address that links are relative to. That is the tab's, so a frame's links are written in full. */

@@ -10,7 +10,10 @@ const squeeze = (text) => text.replace(SPACING, " ").trim();
  * Quotes text so that it can neither end its string nor begin a line.
  * @param {string} text
  */
-const quote = (text) => JSON.stringify(text.toWellFormed()).replace(/[\x85\u2028\u2029]/g, "\\n");
+function quote(text) {
+  if (!/[^ !#-[\]-~\xa0-\u2027\u202a-\ud7ff]/.test(text)) return `"${text}"`;
+  return JSON.stringify(text.toWellFormed()).replace(/[\x85\u2028\u2029]/g, "\\n");
+}
 
 /**
  * @param {string} text
@@ -20,7 +23,7 @@ const cut = (text, length) =>
   text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
 
 /** @param {string} text */
-const hasWord = (text) => /[\p{L}\p{N}]/u.test(text);
+const hasWord = (text) => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);
 
 /** @param {string} text */
 const folded = (text) => squeeze(text.replace(/[\u00ad\u200b]/g, "")).toLowerCase();

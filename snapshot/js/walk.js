@@ -169,6 +169,8 @@ function walk(root, { keep, ticks } = {}) {
     if (block || ticksNow) flush(block);
     else if (!inline && text) text += " ";
     const hints = hintsOf(el);
+    // Most of a page's elements are links of plain text, which need none of what follows.
+    if (tag === "a" && !hints && shown && !ticksNow && overflow === "visible" && addPlainLink(el, block)) return;
     const cursor = style.cursor;
     parent = el;
     visible = shown;
@@ -194,6 +196,24 @@ function walk(root, { keep, ticks } = {}) {
     muted = outerMuted;
     preformatted = outerPreformatted;
     ticking = outerTicking;
+  }
+
+  /**
+   * @param {Element} el an anchor with no attribute that could change its role or name
+   * @param {boolean} block
+   */
+  function addPlainLink(el, block) {
+    const only = firstChildOf(el);
+    if (!only || typeOf(only) !== TEXT || nextSiblingOf(only)) return false;
+    const name = squeeze(/** @type {Text} */ (only).data);
+    if (name.length > MAX_NAME || !hasWord(name) || attr(el, "href") === null) return false;
+    flush(false);
+    const item = newItem(el, "link", name, stamp, ticking | (joined ? JOINED : 0) | (el === focused ? FOCUSED : 0));
+    item.control = true;
+    item.states = linkTarget(el);
+    out.push(item);
+    joined = !block;
+    return true;
   }
 
   /**

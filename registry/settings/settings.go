@@ -20,8 +20,10 @@ import (
 // capitals, and the tag env names another. The tags range, oneof and form, on
 // each item of a list, say which values it takes.
 type sections struct {
-	Fetch  Fetch  `toml:"fetch"`
-	Search Search `toml:"search"`
+	Fetch     Fetch     `toml:"fetch"`
+	Search    Search    `toml:"search"`
+	Model     Model     `toml:"model"`
+	Directory Directory `toml:"directory"`
 }
 
 // Fetch is the section [fetch]. Here and in the others, zero means the default.
@@ -51,6 +53,20 @@ type Search struct {
 	} `toml:"duckduckgo"`
 }
 
+// Model is the section [model]: an OpenAI-compatible chat endpoint, for proof specs.
+type Model struct {
+	BaseURL   string `toml:"base_url" form:"url"`
+	APIKey    Secret `toml:"api_key"  form:"word"`
+	Name      string `toml:"name"     form:"word"`
+	TimeoutMS int    `toml:"timeout_ms" range:"1 3600000"`
+}
+
+// Directory is the section [directory]: a hosted directory of proof specs and API maps.
+type Directory struct {
+	URL   string `toml:"url"   form:"url"`
+	Token Secret `toml:"token" form:"word"`
+}
+
 // Secret is a key. It is masked when printed, logged or encoded: convert it to a string to use it.
 type Secret string
 
@@ -78,6 +94,12 @@ func (s *Settings) Fetch() (Fetch, error) { return section(s, "fetch", s.values.
 
 // Search returns the section [search].
 func (s *Settings) Search() (Search, error) { return section(s, "search", s.values.Search) }
+
+// Model returns the section [model].
+func (s *Settings) Model() (Model, error) { return section(s, "model", s.values.Model) }
+
+// Directory returns the section [directory].
+func (s *Settings) Directory() (Directory, error) { return section(s, "directory", s.values.Directory) }
 
 func section[T any](s *Settings, name string, values T) (zero T, _ error) {
 	i := slices.IndexFunc(s.Mistakes, func(m Mistake) bool { return m.section == "" || m.section == name })

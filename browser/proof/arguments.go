@@ -1,0 +1,156 @@
+package proof
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/espai/espai/internal/budget"
+	"github.com/espai/espai/internal/fault"
+)
+
+const (
+	maxArgumentBytes = 1 << 20
+	// maxExpanded bounds a spec's texts with their arguments in them, since one may be taken many times.
+	maxExpanded = 8 << 20
+	mask        = "••••"
+)
+
+var secretWords = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|(\b|_)(pwd?|pass|pin|otp|token|api_?key|cvv|cvc)(\b|_)`)
+
+// isSecret reports whether an argument is known for a password before its field is found.
+func (s *Spec) isSecret(key string) bool {
+	if p := s.InputSchema.Properties[key]; secretWords.MatchString(key) || p != nil && (p.Format == "password" || p.WriteOnly) {
+		return true
+	}
+	return slices.ContainsFunc(s.Act, func(a Action) bool {
+		return a.Op == "fill" && slices.Contains(keysIn(a.Value), key) && secretWords.MatchString(a.Target.Name)
+	})
+}
+
+// bind checks arguments against the schema, adds its defaults, and tells hidden of the secret ones.
+func (s *Spec) bind(args map[string]any, hidden *secrets) (values, error) {
+	data, err := json.Marshal(args) // a Go caller's may be of any type
+	if len(data) > maxArgumentBytes {
+		return nil, fault.TooLarge.Errorf("the arguments are over 1 MiB; nothing was done")
+	}
+	var given map[string]any
+	if err = cmp.Or(err, json.Unmarshal(data, &given)); err != nil {
+		return nil, fault.BadRequest.Errorf("the arguments are not JSON (%w); nothing was done", err)
+	}
+	all := map[string]any{}
+	for key, property := range s.InputSchema.Properties {
+		var value any
+		if json.Unmarshal(property.Default, &value) == nil && value != nil {
+			all[key] = value
+		}
+	}
+	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil })
+	maps.Copy(all, given)
+	bound := values{}
+	for key, value := range all {
+		bound[key] = asText(value)
+		if _, isFlag := value.(bool); !isFlag && s.InputSchema.Properties[key] != nil && s.isSecret(key) {
+			hidden.add(bound[key])
+		}
+	}
+	if cause := cmp.Or(s.misfit(all), s.unusable(bound)); cause != "" {
+		return nil, fault.BadRequest.Errorf("%s; nothing was done", budget.Clip(hidden.hide(cause), 500))
+	}
+	return bound, nil
+}
+
+func (s *Spec) misfit(args map[string]any) (cause string) {
+	schema := s.InputSchema
+	open := schema.PatternProperties != nil || schema.AdditionalProperties != nil && schema.AdditionalProperties.Not == nil
+	for _, key := range slices.Sorted(maps.Keys(args)) {
+		if schema.Properties[key] == nil && !open {
+			return "the spec takes no argument " + quote(key) + s.nearestArgument(key)
+		}
+	}
+	for _, key := range schema.Required {
+		if _, given := args[key]; !given {
+			return "the argument " + quote(key) + " is required"
+		}
+	}
+	resolved, err := resolveSchema(schema)
+	if err == nil {
+		err = resolved.Validate(args)
+	}
+	if err != nil {
+		return "the arguments do not fit inputSchema: " + strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(err.Error())
+	}
+	return ""
+}
+
+// unusable finds arguments that fit the schema, but would change what a step means.
+func (s *Spec) unusable(v values) (cause string) {
+	size := 0
+	for _, t := range s.templates() {
+		isURL := strings.HasSuffix(t.path, ".url")
+		for _, key := range keysIn(t.text) {
+			if size += len(v[key]); size > maxExpanded {
+				return "the spec is over 8 MiB with its arguments in it"
+			} else if isURL && (v[key] == "." || v[key] == "..") {
+				return "the argument " + quote(key) + " would lead " + t.path + " to another path"
+			}
+		}
+	}
+	if key := v.missing(false, s.Target.URL); key != "" {
+		return "target.url needs the argument " + quote(key)
+	}
+	for _, a := range s.Act {
+		if v.skips(a) {
+			continue
+		}
+		// An empty name would fit any element.
+		if key := v.missing(true, a.Target.Name); key != "" {
+			return "the target " + a.Target.String() + " needs the argument " + quote(key)
+		}
+		if value := v.text(a.Value); a.Op == "check" && value != "true" && value != "false" {
+			return "the argument " + quote(soleKey(a.Value)) + " must be true or false"
+		}
+	}
+	return ""
+}
+
+// skips reports whether an action only sets a field from an optional argument that was left out.
+func (v values) skips(a Action) bool {
+	absent := func(template string) bool { return soleKey(template) != "" && v.missing(false, template) != "" }
+	return a.sets() && (absent(a.Value) || absent(a.Target.Name))
+}
+
+func quote(text string) string { return `"` + clip(text) + `"` }
+
+// secrets are texts that must not leave.
+type secrets struct {
+	texts   []string
+	pattern *regexp.Regexp
+}
+
+func (s *secrets) add(text string) {
+	const enough = 1000 // of a longer one, the start is hidden
+	text = strings.ToValidUTF8(strings.TrimSpace(text[:min(len(text), enough)]), "")
+	if text == "" || slices.Contains(s.texts, text) {
+		return
+	}
+	s.texts = append(s.texts, text)
+	slices.SortFunc(s.texts, func(a, b string) int { return len(b) - len(a) })
+	patterns := make([]string, len(s.texts))
+	for i, text := range s.texts {
+		patterns[i] = spellings(text)
+	}
+	s.pattern = regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
+}
+
+func (s *secrets) hide(text string) string {
+	if s.pattern == nil {
+		return text
+	}
+	return s.pattern.ReplaceAllLiteralString(text, mask)
+}
+
+func (s *secrets) in(text string) bool { return s.pattern != nil && s.pattern.MatchString(text) }

@@ -1,0 +1,87 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+)
+
+// Part is an element as a script of steps would know it: by its role and name, and
+// by what it takes. It never holds a field's value.
+type Part struct {
+	Ref  int    `json:"ref"`
+	Role string `json:"role"`
+	Name string `json:"name"` // as an outline has it, or guesses it
+	Text string `json:"text"` // the start of what it shows, unless it is a field
+	// Pressed is the name and the text of the control that a click on it would reach.
+	Pressed string `json:"pressed"`
+	Origin  string `json:"origin"` // of its frame
+
+	Control  bool `json:"control"`
+	Disabled bool `json:"disabled"` // or read-only
+	Inert    bool `json:"inert"`    // shut off, as by a modal dialog
+	InRow    bool `json:"inRow"`    // in a table's row, a list's item or an article
+
+	Kind     Kind     `json:"kind"`
+	Type     string   `json:"type"`  // an input's
+	Key      string   `json:"key"`   // its name attribute, or else its id
+	Group    string   `json:"group"` // the name of a radio button's group
+	Secret   bool     `json:"secret"`
+	Required bool     `json:"required"`
+	Options  []string `json:"options"` // a native select's labels, unless it has over 300
+
+	Form     int    `json:"form"` // the ref of its form, or 0
+	FormName string `json:"formName"`
+	Submits  bool   `json:"submits"` // it is a submit button
+	// Leads is the address of its link, or else of its form.
+	Leads string `json:"leads"`
+	// Opens names the fields in the shut section that it opens.
+	Opens []string `json:"opens"`
+}
+
+// Parts is a list of a page's elements: the main frame's in order, then those of its frames.
+type Parts struct {
+	URL   string // of the main frame
+	Items []Part
+	// Cut reports that some are missing: a frame did not answer, or has over 5,000.
+	Cut bool
+}
+
+// Parts lists the rendered elements that have a role or, if that is empty, the
+// controls, headings, alerts and status lines.
+func (p *Page) Parts(ctx context.Context, role string) (*Parts, error) {
+	type answer struct {
+		URL    string `json:"url"`
+		Origin string `json:"origin"`
+		Parts  []Part `json:"parts"`
+		Frames []int  `json:"frames"`
+		Cut    bool   `json:"cut"`
+	}
+	return read(ctx, p, 0, func(root *Element) (*Parts, error) {
+		answers, whole, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (a answer, _ []int, err error) {
+			err = cmp.Or(d.survey(ctx), d.call(ctx, &a, "listParts", role))
+			for i := range a.Parts {
+				part := &a.Parts[i]
+				part.Ref, part.Form, part.Origin = d.ref(part.Ref), d.ref(part.Form), a.Origin
+			}
+			return a, a.Frames, err
+		})
+		if err != nil {
+			return nil, err
+		}
+		parts := &Parts{URL: answers[0].URL, Cut: !whole}
+		for _, a := range answers {
+			parts.Items, parts.Cut = append(parts.Items, a.Parts...), parts.Cut || a.Cut
+		}
+		return parts, nil
+	})
+}
+
+// Part describes the control that e is or is in, or else e itself. That of a document is zero.
+func (e *Element) Part(ctx context.Context) (Part, error) {
+	if e.id == 0 {
+		return Part{}, nil
+	}
+	part, err := ask[Part](ctx, e.doc, "describePart", e.id)
+	part.Ref, part.Form = e.doc.ref(part.Ref), e.doc.ref(part.Form)
+	return part, err
+}

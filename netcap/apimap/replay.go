@@ -1,0 +1,181 @@
+package apimap
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // for the script
+	"encoding/json"
+	"fmt"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/espai/espai/internal/budget"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/protocol"
+)
+
+const (
+	defaultTimeout = 30 * time.Second
+	maxReply       = 16 << 20
+	longestToken   = 8 << 10 // kept past the budget, so that a cut leaves no part of one unmasked
+)
+
+//go:embed send.js
+var sendScript string
+
+// Call is one use of an operation.
+type Call struct {
+	// Operation is as [Map.Find] takes it.
+	Operation string
+	// Args holds the parameters of the path and the query by name, and the body as "body".
+	Args map[string]any
+	// Confirm allows an operation that writes.
+	Confirm bool
+	// Max is the most bytes of the answer to return: 0 means 16,000, and a negative one 16 MiB.
+	Max int
+}
+
+// Reply is what the site answered.
+type Reply struct {
+	// OK means a 2xx status, with the kind of body that the map expects. Note says why it is false.
+	OK     bool   `json:"ok"`
+	Status int    `json:"status"`
+	Type   string `json:"type,omitzero"` // a media type
+	// Body is an answer that is JSON and fits, digit for digit. Text is any other.
+	Body json.RawMessage `json:"body,omitzero"`
+	Text string          `json:"text,omitzero"`
+	Note string          `json:"note,omitzero"`
+}
+
+// Replay sends an operation once, by fetch in the tab, which must be on the map's site.
+// Any answer is a Reply, whatever its status.
+func (m *Map) Replay(ctx context.Context, tab Tab, call Call) (*Reply, error) {
+	e, err := m.findValid(call.Operation)
+	if err != nil {
+		return nil, err
+	}
+	r, err := e.request(call.Args)
+	if err != nil {
+		return nil, err
+	}
+	if e.Writes() && !call.Confirm {
+		return nil, fmt.Errorf("%s on %s writes, so %w", e, e.Origin, ErrUnconfirmed)
+	}
+	p, err := m.open(ctx, tab)
+	if err != nil {
+		return nil, err
+	}
+	return p.send(ctx, e, r, call.Max)
+}
+
+// findValid is Find for a map that may not have come through Load.
+func (m *Map) findValid(name string) (Endpoint, error) {
+	if err := m.Validate(); err != nil {
+		return Endpoint{}, err
+	}
+	return m.Find(name)
+}
+
+func (m *Map) open(ctx context.Context, tab Tab) (*page, error) {
+	p, err := look(ctx, tab)
+	if err == nil && p.Origin != m.Site() {
+		err = fault.BadValue.Errorf("the map is for %s and the tab is on %s, so navigate first: %w", m.Site(), p.Origin, ErrElsewhere)
+	}
+	return p, err
+}
+
+// outcome is what send.js returns.
+type outcome struct {
+	Elsewhere bool   `json:"elsewhere"`
+	Failure   string `json:"failure"`
+	Status    int    `json:"status"`
+	Type      string `json:"type"`
+	Redirect  string `json:"redirect"`
+	Text      string `json:"text"`
+	Size      int    `json:"size"`
+}
+
+func (p *page) send(ctx context.Context, e Endpoint, r *request, most int) (*Reply, error) {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		deadline = time.Now().Add(defaultTimeout)
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	l, err := p.lenderFor(ctx, e.Origin)
+	if err == nil {
+		err = l.complete(ctx, e, r)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if most = cmp.Or(most, budget.Default); most < 0 || most > maxReply {
+		most = maxReply
+	}
+	call := protocol.Params{
+		"site": p.Origin, "url": strings.TrimSuffix(e.Origin+r.path+"?"+r.query.Encode(), "?"), "method": e.Method, "headers": r.headers,
+		"cookies": l.sendsCookies(), "keep": most + longestToken, "timeout": max(1, time.Until(deadline).Milliseconds()),
+	}
+	if mediaType, _ := e.answers(); mediaType != "" {
+		r.headers["accept"] = mediaType + ", */*;q=0.1"
+	}
+	if mediaType, _ := e.sends(); mediaType != "" {
+		call["body"], r.headers["content-type"] = r.encode(mediaType)
+	}
+	var o outcome
+	err = protocol.CallIsolated(ctx, p.tab, sendScript, call, &o)
+	after := "it was not sent again"
+	if e.Writes() {
+		after = "it may have taken effect, so look before you send it again"
+	}
+	switch kind := fault.KindOf(err); {
+	case kind == fault.Timeout || o.Failure == "TimeoutError":
+		return nil, fault.Timeout.Errorf("%s got no whole answer in time; %s", e, after)
+	case kind == fault.Gone:
+		return nil, fault.Gone.Errorf("the page went away during %s; %s", e, after)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w; %s", e, err, after)
+	case o.Elsewhere:
+		return nil, fault.BadValue.Errorf("the tab has left %s: %w", p.Origin, ErrElsewhere)
+	case o.Failure != "":
+		return nil, fault.NavigationFailed.Errorf("%s got no answer: the network failed, the page's policy forbids it, or it led to another origin; %s", e, after)
+	}
+	o.Text, o.Redirect = l.mask(o.Text), l.mask(o.Redirect)
+	return e.reply(o, most), nil
+}
+
+func (e Endpoint) reply(o outcome, most int) *Reply {
+	r := &Reply{Status: o.Status}
+	r.Type, _, _ = mime.ParseMediaType(o.Type)
+	expected, _ := e.answers()
+	switch {
+	case o.Status == 0 || o.Redirect != "" && e.Writes():
+		r.Note = fmt.Sprintf("the site redirected it to %.100q, as it would after a success or for a login: look at the page", cmp.Or(o.Redirect, "another address"))
+	case moved(o.Status):
+		r.Note = "there is no such thing, or the operation has moved: heal looks for it"
+	case o.Status == http.StatusUnauthorized || o.Status == http.StatusForbidden:
+		r.Note = "the site refused: log in, or load the page again for fresh tokens"
+	case o.Status/100 != 2:
+		r.Note = "the site answered with an error"
+	case r.Type == "text/html" && expected != r.Type && o.Size > 0 && (expected != "" || e.Writes()):
+		r.Note = "a web page came in place of the API's answer: log in or, if the operation has moved, heal"
+	default:
+		r.OK = true
+	}
+	switch {
+	case o.Size > most:
+		r.Text = budget.Clip(o.Text, max(most, len("…")))
+		r.Note = strings.TrimPrefix(fmt.Sprintf("%s; this is the start of %d bytes: the tab's request log has the rest, with no need to send it again", r.Note, o.Size), "; ")
+	case isJSON(r.Type) && json.Valid([]byte(o.Text)):
+		r.Body = json.RawMessage(o.Text)
+	default:
+		r.Text = o.Text
+	}
+	return r
+}
+
+func moved(status int) bool {
+	return status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusGone
+}

@@ -1,0 +1,42 @@
+// biome-ignore-all lint/correctness/noUnusedVariables: Go calls this function
+/**
+ * Sends one request as the user, if the document is still on the origin that the caller means.
+ * @param {{site: string, url: string, method: string, headers: Record<string, string>, body?: string,
+ *   cookies: boolean, keep: number, timeout: number}} call
+ * @returns {Promise<{elsewhere: true} | {failure: string} |
+ *   {status: number, type: string, redirect: string, text: string, size: number}>}
+ */
+async function send({ site, url, method, headers, body, cookies, keep, timeout }) {
+  const mostRead = 16 << 20;
+  if (window.origin !== site) return { elsewhere: true };
+  const own = new URL(url).origin === site;
+  try {
+    const response = await fetch(url, {
+      method,
+      headers,
+      body,
+      // Either way, no redirect can take the borrowed headers to another origin.
+      mode: own ? "same-origin" : "cors",
+      redirect: own ? "follow" : "manual",
+      credentials: cookies ? "include" : "same-origin",
+      cache: "no-cache",
+      signal: AbortSignal.timeout(timeout),
+    });
+    const reader = response.body?.getReader();
+    const decoder = new TextDecoder();
+    let text = "";
+    let size = 0;
+    // Reading on past what is kept leaves the whole body in the request log.
+    while (reader && size <= mostRead) {
+      const { value } = await reader.read();
+      if (!value) break;
+      if (size < keep) text += decoder.decode(value.subarray(0, keep - size), { stream: true });
+      size += value.length;
+    }
+    await reader?.cancel();
+    const redirect = response.redirected ? new URL(response.url).pathname : "";
+    return { status: response.status, type: response.headers.get("content-type") ?? "", redirect, text, size };
+  } catch (error) {
+    return { failure: /** @type {Error} */ (error).name };
+  }
+}

@@ -43,7 +43,8 @@ type Options struct {
 // Guard checks requests. It is safe for concurrent use.
 type Guard struct {
 	token    string
-	sameUser lookup // nil if it does not work here
+	sameUser lookup        // nil if it does not work here
+	lookups  chan struct{} // holds one for each look-up under way
 }
 
 // New returns a guard with a fresh token. It tries the look-up of the caller's
@@ -51,7 +52,7 @@ type Guard struct {
 // opts may be nil.
 func New(ctx context.Context, opts *Options) *Guard {
 	opts = cmp.Or(opts, &Options{})
-	g := &Guard{token: rand.Text(), sameUser: opts.SameUser}
+	g := &Guard{token: rand.Text(), sameUser: opts.SameUser, lookups: make(chan struct{}, maxLookups)}
 	if g.sameUser == nil {
 		g.sameUser = sameUser
 	}

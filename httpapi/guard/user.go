@@ -10,6 +10,9 @@ import (
 	"time"
 )
 
+// maxLookups bounds what callers, of any user, can make the host do at once: a look-up may start a process.
+const maxLookups = 4
+
 var errNoSocket = errors.New("no process on this machine holds the connection open")
 
 // lookup reports whether this process's user owns the client's end of a connection.
@@ -55,6 +58,12 @@ func (g *Guard) fromSameUser(r *http.Request, server *net.TCPAddr) (bool, error)
 	vouched, remembers := r.Context().Value(vouchedKey{}).(*atomic.Bool)
 	if remembers && vouched.Load() {
 		return true, nil
+	}
+	select {
+	case g.lookups <- struct{}{}:
+		defer func() { <-g.lookups }()
+	case <-r.Context().Done():
+		return false, context.Cause(r.Context())
 	}
 	same, err := g.sameUser.ask(r.RemoteAddr, server.String())
 	if remembers {

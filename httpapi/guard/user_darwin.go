@@ -1,18 +1,18 @@
 package guard
 
 import (
-	"fmt"
 	"net/netip"
 	"os"
 
 	"golang.org/x/sys/unix"
 )
 
+// sameUser asks the kernel's table, and lsof, which is far slower, if that has no answer.
 func sameUser(client, server netip.AddrPort) (bool, error) {
-	table, err := unix.SysctlRaw("net.inet.tcp.pcblist_n")
-	if err != nil {
-		return false, fmt.Errorf("list TCP sockets: %w", err)
+	if table, err := unix.SysctlRaw("net.inet.tcp.pcblist_n"); err == nil {
+		if uid, err := darwinOwner(table, client, server, os.Getpid()); err == nil {
+			return uid == os.Geteuid(), nil
+		}
 	}
-	uid, err := darwinOwner(table, client, server, os.Getpid())
-	return err == nil && uid == os.Geteuid(), err
+	return lsof("/usr/sbin/lsof").sameUser(client, server)
 }

@@ -41,11 +41,13 @@ func TestOnlyAnOpenConnectionHasAUser(t *testing.T) {
 	}
 }
 
-func TestSecondOSUser(t *testing.T) {
+func TestSecondOSUser(t *testing.T) { checkSecondUser(t, nil) }
+
+func checkSecondUser(t *testing.T, opts *Options) {
 	if os.Geteuid() != 0 {
 		t.Skip("only root can start a process as another user; TestCallersWhoNeedTheToken stands in")
 	}
-	g := New(t.Context(), nil)
+	g := New(t.Context(), opts)
 	server := httptest.NewServer(g.Wrap(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = w.Write([]byte("served"))
 	})))

@@ -3,6 +3,7 @@ package safefile
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -15,8 +16,9 @@ import (
 const retryInterval = 2 * time.Millisecond
 
 // Write replaces the file at path in one step: a reader sees the old content or the new.
+// If mode gives others nothing, the file is private from its first moment, on Windows too.
 func Write(path string, content io.Reader, mode fs.FileMode) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	draft, err := create(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:10]), mode)
 	if err != nil {
 		return err
 	}
@@ -28,6 +30,20 @@ func Write(path string, content io.Reader, mode fs.FileMode) error {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
 	return nil
+}
+
+// MkdirPrivate makes a folder, and its missing parents, for this user alone.
+// On Windows the files that are made in it inherit that. A folder that exists is left as it is.
+func MkdirPrivate(dir string) error {
+	if info, err := os.Stat(dir); err == nil && info.IsDir() {
+		return nil
+	}
+	if parent := filepath.Dir(dir); parent != dir {
+		if err := MkdirPrivate(parent); err != nil {
+			return err
+		}
+	}
+	return mkdirPrivate(dir)
 }
 
 // Lock waits until no other caller, in any process, holds the lock of path.

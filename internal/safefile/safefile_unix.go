@@ -4,6 +4,7 @@ package safefile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -18,3 +19,9 @@ func tryLock(file *os.File) (bool, error) {
 }
 
 func replace(from, to string) error { return os.Rename(from, to) }
+
+func create(path string, mode fs.FileMode) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+}
+
+func mkdirPrivate(dir string) error { return os.Mkdir(dir, 0o700) }

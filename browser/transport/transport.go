@@ -51,6 +51,8 @@ type About struct {
 	// Origin and Version are those of the extension that relays, if one does.
 	Origin  string `json:"origin,omitzero"` // "chrome-extension://ID/"
 	Version string `json:"extension,omitzero"`
+	// Stamp tells builds of the extension apart, also those of one version.
+	Stamp string `json:"extension_stamp,omitzero"`
 }
 
 // TabID names a tab for as long as it is open.
@@ -64,6 +66,7 @@ type Tab struct {
 	Window    int    `json:"window"`             // the id of the window that it is in
 	Active    bool   `json:"active"`             // in front in its window
 	Discarded bool   `json:"discarded,omitzero"` // unloaded to save memory
+	Blocked   bool   `json:"blocked,omitzero"`   // on a site that espai must stay out of, so it has no URL or title
 }
 
 // Command is a DevTools protocol command for an attached tab.

@@ -1,16 +1,25 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/espai/espai/extension/install"
+	"github.com/espai/espai/registry/settings"
 )
 
 func installOptions() *install.Options {
-	return &install.Options{Prefix: os.Getenv("ESPAI_PREFIX")}
+	prefix := os.Getenv("ESPAI_PREFIX")
+	if prefix == "" {
+		// An installed host means its own install. With no home folder, the install package says so.
+		if dir, err := settings.Dir(); err == nil {
+			prefix = dir
+		}
+	}
+	return &install.Options{Prefix: prefix}
 }
 
 func installCommand() *cobra.Command {
@@ -35,6 +44,25 @@ func uninstallCommand() *cobra.Command {
 		RunE:  func(*cobra.Command, []string) error { return printed(install.Uninstall(options)) },
 	}
 	cmd.Flags().StringArrayVar(&options.UserDataDirs, "user-data-dir", nil, "also unregister from this `folder`; those given to install are remembered")
+	return cmd
+}
+
+func doctorCommand() *cobra.Command {
+	options := installOptions()
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Find out why the installed host does not answer, and how to fix it",
+		Long:  "Checks each link from the browser's manifest to /health, and names the fix for the first broken one. The exit status is 0 only if all hold.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			diagnosis, err := install.Doctor(cmd.Context(), options)
+			if err = printed(diagnosis, err); err == nil && !diagnosis.OK() {
+				return errors.New("a link is broken; run doctor again after the fix")
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringArrayVar(&options.UserDataDirs, "user-data-dir", nil, "also check the browser that runs on this `folder`; those given to install are remembered")
 	return cmd
 }
 

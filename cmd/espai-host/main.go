@@ -40,7 +40,7 @@ func run(args []string) error {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(installCommand(), uninstallCommand(), launchCommand(), versionCommand())
+	root.AddCommand(installCommand(), uninstallCommand(), doctorCommand(), launchCommand(), versionCommand())
 	root.AddCommand(slices.Concat(instanceCommands(), mcpCommands(), webCommands(), specCommands(), directoryCommands())...)
 	root.SetArgs(args)
 	return root.ExecuteContext(ctx)

@@ -1,6 +1,7 @@
 package install_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"os"
@@ -15,4 +16,15 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Println(result)
+}
+
+// Tell the user why the host does not answer.
+func ExampleDoctor() {
+	diagnosis, err := install.Doctor(context.Background(), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if !diagnosis.OK() {
+		fmt.Println(diagnosis)
+	}
 }

@@ -5,6 +5,8 @@ package install
 import (
 	"bytes"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/espai/espai/internal/safefile"
 )
 
@@ -16,3 +18,6 @@ func writeExecutable(path string, program []byte) error {
 }
 
 func removeExecutable(path string) error { return remove(path) }
+
+// mayExecute also fails on a file system that is mounted noexec.
+func mayExecute(path string) error { return unix.Access(path, unix.X_OK) }

@@ -51,3 +51,6 @@ func removeRetired(path string) {
 		}
 	}
 }
+
+// mayExecute has nothing to ask: Windows has no such mode bit.
+func mayExecute(string) error { return nil }

@@ -1,5 +1,6 @@
 // Package install puts a native host and its extension on a user's machine,
-// registers the host with their browsers, and takes it all away again.
+// registers the host with their browsers, finds out why it does not work,
+// and takes it all away again.
 // It needs no administrator's rights.
 //
 // The stock host goes into ~/espai. A custom host names itself in
@@ -37,7 +38,7 @@ type Options struct {
 	// Executable is the host to copy, the running program by default.
 	Executable string
 	// UserDataDirs are the folders of browsers that run with --user-data-dir.
-	// They are remembered for later installs and for [Uninstall].
+	// They are remembered for later installs, [Doctor] and [Uninstall].
 	UserDataDirs []string
 }
 
@@ -76,18 +77,14 @@ func Install(opts *Options) (*Installed, error) {
 	case err != nil && !errors.Is(err, errDamaged):
 		return nil, err
 	}
-	for _, remembered := range rec.Locations {
-		if isDir(remembered.UserDataDir) {
-			locations = appendNew(locations, remembered)
-		}
-	}
+	locations = appendNew(locations, rec.browsers()...)
 	rec.add(at.extension, slices.Sorted(maps.Keys(files)), locations)
 
 	// The record goes first, so that it never names less than what is there.
 	if err := at.write(rec, program, files); err != nil {
 		return nil, fmt.Errorf("install into %s: %w", at.dir, err)
 	}
-	result := &Installed{Host: at.host, Extension: at.extension}
+	result := &Installed{Host: at.host, Extension: at.extension, Confined: names(at.confined())}
 	var failures []error
 	for _, location := range locations {
 		if err := location.Register(manifest); err != nil {
@@ -174,14 +171,18 @@ func (at layout) browsers(userDataDirs []string) ([]nativemsg.Location, error) {
 }
 
 func (at layout) write(rec record, program []byte, files map[string][]byte) error {
-	if err := os.MkdirAll(at.extension, 0o755); err != nil {
+	// Private, since the log and the settings' keys will lie here.
+	if err := safefile.MkdirPrivate(at.extension); err != nil {
 		return err
 	}
 	if err := rec.write(at.record); err != nil {
 		return err
 	}
-	if err := writeExecutable(at.host, program); err != nil {
-		return err
+	// The same program is left alone: Doctor tells by the file's time whether a running host is older.
+	if old, _ := os.ReadFile(at.host); !bytes.Equal(old, program) || mayExecute(at.host) != nil {
+		if err := writeExecutable(at.host, program); err != nil {
+			return err
+		}
 	}
 	for _, name := range rec.ExtensionFiles {
 		path := filepath.Join(at.extension, name)

@@ -36,6 +36,11 @@ func readRecord(path string) (record, error) {
 	return rec, nil
 }
 
+// browsers returns the locations whose browser still has its folder.
+func (r *record) browsers() []nativemsg.Location {
+	return slices.DeleteFunc(slices.Clone(r.Locations), func(l nativemsg.Location) bool { return !isDir(l.UserDataDir) })
+}
+
 // add notes what is about to be written.
 func (r *record) add(extensionDir string, files []string, locations []nativemsg.Location) {
 	r.ExtensionFiles = appendNew(r.ExtensionFiles, files...)

@@ -10,10 +10,18 @@ type Installed struct {
 	Host      string   // the path of the installed executable
 	Extension string   // the folder for the browser's "Load unpacked"
 	Browsers  []string // those that can now start the host; none if no browser was found
+	Confined  []string // the Snap and Flatpak browsers that were found, which cannot
 }
 
 // String is the message for the user, with the step that is left to them.
 func (in *Installed) String() string {
+	if len(in.Confined) == 0 {
+		return in.outcome()
+	}
+	return fmt.Sprintf("%s\n\n%s.\n%s", in.outcome(), confinedProblem(in.Confined), confinedFix)
+}
+
+func (in *Installed) outcome() string {
 	if len(in.Browsers) == 0 {
 		return fmt.Sprintf(`Installed %s, but found no browser to register it with.
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strconv"
 	"time"
 
 	"github.com/espai/espai/input"
@@ -31,7 +32,11 @@ func (t *Tab) Click(ctx context.Context, target snapshot.Target, options *ClickO
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	return t.actOn(ctx, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	what := deed{verb: "click"}
+	if opts.Clicks > 1 || opts.Modifiers != 0 || cmp.Or(opts.Button, input.Left) != input.Left {
+		what.input = []string{opts.Modifiers.String(), string(opts.Button), strconv.Itoa(opts.Clicks)}
+	}
+	return t.actOn(ctx, what, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		err := r.click(ctx, e, attempt, opts.ClickOptions)
 		r.verified = r.received
 		return err
@@ -41,7 +46,7 @@ func (t *Tab) Click(ctx context.Context, target snapshot.Target, options *ClickO
 // Hover puts the pointer on the target, where it stays until the next action that uses it.
 func (t *Tab) Hover(ctx context.Context, target snapshot.Target, options *ClickOptions) (*Result, error) {
 	opts := cmp.Or(options, &ClickOptions{})
-	return t.actOn(ctx, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	return t.actOn(ctx, deed{verb: "hover"}, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		p, _, err := r.aim(ctx, e, snapshot.Hover, attempt)
 		if err != nil {
 			return err
@@ -114,6 +119,9 @@ func (r *run) watched(ctx context.Context, e *snapshot.Element, watch *snapshot.
 	sendErr := send()
 	verdict, err := watch.End(ctx)
 	r.received = err == nil && verdict.Received && verdict.Problem == ""
+	if r.received && r.quick {
+		watch.Handled()
+	}
 	switch err = cmp.Or(sendErr, err); {
 	case err != nil:
 		return err
@@ -145,7 +153,7 @@ func (t *Tab) Drag(ctx context.Context, from, to snapshot.Target, options *Actio
 	if err := to.Validate(); err != nil {
 		return nil, fault.BadRequest.Errorf(`in "to": %w`, err)
 	}
-	return t.actOn(ctx, from, options, func(ctx context.Context, r *run, source *snapshot.Element, attempt int) error {
+	return t.actOn(ctx, deed{verb: "drag"}, from, options, func(ctx context.Context, r *run, source *snapshot.Element, attempt int) error {
 		goal, err := t.page.Resolve(ctx, to)
 		if err == nil {
 			_, _, err = goal.Aim(ctx, snapshot.Hover, attempt)

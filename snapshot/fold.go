@@ -136,6 +136,9 @@ func (f *folding) skeleton() []int {
 		}
 	}
 	chosen := f.where(func(i int) bool {
+		if owner := f.tree.owner[i]; f.lines[i].role() == "table" && owner >= 0 && f.lines[owner].depth < f.lines[i].depth && !regions[f.lines[owner].role()] {
+			return false // in a cell, where it is only layout
+		}
 		return regions[f.lines[i].role()] || strings.HasSuffix(f.lines[i].body, " scrolls")
 	})
 	slices.SortStableFunc(chosen, func(a, b int) int { return nesting[a] - nesting[b] })

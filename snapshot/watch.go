@@ -15,6 +15,7 @@ type Watch struct {
 	doc     *document
 	outer   []*document // the documents around doc, which watch for stray presses
 	verdict func(result any) error
+	handled func(result any) error
 }
 
 // Verdict is what became of the input that a Watch saw.
@@ -31,7 +32,7 @@ type Verdict struct {
 // before any input. The page then answers ahead of its own handlers,
 // and so ahead of any navigation or dialog that they start.
 func (d *document) expecting(ctx context.Context) *Watch {
-	return &Watch{doc: d, verdict: d.start(ctx, "awaitVerdict", true)}
+	return &Watch{doc: d, verdict: d.start(ctx, "awaitVerdict", true), handled: d.start(ctx, "awaitHandled")}
 }
 
 // WatchPress checks that the pointer is on the element, as Hovered does but for a
@@ -61,6 +62,12 @@ func (w *Watch) watchOuter(ctx context.Context) error {
 func (e *Element) WatchDrop(ctx context.Context) (*Watch, error) {
 	w := e.doc.expecting(ctx)
 	return w, e.doc.call(ctx, nil, "watchDrop", e.id)
+}
+
+// Handled waits, after End, until the page's handlers have run. The browser
+// acknowledges input before it tells of a navigation that the input began.
+func (w *Watch) Handled() {
+	_ = w.handled(nil) // a page that has left or stopped has handled it
 }
 
 // Await waits until the input has had its effect, for input that the browser

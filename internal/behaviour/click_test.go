@@ -29,7 +29,7 @@ func TestClickReachesItsTarget(t *testing.T) {
 		"that is a tree item with a toggle":   `<div role=treeitem aria-label=Go` + hit + `><div style="cursor:pointer"><button` + miss + `>v</button> Go</div></div>`,
 		"that is replaced on hover":           `<span onmouseenter="this.innerHTML += ''"` + hit + `><img alt=Go width=20 height=20 style="cursor:pointer" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"></span>`,
 		"whose ancestor captures the pointer": `<div onpointerdown="this.setPointerCapture(event.pointerId)"` + hit + `><button>Go</button></div>`,
-		"on a page that stops events early":   `<script>addEventListener("mousedown", (e) => e.stopImmediatePropagation(), true)</script><button` + hit + `>Go</button>`,
+		"on a page that stops events early":   `<script>addEventListener("pointerdown", (e) => e.stopImmediatePropagation(), true)</script><button` + hit + `>Go</button>`,
 		"in an image map":                     `<img usemap=#m width=99 height=99 alt=Map src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><map name=m><area alt=Go href=#x coords="60,60,90,90"` + hit + `></map>`,
 		"in a drawing":                        `<svg width=99 height=99><circle cx=50 cy=50 r=40 fill=none stroke=red stroke-width=12 role=button aria-label=Go` + hit + `/></svg>`,
 	}
@@ -95,10 +95,12 @@ func TestClickWaitsForItsTarget(t *testing.T) {
 func TestAClickThatThePageGotIsNeverRepeated(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<body onclick="say('click')"><button onmousedown="say('down'); this.style.marginTop='90px'">Shy</button>
-<p><button onmousedown="say('chosen'); this.remove()">Option</button></p>`)
+<p><button onmousedown="say('chosen'); this.remove()">Option</button></p>
+<button onmousedown="veil.hidden = false">Veiled</button><div id=veil hidden style="position:fixed;inset:0"></div>`)
 		tab.Post("click", `{"name":"Shy"}`).Is(409, `"not_applied"`, "moved away")
 		tab.Shows("log", `["down"]`)
 		tab.Post("click", `{"name":"Option"}`).OK("acted on the press")
+		tab.Post("click", `{"name":"Veiled"}`).Is(409, `"not_applied"`, "is covered by")
 		tab.Shows(`log.filter((entry) => entry !== "click")`, `["down","chosen"]`)
 	})
 }

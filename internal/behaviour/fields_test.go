@@ -89,6 +89,14 @@ func TestAFieldInAnotherSitesFrameGetsFocusEvents(t *testing.T) {
 	})
 }
 
+func TestAFrameThatIsOneEditor(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<iframe srcdoc="<p>Dear</p><script>document.designMode = 'on'</script>"></iframe>`)
+		tab.Post("type", on(t, tab, "textbox", `"text":" Sam"`)).OK(`"value":"Dear Sam"`)
+		tab.Post("wait", `{"text":"Dear Sam"}`).OK()
+	})
+}
+
 func TestKey(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<input id=a aria-label=A><input id=b aria-label=B value=old>

@@ -94,6 +94,16 @@ func TestAnActionAwaitsItsNavigation(t *testing.T) {
 	})
 }
 
+func TestANavigationIsAwaitedWithoutChangesToo(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<form><button name=n value=1>Send</button></form><button onclick="location.search = 'n=2'">Go</button>`)
+		for range 3 {
+			tab.Post("click", `{"name":"Send","changes":false}`).OK("?n=1", `"status":200`)
+			tab.Post("click", `{"name":"Go","changes":false}`).OK("?n=2", `"status":200`)
+		}
+	})
+}
+
 func TestALinkInAFrameIsAwaited(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		last := sameSite(h, "<p>back home</p>")
@@ -192,7 +202,7 @@ func TestPopups(t *testing.T) {
 func TestWait(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		last := sameSite(h, `<p id=p>Loading</p><script>setTimeout(() => p.innerHTML = "All <b>done</b>", 100)</script>`)
-		tab := page(t, h, `<p class=note hidden>All done</p><p>Loading</p>`)
+		tab := page(t, h, `<p class=note hidden>All done</p><p>Loading</p><input value="All done">`)
 		for _, condition := range []string{`"text":"All done"`, `"sel":".note"`, `"gone":"Loading"`, `"gone":"p"`, `"url":"elsewhere"`, `"js":"window.no.such"`} {
 			tab.Post("wait", "{"+condition+","+briefly+"}").Is(504, `"timeout"`)
 		}

@@ -233,7 +233,7 @@ function isSliding(el) {
 function aim(id, aiming) {
   const el = elementOf(id);
   // Listeners take time to read, and matter only for what is inside an element or reveals it.
-  const simple = !descendants(el, "*").length && !shadowOf(el) && !labelsOf(el).length && isShown(el);
+  const simple = !outnumbers(el, 0) && !shadowOf(el) && !labelsOf(el).length && isShown(el);
   if (!aiming.surveyed && !simple && !takesKeys(aiming.purpose)) return { survey: true };
   /** @param {string} why */
   const refuse = (why) => {

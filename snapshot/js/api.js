@@ -38,6 +38,7 @@ const methods = {
   aim: takeAim,
   aimThrough,
   arrive,
+  awaitHandled,
   awaitVerdict,
   beginAction,
   collectStep,

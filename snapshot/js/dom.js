@@ -180,6 +180,17 @@ function eachElement(root, visit) {
   visitAll(descendants(root, "*"));
 }
 
+/**
+ * Whether el has more than count descendants, without counting them all.
+ * @param {Element} el
+ * @param {number} count
+ */
+function outnumbers(el, count) {
+  const walker = document.createTreeWalker(el, NodeFilter.SHOW_ELEMENT);
+  while (walker.nextNode()) if (--count < 0) return true;
+  return false;
+}
+
 /** @param {string} display */
 const isInline = (display) => display === "inline" || display === "contents" || display === "ruby";
 

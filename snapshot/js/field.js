@@ -110,7 +110,7 @@ function focusField(id, caret, follow) {
     const focusable = /** @type {HTMLElement} */ (
       closest(el, (outer) => matches(outer, "[tabindex], a[href], button") || kindOf(outer)) ?? el
     );
-    if (el === document.body) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+    if (el === document.body && !el.isContentEditable) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
     else if (focusedElement() !== focusable || !document.hasFocus())
       HTMLElement.prototype.focus.call(focusable, { preventScroll: true });
     checkFocus(focusable, name, caret !== "keep");

@@ -12,6 +12,9 @@ const PRESS_EVENTS = [
 ];
 /** In quirks mode a bare :hover matches only links. */
 const HOVERED = ":where(*):hover";
+/** Controls that commonly open or move at the press, and then keep the release from becoming a click. */
+const WORKED_BY_PRESS = `select, input, textarea, [contenteditable], [aria-haspopup], [aria-expanded=true], [role=combobox],
+  [role=option], [role^=menuitem], [role=tab], [role=slider]`;
 /** A watch whose host has died must not go on swallowing the user's own input. */
 const WATCH_LIMIT_MS = 5000;
 
@@ -71,6 +74,9 @@ function startWatch(types, hear, conclude) {
 
 /** @param {boolean} [next] whether the watch is the one that the next call begins */
 const awaitVerdict = (next) => (next ? upcoming.promise : (watch?.decided ?? { received: false }));
+
+/** Resolves once the page has handled the input that the next watch decides on, and so has asked for any navigation. */
+const awaitHandled = () => upcoming.promise.then(() => new Promise((resolve) => setTimeout(resolve)));
 
 function endWatch() {
   // One that was asked about may never have begun.
@@ -190,15 +196,18 @@ function watchPress(target, reaches, clicks) {
     else if (replaced) verdict.problem = "the page redrew it between the press and the release, so it got no click";
     else if (isVisible(target) && !under)
       verdict.problem = "it moved away between the press and the release, so it got no click";
+    else if (isVisible(target) && !closest(target, (el) => matches(el, WORKED_BY_PRESS)))
+      verdict.problem = `before the release it ${stateObstacle(target, "press") || coverText(target, hit)}, so it got no click`;
     else verdict.note = "the page acted on the press itself, before a click could follow";
   };
-  startWatch(
+  const signal = startWatch(
     PRESS_EVENTS,
     (/** @type {MouseEvent} */ event, verdict, decide) => {
       if (stopped) return swallow(event);
       if (count >= clicks && verdict.received) return;
       const hit = pressed(event);
-      if (event.type === "pointerdown") {
+      // A listener that the page set before this one may have kept the first events from it.
+      if (event.type === "pointerdown" || !verdict.received) {
         point = { x: event.clientX, y: event.clientY };
         // A row that is redrawn by its first click is still the row that is double-clicked.
         stopped = !reaches(hit) && !(count && !target.isConnected && closest(hit, (el) => contentOf(el) === words));
@@ -207,7 +216,8 @@ function watchPress(target, reaches, clicks) {
         else verdict.problem = `${describe(target)} ${coverText(target, hit)} at the moment of the press`;
         if (stopped) swallow(event);
         if (stopped || !clicks) decide();
-      } else if (/^(aux)?click$/.test(event.type) && verdict.received && event.detail > count) {
+      }
+      if (/^(aux)?click$/.test(event.type) && verdict.received && !stopped && event.detail > count) {
         // With pointer capture the click goes to an ancestor, though the target is still under the pointer.
         if (count || reaches(hit) || reaches(hitAt(point))) count++;
         else explainMiss(verdict);
@@ -218,6 +228,8 @@ function watchPress(target, reaches, clicks) {
     },
     (verdict) => verdict.received && explainMiss(verdict),
   );
+  // The browser's own menu would stay open on the user's screen, and no call could work it.
+  addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
 }
 
 /** Stops a press that lands in this document when it was meant for a frame inside it. */

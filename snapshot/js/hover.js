@@ -59,9 +59,10 @@ function revealedByRule(el) {
  * @returns {Element[]} the buttons in it that hovering its row would show
  */
 function hoverButtons(hidden) {
+  if (outnumbers(hidden, 60)) return [];
   const alone = matches(hidden, `${HOVER_BUTTONS}, a[href]`) || hears(hidden) & HEARS_PRESS;
   const buttons = alone ? [hidden] : [...descendants(hidden, HOVER_BUTTONS)];
-  if (!buttons.length || buttons.length > 8 || descendants(hidden, "*").length > 60) return [];
+  if (!buttons.length || buttons.length > 8) return [];
   if (!alone && isSubmenu(hidden)) return [];
   const around = [];
   for (const ancestor of lineage(parentOf(hidden))) if (around.push(ancestor) === 3) break;

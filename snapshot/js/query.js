@@ -115,7 +115,10 @@ function shows({ sel, text, either }) {
   if (either && isSelector(either)) sel = either;
   if (either && !(sel && isPlainlyCSS(either))) text = either;
   const { found, frames } = select(sel || ":not(*)");
-  const shown = found.some(isVisible) || (text && folded(textOf(document.documentElement)).includes(folded(text)));
+  // What a caller has typed must not pass for the page's answer to it.
+  const skip = (/** @type {Element} */ el) => matches(el, "textarea, input:read-write");
+  const shown =
+    found.some(isVisible) || (text && folded(textOf(document.documentElement, { skip })).includes(folded(text)));
   return { shown: Boolean(shown), frames };
 }
 

@@ -123,7 +123,7 @@ function implicitRole(el, tag) {
  * @returns {string} the role, or "" for an element that only holds others
  */
 function roleOf(el, tag = tagOf(el), explicit = attr(el, "role"), editable = attr(el, "contenteditable")) {
-  const implicit = editable !== null && isEditingHost(el) ? "textbox" : implicitRole(el, tag);
+  const implicit = (editable !== null || tag === "body") && isEditingHost(el) ? "textbox" : implicitRole(el, tag);
   if (!explicit || implicit === "frame") return implicit;
   for (const token of explicit.toLowerCase().split(/\s+/)) {
     const role = EXPLICIT_ROLES.get(token);
@@ -135,7 +135,8 @@ function roleOf(el, tag = tagOf(el), explicit = attr(el, "role"), editable = att
 
 /** @param {Element} el */
 function isEditingHost(el) {
-  return el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
+  if (!(el instanceof HTMLElement && el.isContentEditable)) return false;
+  return el === document.body || (el !== document.documentElement && !el.parentElement?.isContentEditable);
 }
 
 /** @param {Element} el */

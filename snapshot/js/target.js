@@ -133,7 +133,19 @@ function nearest(candidates, pattern) {
     if (!answers.has(el)) answers.set(el, pattern.test(`${attr(el, "aria-label") ?? ""}\n${textOf(el)}`));
     return answers.get(el);
   };
-  const groups = new Map(candidates.map((candidate) => [candidate, groupSaying(candidate.el, says)]));
+  /** @type {Map<Element, Element[]>} */
+  const parts = new Map();
+  /** @param {Element} group */
+  const partsSaying = (group) => {
+    if (!parts.has(group)) {
+      parts.set(
+        group,
+        [...descendants(group, "*")].filter((el) => (parentNodeOf(el) === group || isRow(el)) && says(el)),
+      );
+    }
+    return parts.get(group) ?? [];
+  };
+  const groups = new Map(candidates.map((candidate) => [candidate, groupSaying(candidate.el, says, partsSaying)]));
   /** @type {Set<Element>} */
   const outer = new Set();
   for (const group of new Set(groups.values())) for (const el of lineage(group && parentOf(group))) outer.add(el);
@@ -146,9 +158,10 @@ function nearest(candidates, pattern) {
 /**
  * @param {Element} el
  * @param {(el: Element) => boolean | undefined} says
+ * @param {(group: Element) => Element[]} partsSaying the children and the rows in a group that say it
  * @returns {Element | null} the smallest group around el that says the text, unless it is another row that does
  */
-function groupSaying(el, says) {
+function groupSaying(el, says, partsSaying) {
   let branch = el;
   for (const group of lineage(el)) {
     if (!says(group)) {
@@ -156,11 +169,9 @@ function groupSaying(el, says) {
       continue;
     }
     const row = closest(el, (ancestor) => ancestor === group || isRow(ancestor));
-    if (row && row !== group && [...descendants(group, tagOf(row))].some((other) => isRow(other) && says(other)))
+    if (row && row !== group && partsSaying(group).some((other) => isRow(other) && tagOf(other) === tagOf(row)))
       return null;
-    const twin = [...descendants(group, ":scope > *")].find(
-      (other) => other !== branch && looksAlike(other, branch) && says(other),
-    );
+    const twin = partsSaying(group).some((other) => parentNodeOf(other) === group && looksAlike(other, branch));
     return twin && branch !== el && textOf(branch) !== textOf(el) ? null : group;
   }
   return null;

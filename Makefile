@@ -38,6 +38,17 @@ go-test:
 	go test -race -p 1 ./...
 	go -C examples/chromedp test -race ./...
 
+.PHONY: dist dist-check
+
+# Archives and checksums, in dist/. For fewer: make dist PLATFORMS=linux/amd64
+dist:
+	scripts/dist.sh $(PLATFORMS)
+
+# Uses the committed HEAD from outside the checkout: as an archive, by go install, and as a library.
+dist-check:
+	@scripts/setup.sh browser curl
+	go test ./internal/endtoend -count=1 -timeout 20m -run TestTheRelease -release "$(CURDIR)"
+
 fmt: linters
 	$(GOLANGCI) fmt
 	$(NPM_BIN)/biome check --write

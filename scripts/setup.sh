@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what is missing of the things named, or says what to install.
-# Usage: scripts/setup.sh [browser] [curl] [display] [race] [linters]
+# Usage: scripts/setup.sh [browser] [curl] [display] [race] [linters] [zip]
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -73,6 +73,7 @@ for need in "$@"; do
   case $need in
   browser) have_browser || lack "chromium fonts-liberation" "Chromium (or set ESPAI_BROWSER to a browser's path)" ;;
   curl) have curl || lack curl "curl" ;;
+  zip) have zip || lack zip "zip" ;;
   display)
     [ "$(uname)" = Linux ] || continue
     have Xvfb || lack xvfb "Xvfb (the package is xvfb or xorg-x11-server-Xvfb)"
@@ -84,7 +85,7 @@ for need in "$@"; do
     linters=true
     ;;
   *)
-    echo "Unknown need '$need'. Name any of: browser curl display race linters" >&2
+    echo "Unknown need '$need'. Name any of: browser curl display race linters zip" >&2
     exit 2
     ;;
   esac

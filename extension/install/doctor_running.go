@@ -148,7 +148,7 @@ func (e *exam) checkVersions(context.Context) Link {
 func (e *exam) checkPause(context.Context) Link {
 	for _, host := range e.hosts {
 		if host.health.Paused {
-			return broken("Click the extension's icon in the browser's toolbar, and resume. Only the user can.", "the user has paused %s", &host)
+			return broken("Click the extension's icon in the browser's toolbar, and resume there. Only the user can.", "the user has paused %s", &host)
 		}
 	}
 	return holds("not paused")

@@ -120,7 +120,6 @@ func openWorldPassesStuckFrame(t *testing.T, b *testbrowser.Browser, site *testb
 	must(t, protocol.Unmarshal(created.Params, &world))
 	for expression, want := range map[string]string{
 		`chrome.dom.openOrClosedShadowRoot(document.querySelector("p")).textContent`: "secret",
-		`chrome.storage.local.set({paused: false})`:                                  "not allowed",
 	} {
 		var reply any
 		must(t, s.Call(ctx, "Runtime.evaluate", protocol.Params{"contextId": world.Context.ID, "expression": expression, "awaitPromise": true}, &reply))
@@ -201,7 +200,7 @@ func TestReconnectsWithNoSessionLeft(t *testing.T) {
 	reconnect()
 }
 
-func TestCancelPausesUntilTheIconIsClicked(t *testing.T) {
+func TestCancelPausesUntilTheUserResumes(t *testing.T) {
 	b, ctx := testbrowser.New(t, testbrowser.Options{Headed: true}), testbrowser.Context(t)
 	tabs := []transport.TabID{b.NewSession(t, "").Tab, b.NewSession(t, "").Tab}
 	events := transporttest.Record(b.Transport)
@@ -209,14 +208,15 @@ func TestCancelPausesUntilTheIconIsClicked(t *testing.T) {
 		t.Helper()
 		_, sendErr := evaluate(ctx, b, tab, "1")
 		_, openErr := b.Transport.Open(ctx, false)
-		for i, err := range []error{sendErr, openErr, b.Transport.Attach(ctx, tab), b.Transport.Do(ctx, tab, transport.Remove), b.Transport.Do(ctx, tab, "resume")} {
+		_, listErr := b.Transport.Tabs(ctx)
+		for i, err := range []error{sendErr, openErr, listErr, b.Transport.Attach(ctx, tab), b.Transport.Do(ctx, tab, transport.Remove), b.Transport.Do(ctx, tab, "resume")} {
 			if !errors.Is(err, transport.ErrPaused) {
 				t.Errorf("call %d: got %v, want ErrPaused", i, err)
 			}
 		}
 		var title string
 		must(t, b.InWorker(ctx, "chrome.action.getTitle({})", &title))
-		if title != "espai is paused. Click to resume." {
+		if title != "espai is paused" {
 			t.Errorf("the icon says %q", title)
 		}
 	}
@@ -232,9 +232,7 @@ func TestCancelPausesUntilTheIconIsClicked(t *testing.T) {
 		must(t, restart())
 		events = transporttest.Record(b.Transport)
 		transporttest.Want(t, events, transport.Paused{Paused: true})
-		open, err := b.Transport.Tabs(ctx)
-		must(t, err)
-		tabs[0] = open[0].ID
+		must(t, b.InWorker(ctx, "chrome.tabs.query({}).then(([tab]) => tab.id)", &tabs[0]))
 		wantPaused(tabs[0])
 	}
 

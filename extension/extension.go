@@ -2,7 +2,8 @@
 //
 // The extension has no page logic. It starts a native host, forwards debugger
 // commands and events, and makes the few chrome.* calls that the DevTools
-// protocol lacks there. [Files] returns what the browser loads, and [NewRelay]
+// protocol lacks there. Its popup shows the user what the host does, and pauses
+// it. [Files] returns what the browser loads, and [NewRelay]
 // turns the host's stdin and stdout into a transport.Transport.
 package extension
 

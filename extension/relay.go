@@ -39,7 +39,10 @@ type Relay struct {
 	greeted chan struct{}
 }
 
-var _ transport.Transport = (*Relay)(nil)
+var (
+	_ transport.Transport = (*Relay)(nil)
+	_ transport.Reporter  = (*Relay)(nil)
+)
 
 // NewRelay speaks to the extension on in and out, usually the host's stdin and
 // stdout. It returns after the extension's first message; ctx bounds only that wait.
@@ -78,7 +81,13 @@ func (r *Relay) About() transport.About {
 // Hello returns the extension's first message.
 func (r *Relay) Hello() Hello { return r.hello }
 
-// Tabs implements transport.Transport. It also works while the user has paused espai.
+// Report implements transport.Reporter. The extension's popup shows it.
+func (r *Relay) Report(report transport.Report) {
+	params, _ := protocol.Marshal(report) // strings and numbers
+	r.call(context.Background(), link.Session{}, request{Op: "report", Params: params})
+}
+
+// Tabs implements transport.Transport.
 func (r *Relay) Tabs(ctx context.Context) ([]transport.Tab, error) {
 	var tabs []transport.Tab
 	err := r.ask(ctx, request{Op: "tabs"}, &tabs)
@@ -181,8 +190,7 @@ func (r *Relay) receive(frame []byte) error {
 func refusal(reason string) error {
 	switch fault.Kind(reason) {
 	case fault.Paused:
-		return fault.Paused.Errorf("the user paused espai with Cancel on the debugging banner: " +
-			"ask them to click the extension's icon to resume")
+		return fault.Paused.Errorf("the user has paused espai; only they can resume it, with the switch in the extension's popup")
 	case fault.TooLarge:
 		return link.ReplyTooLarge()
 	default:

@@ -66,6 +66,7 @@ type Tab struct {
 	Window    int    `json:"window"`             // the id of the window that it is in
 	Active    bool   `json:"active"`             // in front in its window
 	Discarded bool   `json:"discarded,omitzero"` // unloaded to save memory
+	Blocked   bool   `json:"blocked,omitzero"`   // on a site that espai must stay out of, so it has no URL or title
 }
 
 // Command is a DevTools protocol command for an attached tab.

@@ -1,22 +1,34 @@
 // Forwards the browser's events to the host.
 
-import { detachAll } from "./operations.js";
+import { pause } from "./control.js";
+import { isOwn } from "./fence.js";
+import { detach } from "./operations.js";
 import { holdUntil, post } from "./port.js";
-import { pause } from "./status.js";
+import { isPaused, setDriven, status } from "./status.js";
 import { displacedBy, forget, hostId } from "./tabs.js";
 
+/**
+ * While paused, the host learns nothing of what the user does but that a tab has closed.
+ * @param {Record<string, unknown>} event
+ */
+function tell(event) {
+  if (!isPaused()) post(event);
+}
+
 chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
-  if (tabId) post({ event: "message", tab: hostId(tabId), session: sessionId, method, params });
+  if (tabId) tell({ event: "message", tab: hostId(tabId), session: sessionId, method, params });
 });
 
 chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
-  // Cancel on the banner ends every session, and each is reported here.
-  if (reason === "canceled_by_user") {
-    pause();
-    detachAll();
-  }
-  if (tabId) post({ event: "detached", tab: hostId(tabId) });
+  if (reason === "canceled_by_user") pause();
+  if (tabId) lost(tabId);
 });
+
+/** @param {number} tabId */
+function lost(tabId) {
+  post({ event: "detached", tab: hostId(tabId) });
+  setDriven(tabId, false);
+}
 
 /** @type {Map<number, Record<string, unknown>>} new tabs' events, while they are held back */
 const opening = new Map();
@@ -40,7 +52,7 @@ chrome.tabs.onCreated.addListener((tab) => {
   if (!tab.id) return;
   const event = openedEvent(tab.id);
   event.url ||= tab.pendingUrl || tab.url;
-  post(Object.assign(event, { event: "opened", tab: tab.id, displaced: displacedBy(tab) }));
+  tell(Object.assign(event, { event: "opened", tab: tab.id, displaced: displacedBy(tab) }));
 });
 
 // A tab's openerTabId names the tab that was in front, not the one that opened it.
@@ -48,18 +60,24 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId
   Object.assign(openedEvent(tabId), { opener: hostId(sourceTabId), url });
 });
 
-chrome.tabs.onUpdated.addListener((tabId, { url }) => {
-  if (url) post({ event: "navigated", tab: hostId(tabId), url });
+chrome.tabs.onUpdated.addListener((tabId, { url }, { pendingUrl }) => {
+  // Only the user can take a driven tab to one of the extension's own pages. webNavigation does not report those.
+  if (status.driven.has(tabId) && [url, pendingUrl].some(isOwn)) {
+    lost(tabId);
+    detach(tabId);
+  }
+  if (url) tell({ event: "navigated", tab: hostId(tabId), url });
 });
 
 chrome.tabs.onRemoved.addListener((tabId) => {
   post({ event: "closed", tab: hostId(tabId) });
+  setDriven(tabId, false);
   forget(tabId);
 });
 
 chrome.downloads.onChanged.addListener(async ({ id, state }) => {
   if (!state || state.current === "in_progress") return;
   for (const { finalUrl, filename, error } of await chrome.downloads.search({ id })) {
-    post({ event: "downloaded", url: finalUrl, path: error ? "" : filename, failure: error });
+    tell({ event: "downloaded", url: finalUrl, path: error ? "" : filename, failure: error });
   }
 });

@@ -4,7 +4,8 @@ import { build } from "./build.js";
 import "./events.js";
 import { detachAll, operations } from "./operations.js";
 import { connect, isConnected, post } from "./port.js";
-import { isPaused, pauseLoaded, showStatus } from "./status.js";
+import { isPaused, pauseLoaded, setHost } from "./status.js";
+import { load, save } from "./store.js";
 import { tabsLoaded } from "./tabs.js";
 
 /** @import { Request } from "./port.js" */
@@ -34,7 +35,7 @@ async function start() {
       origin: chrome.runtime.getURL(""),
       paused: isPaused(),
     });
-    showStatus();
+    setHost("");
   } finally {
     starting = false;
   }
@@ -46,7 +47,7 @@ async function start() {
  */
 function retry(reason, livedMs) {
   detachAll();
-  showStatus(reason);
+  setHost(reason);
   if (livedMs > HEALTHY_MS) retryMs = FIRST_RETRY_MS;
   setTimeout(start, retryMs);
   retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
@@ -63,9 +64,8 @@ async function shouldReload() {
   );
   if (onDisk === build.stamp) return false;
   const upgrade = `${build.stamp} to ${onDisk}`;
-  const { reloadedFor } = await chrome.storage.local.get("reloadedFor");
-  if (reloadedFor === upgrade) return false;
-  await chrome.storage.local.set({ reloadedFor: upgrade });
+  if ((await load("reloadedFor")) === upgrade) return false;
+  await save("reloadedFor", upgrade);
   return true;
 }
 
@@ -74,11 +74,12 @@ async function shouldReload() {
  * @param {Request} request
  */
 async function answer(request) {
-  const refused = () => isPaused() && request.op !== "tabs";
+  const refused = () => isPaused() && request.op !== "report";
   if (refused()) return { refusal: "paused" };
   if (!Object.hasOwn(operations, request.op)) return { refusal: "unsupported" };
   try {
-    return { result: (await operations[request.op]?.(request)) ?? {} };
+    const result = (await operations[request.op]?.(request)) ?? {};
+    return refused() ? { refusal: "paused" } : { result };
   } catch (error) {
     return refused() ? { refusal: "paused" } : { error: describe(error) };
   }
@@ -106,6 +107,7 @@ function browserName() {
 // A stopped worker loses its timers. These events start it again.
 chrome.runtime.onStartup.addListener(start);
 chrome.alarms.onAlarm.addListener(start);
-chrome.action.onClicked.addListener(start);
+// Opening the popup tries again at once.
+chrome.runtime.onConnect.addListener(start);
 chrome.alarms.create("reconnect", { periodInMinutes: 0.5 });
 start();

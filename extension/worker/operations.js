@@ -1,7 +1,8 @@
 // What a host may ask for. browser/transport documents each operation.
 
+import { checkCommand, checkHistory, checkTab } from "./fence.js";
 import { permissionMethods, withdraw, withdrawAll } from "./permissions.js";
-import { isPaused } from "./status.js";
+import { isPaused, setDriven, status, takeReport } from "./status.js";
 import { browserId, hostId } from "./tabs.js";
 
 /** @import { Request } from "./port.js" */
@@ -14,9 +15,8 @@ const STUCK_FRAME_MS = 500;
 
 /** @type {Record<string, (request: Request) => Promise<unknown>>} */
 export const operations = {
-  send: ({ tab, session, method, params }) =>
-    permissionMethods.get(method)?.(browserId(tab), params) ??
-    chrome.debugger.sendCommand({ tabId: browserId(tab), sessionId: session }, method, params),
+  send,
+  report: async ({ params }) => takeReport(params ?? {}),
   tabs: list,
   open: ({ active }) => open(active === true),
   attach: onTab(attach),
@@ -35,6 +35,18 @@ export const operations = {
  */
 function onTab(operation) {
   return ({ tab }) => operation(browserId(tab));
+}
+
+/** @param {Request} request */
+async function send({ tab, session, method, params }) {
+  const tabId = browserId(tab);
+  checkCommand(method, params);
+  // A session that has yet to pass attach's checks is no session.
+  if (!status.driven.has(tabId)) throw new Error(`Debugger is not attached to the tab with id: ${tab}.`);
+  return (
+    permissionMethods.get(method)?.(tabId, params) ??
+    chrome.debugger.sendCommand({ tabId, sessionId: session }, method, params)
+  );
 }
 
 async function list() {
@@ -60,18 +72,25 @@ async function open(active) {
 async function attach(tabId) {
   await detach(tabId);
   await chrome.debugger.attach({ tabId }, "1.3");
-  if (!isPaused()) return;
-  await detach(tabId);
-  throw new Error("Paused while attaching.");
+  try {
+    await Promise.all([checkTab(tabId), checkHistory(tabId)]);
+    if (isPaused()) throw new Error("Paused while attaching.");
+  } catch (error) {
+    await detach(tabId);
+    throw error;
+  }
+  setDriven(tabId, true);
 }
 
 /** @param {number} tabId */
-async function detach(tabId) {
+export async function detach(tabId) {
+  setDriven(tabId, false);
   await chrome.debugger.detach({ tabId }).catch(() => {}); // there was no session
   await withdraw(tabId);
 }
 
 export async function detachAll() {
+  for (const tabId of status.driven) detach(tabId);
   const [targets] = await Promise.all([chrome.debugger.getTargets(), withdrawAll()]);
   await Promise.all(targets.map(({ attached, tabId }) => attached && tabId && detach(tabId)));
 }

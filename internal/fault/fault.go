@@ -30,6 +30,7 @@ const (
 	BadValue         Kind = "bad_value"
 	ScriptError      Kind = "script_error"
 	Paused           Kind = "paused"
+	SiteBlocked      Kind = "site_blocked"
 	Unsupported      Kind = "unsupported"
 	NavigationFailed Kind = "navigation_failed"
 	TabCrashed       Kind = "tab_crashed"

@@ -48,16 +48,27 @@ func (b *Browser) Display() string { return b.display }
 // PressCancel clicks Cancel on the debugging banner with the real pointer, and
 // returns once the extension is paused. The browser must be headed, with a tab attached.
 func (b *Browser) PressCancel(ctx context.Context) error {
-	return b.clickUntil(ctx, cancelX, cancelY, true)
+	return b.clickUntil(ctx, cancelX, cancelY, func() (bool, error) { return b.paused(ctx) })
 }
 
-// PressIcon clicks the extension's icon in a headed browser, and returns once it is not paused.
+// PressIcon resumes as the user does: it clicks the extension's icon in a headed
+// browser, turns the popup's Pause switch off, and closes the popup.
 func (b *Browser) PressIcon(ctx context.Context) error {
-	return b.clickUntil(ctx, iconX, iconY, false)
+	popup, err := b.OpenPopup(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(popup.SetPaused(ctx, false), popup.Close(ctx))
+}
+
+func (b *Browser) paused(ctx context.Context) (bool, error) {
+	var badge string
+	err := b.InWorker(ctx, "chrome.action.getBadgeText({})", &badge)
+	return badge == "off", err
 }
 
 // clickUntil clicks again and again, since the banner slides in and then ignores clicks for a moment.
-func (b *Browser) clickUntil(ctx context.Context, x, y int, paused bool) error {
+func (b *Browser) clickUntil(ctx context.Context, x, y int, done func() (bool, error)) error {
 	if !b.opts.Headed {
 		return errors.New("only a headed browser can be clicked")
 	}
@@ -67,12 +78,10 @@ func (b *Browser) clickUntil(ctx context.Context, x, y int, paused bool) error {
 		if out, err := click.CombinedOutput(); err != nil {
 			return fmt.Errorf("click at %d,%d with xdotool (Debian's xdotool): %w %s", x, y, err, out)
 		}
-		for range 12 {
-			var badge string
-			if err := b.InWorker(ctx, "chrome.action.getBadgeText({})", &badge); err != nil {
+		for range 20 {
+			if ok, err := done(); err != nil {
 				return fmt.Errorf("clicks at %d,%d had no effect: %w", x, y, err)
-			}
-			if (badge == "off") == paused {
+			} else if ok {
 				return nil
 			}
 			time.Sleep(50 * time.Millisecond)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,17 +33,21 @@ type Tool struct {
 }
 
 // Tools returns a tool for the directory of a repository, whose path is absolute, and one for
-// each spec that is saved there now. notes say which were left out.
+// each spec that is saved there now. notes say which were left out. A repository
+// with no .unsurf folder gets none, so that only those who use them pay for their tokens.
 func Tools(ctx context.Context, repository string) (tools []Tool, notes []string) {
-	tools = []Tool{directoryTool(repository)}
 	local, err := directory.InRepository(repository)
 	var listing *directory.Listing
 	if err == nil {
 		listing, err = local.List(ctx, "")
 	}
 	if err != nil {
-		return tools, []string{err.Error()}
+		return nil, []string{err.Error()}
 	}
+	if _, err := os.Stat(filepath.Dir(local.Dir)); err != nil {
+		return nil, nil
+	}
+	tools = []Tool{directoryTool(repository)}
 	entries := slices.DeleteFunc(listing.Entries, func(e *directory.Entry) bool { return e.Spec == nil })
 	if len(entries) > MaxTools {
 		listing.Notes = append(listing.Notes, fmt.Sprintf("only %d of %d specs are tools: the directory tool runs any", MaxTools, len(entries)))

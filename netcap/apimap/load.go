@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -104,7 +105,7 @@ func (e Endpoint) validate(site string) error {
 		return err
 	}
 	if e.Body != nil {
-		if len(e.Body.Content) == 0 || e.Method == "GET" || e.Method == "HEAD" {
+		if len(e.Body.Content) == 0 || e.Method == http.MethodGet || e.Method == http.MethodHead {
 			return errors.New(`"requestBody" needs content, and a method that can send it`)
 		}
 		if err := validateContent(e.Body.Content); err != nil {

@@ -20,9 +20,11 @@ func successor(old Endpoint, before, now []Endpoint) (Endpoint, string, error) {
 		return now[i], "", nil
 	}
 	// An operation that the map has already is another one, however alike.
-	candidates := where(now, func(e Endpoint) bool {
-		return old.compatible(e) && !slices.ContainsFunc(before, func(known Endpoint) bool { return known.Method == e.Method && known.samePath(e) && known != old })
-	})
+	others := map[string]bool{}
+	for _, e := range before {
+		others[unnamed(e.String())] = e != old
+	}
+	candidates := where(now, func(e Endpoint) bool { return !others[unnamed(e.String())] && old.compatible(e) })
 	why := "the path names the same thing, under another prefix or origin"
 	fits := func(old, e Endpoint) bool { return meaning(old.Path) == meaning(e.Path) }
 	if !slices.ContainsFunc(candidates, func(e Endpoint) bool { return fits(old, e) }) {

@@ -2,6 +2,7 @@ package apimap_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -20,6 +21,9 @@ import (
 var chrome *browser.Browser
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); flag.Lookup("test.fuzzworker").Value.String() == "true" {
+		os.Exit(m.Run()) // which needs no browser
+	}
 	started, err := testbrowser.Start(testbrowser.Options{})
 	if err != nil {
 		log.Fatal(err)

@@ -154,7 +154,7 @@ func TestAHostedTierIsNotBelieved(t *testing.T) {
 	fails(t, publish(t, webPage, apiMap), directory.ErrUnreachable, "did not confirm")
 	_, err = webPage.List(t.Context(), "")
 	fails(t, err, directory.ErrUnreachable, "not a page of entries")
-	_, err = mock(t, func(w http.ResponseWriter, _ *http.Request) { w.Write(make([]byte, 2*directory.MaxBytes+1)) }).List(t.Context(), "")
+	_, err = mock(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 2*directory.MaxBytes+1)) }).List(t.Context(), "")
 	fails(t, err, directory.ErrTooLarge, "MiB")
 }
 

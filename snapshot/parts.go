@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"strings"
 )
 
 // Part is an element as a script of steps would know it: by its role and name, and
@@ -74,6 +75,28 @@ func (p *Page) Parts(ctx context.Context, role string) (*Parts, error) {
 		}
 		return parts, nil
 	})
+}
+
+// Prose returns the visible text without what inputs and text areas hold, so that it
+// tells what the page says and not what it was told. Frames count if keep accepts their
+// origin, or is nil. whole is false if one did not answer.
+func (p *Page) Prose(ctx context.Context, keep func(origin string) bool) (text string, whole bool, err error) {
+	texts, err := read(ctx, p, 0, func(root *Element) (texts []string, err error) {
+		texts, whole, err = gather(ctx, root.doc, func(ctx context.Context, d *document) (string, []int, error) {
+			var a struct {
+				Origin string `json:"origin"`
+				Text   string `json:"text"`
+				Frames []int  `json:"frames"`
+			}
+			err := cmp.Or(d.findClosedRoots(ctx), d.call(ctx, &a, "prose"))
+			if keep != nil && !keep(a.Origin) {
+				a.Text = ""
+			}
+			return a.Text, a.Frames, err
+		})
+		return texts, err
+	})
+	return strings.Join(texts, "\n"), whole, err
 }
 
 // Part describes the control that e is or is in, or else e itself. That of a document is zero.

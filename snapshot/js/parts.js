@@ -103,4 +103,11 @@ function describePart(id) {
   return { ...partOf(item ?? plainItem(el, plainRole(el))), origin: self.origin };
 }
 
-const partMethods = { describePart, listParts };
+/** The visible text, without what has been typed. */
+function prose() {
+  /** @param {Element} el */
+  const skip = (el) => (tagOf(el) === "input" || tagOf(el) === "textarea") && kindOf(el) !== "";
+  return { origin: self.origin, text: textOf(document.documentElement, { skip }), frames: select(":not(*)").frames };
+}
+
+const partMethods = { describePart, listParts, prose };

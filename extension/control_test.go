@@ -135,6 +135,50 @@ func TestHostsStayOutOfTheExtension(t *testing.T) {
 		wantNoOwnPage(t)
 	})
 
+	// The browser counts the extension as the initiator of these, and a blank page takes its initiator's origin.
+	t.Run("by a blank page", func(t *testing.T) {
+		s := b.NewSession(t, "")
+		for name, arrive := range map[string]func(){
+			"Open":          func() { s = b.NewSession(t, "") },
+			"Page.navigate": func() { s.Navigate(site.Page("")); s.Navigate("about:blank") },
+			"Blank":         func() { s.Navigate(site.Page("")); must(t, b.Transport.Do(ctx, s.Tab, transport.Blank)) },
+			"a frame": func() {
+				s.Navigate(site.Page(`<iframe src="/favicon.ico"></iframe>`))
+				var tree struct {
+					Tree struct {
+						Children []struct {
+							Frame struct {
+								ID string `json:"id"`
+							} `json:"frame"`
+						} `json:"childFrames"`
+					} `json:"frameTree"`
+				}
+				must(t, s.Call(ctx, "Page.getFrameTree", nil, &tree))
+				if s.Call(ctx, "Page.navigate", protocol.Params{"url": "about:blank", "frameId": tree.Tree.Children[0].Frame.ID}, nil) == nil {
+					t.Error("a frame was sent to a blank page")
+				}
+			},
+			"a stuck page": func() {
+				s.Navigate(site.Page(""))
+				s.Start(ctx, "Runtime.evaluate", protocol.Params{"expression": "for (;;);"})
+				s.Navigate("about:blank#x")
+				s.Navigate("ABOUT:blank#y")
+			},
+			"a redirect": func() {
+				url := site.HandleFunc("/blank", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "about:blank", http.StatusFound) })
+				must(t, s.Call(ctx, "Page.navigate", protocol.Params{"url": url}, nil))
+			},
+		} {
+			arrive()
+			var reach string
+			s.Eval("`${origin} ${typeof chrome.runtime}`", &reach)
+			if strings.Contains(reach, extension.ID) || !strings.HasSuffix(reach, "undefined") {
+				t.Errorf("after %s the page has %s", name, reach)
+			}
+			wantNoOwnPage(t)
+		}
+	})
+
 	t.Run("by a redirect", func(t *testing.T) {
 		url := site.HandleFunc("/away", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, popupURL, http.StatusFound) })
 		var reply struct {

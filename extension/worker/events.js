@@ -1,5 +1,6 @@
 // Forwards the browser's events to the host.
 
+import { DETOUR } from "./blank.js";
 import { pause } from "./control.js";
 import { isOwn } from "./fence.js";
 import { detach } from "./operations.js";
@@ -66,7 +67,7 @@ chrome.tabs.onUpdated.addListener((tabId, { url }, { pendingUrl }) => {
     lost(tabId);
     detach(tabId);
   }
-  if (url) tell({ event: "navigated", tab: hostId(tabId), url });
+  if (url && url !== DETOUR) tell({ event: "navigated", tab: hostId(tabId), url });
 });
 
 chrome.tabs.onRemoved.addListener((tabId) => {

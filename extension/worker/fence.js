@@ -45,7 +45,7 @@ export function isOwn(url) {
 }
 
 /** @param {unknown} url */
-function canonical(url) {
+export function canonical(url) {
   return URL.canParse(String(url)) ? new URL(String(url)).href : undefined;
 }
 

@@ -1,6 +1,7 @@
 // What a host may ask for. browser/transport documents each operation.
 
-import { checkCommand, checkHistory, checkTab } from "./fence.js";
+import { DETOUR, navigateToBlank } from "./blank.js";
+import { canonical, checkCommand, checkHistory, checkTab } from "./fence.js";
 import { permissionMethods, withdraw, withdrawAll } from "./permissions.js";
 import { isPaused, setDriven, status, takeReport } from "./status.js";
 import { browserId, hostId } from "./tabs.js";
@@ -43,6 +44,11 @@ async function send({ tab, session, method, params }) {
   checkCommand(method, params);
   // A session that has yet to pass attach's checks is no session.
   if (!status.driven.has(tabId)) throw new Error(`Debugger is not attached to the tab with id: ${tab}.`);
+  const url = method === "Page.navigate" ? canonical(params?.url) : undefined;
+  if (url?.startsWith("about:")) {
+    if (session) throw new Error("Only a tab's main frame can be sent to a blank page.");
+    return navigateToBlank(tabId, url, params?.frameId);
+  }
   return (
     permissionMethods.get(method)?.(tabId, params) ??
     chrome.debugger.sendCommand({ tabId, sessionId: session }, method, params)
@@ -64,7 +70,7 @@ async function open(active) {
     ? await chrome.tabs.create({ url: BLANK, active })
     : (await chrome.windows.create({ url: BLANK, focused: active }))?.tabs?.[0];
   if (!tab?.id) throw new Error("The browser opened no tab.");
-  await untilBlank(tab.id);
+  await untilAt(tab.id, BLANK);
   return tab.id;
 }
 
@@ -133,15 +139,26 @@ async function discardAndRemove(tabId) {
 
 /** @param {number} tabId */
 async function blank(tabId) {
-  await chrome.tabs.update(tabId, { url: BLANK });
-  await untilBlank(tabId);
+  await chrome.tabs.update(tabId, { url: DETOUR });
+  await untilAt(tabId, DETOUR);
+  const wasDriven = status.driven.has(tabId);
+  if (!wasDriven) await attach(tabId);
+  try {
+    await navigateToBlank(tabId, BLANK);
+    await untilAt(tabId, BLANK);
+  } finally {
+    if (!wasDriven) await detach(tabId);
+  }
 }
 
-/** @param {number} tabId */
-function untilBlank(tabId) {
-  return until(tabId, `reach ${BLANK}`, (tab) => {
+/**
+ * @param {number} tabId
+ * @param {string} url
+ */
+function untilAt(tabId, url) {
+  return until(tabId, `reach ${url}`, (tab) => {
     if (!tab) throw new Error(`No tab with id: ${tabId}.`);
-    return tab.url === BLANK && !tab.pendingUrl && tab.status === "complete";
+    return tab.url === url && !tab.pendingUrl && tab.status === "complete";
   });
 }
 

@@ -26,6 +26,7 @@ type entry struct {
 	sessions      []cdp.Session // that spoke of it, the latest first
 	frame, loader string
 	url           string // as it was sent
+	document      string // the URL of the one that made it
 	pattern       string // see patternOf
 	charset       string
 	statusText    string
@@ -94,7 +95,7 @@ func (l *Log) update(e *entry) {
 	if e.cost < 0 {
 		return
 	}
-	cost := entryCost + len(e.url) + len(e.URL) + len(e.pattern) + len(e.requestHeaders) + len(e.responseHeaders) +
+	cost := entryCost + len(e.url) + len(e.document) + len(e.URL) + len(e.pattern) + len(e.requestHeaders) + len(e.responseHeaders) +
 		len(e.sent.bytes) + e.transcript.bytes
 	for _, headers := range slices.Concat(e.wire.requests, e.wire.responses) {
 		cost += len(headers)
@@ -136,7 +137,7 @@ func (l *Log) find(id int) (*entry, error) {
 	defer l.mu.Unlock()
 	i, ok := slices.BinarySearchFunc(l.entries, id, func(e *entry, id int) int { return e.ID - id })
 	switch {
-	case ok:
+	case ok && !l.hides(l.entries[i]):
 		return new(*l.entries[i]), nil
 	case id >= 1 && id <= l.last:
 		return nil, fault.NoMatch.Errorf("request %d has been cleared, or dropped from the log to make room; list the requests to see what is kept", id)

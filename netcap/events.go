@@ -17,6 +17,7 @@ type event struct {
 	RequestID string  `json:"requestId"`
 	LoaderID  string  `json:"loaderId"`
 	FrameID   string  `json:"frameId"`
+	Document  string  `json:"documentURL"`
 	Timestamp float64 `json:"timestamp"`
 	Type      string  `json:"type"`
 	URL       string  `json:"url"`
@@ -110,7 +111,7 @@ func (l *Log) requested(ev *event) {
 	}
 	e.Method, e.Type = ev.Request.Method, cmp.Or(e.Type, strings.ToLower(ev.Type))
 	e.frame, e.loader, e.began = ev.FrameID, ev.LoaderID, ev.Timestamp
-	e.requestHeaders = ev.Request.Headers
+	e.requestHeaders, e.document = ev.Request.Headers, strings.Clone(cutURL(ev.Document, listedURL))
 	e.sent = newRequestBody(ev.Request.HasPostData, ev.Request.PostDataEntries)
 	e.workerScript = ev.LoaderID == "" && (e.Type == "script" || e.Type == "other")
 	l.announce(e, ev.Request.URL)

@@ -89,7 +89,7 @@ func (l *Log) matching(q *Query) (matches []*entry, dropped int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, e := range l.entries {
-		if e.ID > q.Since && (strings.Contains(strings.ToLower(e.url), filter) || strings.Contains(strings.ToLower(e.URL), filter)) {
+		if e.ID > q.Since && !l.hides(e) && (strings.Contains(strings.ToLower(e.url), filter) || strings.Contains(strings.ToLower(e.URL), filter)) {
 			matches = append(matches, new(*e))
 		}
 	}

@@ -43,6 +43,8 @@ var (
 type Options struct {
 	MaxRequests int // default 1,000
 	MaxBytes    int // of URLs, headers, request bodies and messages; default 2 MiB
+	// Hide keeps a request out of every reading while it reports true of its URL or its document's. It must not block.
+	Hide func(url string) bool
 }
 
 // Request is one request, or one hop of a redirect.
@@ -88,7 +90,7 @@ type Log struct {
 func New(options *Options) *Log {
 	o := cmp.Or(options, &Options{})
 	l := &Log{
-		limits: Options{cmp.Or(max(o.MaxRequests, 0), 1000), cmp.Or(max(o.MaxBytes, 0), 2<<20)},
+		limits: Options{cmp.Or(max(o.MaxRequests, 0), 1000), cmp.Or(max(o.MaxBytes, 0), 2<<20), o.Hide},
 		latest: map[string]*entry{},
 	}
 	l.open, l.close = context.WithCancel(context.Background())
@@ -207,6 +209,10 @@ func (l *Log) Changed() <-chan struct{} {
 	return l.changed
 }
 
+func (l *Log) hides(e *entry) bool {
+	return l.limits.Hide != nil && (l.limits.Hide(e.url) || l.limits.Hide(e.document))
+}
+
 func (l *Log) signal() {
 	if l.changed != nil {
 		close(l.changed)
@@ -219,7 +225,7 @@ func (l *Log) requests(keep func(*entry) bool) []Request {
 	defer l.mu.Unlock()
 	var requests []Request
 	for _, e := range l.entries {
-		if keep(e) {
+		if keep(e) && !l.hides(e) {
 			requests = append(requests, e.Request)
 		}
 	}

@@ -37,6 +37,7 @@ type document struct {
 	// handle is the script's object. Context ids are reused after a cross-site
 	// navigation, but a handle dies with its document.
 	handle   string
+	url      string      // or, for a blank document, that of the one that made it
 	node     string      // the Document's handle
 	pierces  bool        // whether the script sees closed shadow roots
 	listened map[int]int // what the script has been told of listeners
@@ -140,11 +141,16 @@ func (d *document) pageHandle(ctx context.Context) (string, error) {
 	}
 	var described struct {
 		Node struct {
-			ID int `json:"backendNodeId"`
+			ID   int    `json:"backendNodeId"`
+			URL  string `json:"documentURL"`
+			Base string `json:"baseURL"`
 		} `json:"node"`
 	}
 	if err := call(ctx, d.session, "DOM.describeNode", protocol.Params{"objectId": own, "depth": 0}, &described); err != nil {
 		return "", err
+	}
+	if d.url = described.Node.URL; strings.HasPrefix(d.url, "about:") {
+		d.url = described.Node.Base
 	}
 	var resolved struct {
 		Object struct {

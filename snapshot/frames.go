@@ -120,7 +120,7 @@ func gather[T any](ctx context.Context, d *document, ask func(context.Context, *
 		g.answers, g.whole, err = gather(ctx, child, ask)
 		return g, err
 	}) {
-		answers, whole = append(answers, r.value.answers...), whole && r.value.whole
+		answers, whole = append(answers, r.value.answers...), whole && (r.value.whole || errors.Is(r.err, ErrSiteBlocked))
 	}
 	return answers, whole, context.Cause(ctx)
 }
@@ -154,7 +154,9 @@ func (d *document) stitched(ctx context.Context, method string, id int, args ...
 	}
 	return frameMark.ReplaceAllStringFunc(text, func(string) string {
 		part := parts[0]
-		if parts = parts[1:]; part.err != nil {
+		if parts = parts[1:]; errors.Is(part.err, ErrSiteBlocked) {
+			return "(a frame on a blocked site)"
+		} else if part.err != nil {
 			return "(a frame did not answer)"
 		}
 		return part.value

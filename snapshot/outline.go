@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,7 +127,10 @@ func cutNumber(record string) (int, string) {
 // graft puts a frame's lines beneath the frame's own.
 func (o *outline) graft(at int, frame framed[*outline]) {
 	owner := &o.lines[at]
-	if frame.err != nil {
+	if errors.Is(frame.err, ErrSiteBlocked) {
+		owner.body += " site-blocked"
+		return
+	} else if frame.err != nil {
 		owner.body += " not-answering"
 		return
 	}

@@ -40,6 +40,8 @@ var (
 	ErrBadValue error = fault.BadValue
 	// ErrBadRequest means a malformed target, selector or option.
 	ErrBadRequest error = fault.BadRequest
+	// ErrSiteBlocked means that [Options.Allow] refused a document.
+	ErrSiteBlocked error = fault.SiteBlocked
 	// ErrLeft means that a document was replaced during a call. It is an ErrGone too.
 	ErrLeft = fault.Gone.Errorf("the page has navigated, and its refs with it; take a new snapshot")
 )
@@ -50,6 +52,9 @@ type Options struct {
 	// sees closed shadow roots by itself, which is faster than asking the debugger.
 	// If World is nil or finds none, the Page makes an isolated world.
 	World func(ctx context.Context, s cdp.Session, frameID string) (world World, found bool)
+	// Allow is asked about each document's URL before it is read or acted in. Its
+	// error, which should be an [ErrSiteBlocked], keeps the Page out. Nil allows all.
+	Allow func(url string) error
 }
 
 // World is a JavaScript execution context, as Runtime.executionContextCreated describes it.
@@ -175,7 +180,10 @@ func (p *Page) document(ctx context.Context, frameID string, parent *document, o
 		p.documents[frameID] = d
 	}
 	p.mu.Unlock()
-	return d, d.checked(d.install(ctx))
+	if err := d.checked(d.install(ctx)); err != nil || p.options.Allow == nil {
+		return d, err
+	}
+	return d, p.options.Allow(d.url)
 }
 
 // read runs a call that changes nothing on the main document, or on the element

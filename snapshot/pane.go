@@ -3,6 +3,9 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"errors"
+
+	"github.com/espai/espai/internal/protocol"
 )
 
 // Pane is something that scrolls: a window, or a box in a page.
@@ -34,7 +37,9 @@ func (e *Element) Pane(ctx context.Context, across bool) (*Pane, error) {
 		return &Pane{e.doc, found.ID}, nil
 	}
 	d, err := e.doc.child(ctx, found.ID)
-	if err != nil {
+	if e.id == 0 && errors.Is(err, ErrSiteBlocked) {
+		return &Pane{doc: e.doc}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	pane, err := (&Element{doc: d}).Pane(ctx, across)
@@ -151,7 +156,8 @@ func (e *Element) ReadRows(ctx context.Context, rows Rows) ([]Row, Step, error) 
 		Rows   []Row `json:"rows"`
 		Frames []int `json:"frames"`
 	}
-	if err := cmp.Or(e.doc.findClosedRoots(ctx), e.doc.call(ctx, &reply, "collectStep", e.id, rows)); err != nil {
+	wanted, _ := protocol.Marshal(rows) // strings only
+	if err := cmp.Or(e.doc.findClosedRoots(ctx), e.doc.call(ctx, &reply, "collectStep", e.id, string(wanted))); err != nil {
 		return nil, Step{}, err
 	}
 	for i := range reply.Rows {

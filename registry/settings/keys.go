@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/espai/espai/internal/sitelist"
 )
 
 // key is a place in the layout: a value, or a table of more keys.
@@ -90,6 +92,8 @@ func (k key) text(value any) (string, error) {
 		if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
 			return "", errors.New("must be ASCII with no spaces; copy it again")
 		}
+	case "site":
+		return text, sitelist.CheckPattern(text)
 	case "url":
 		u, err := url.Parse(text)
 		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.ContainsAny(text, "?#") {

@@ -20,6 +20,7 @@ import (
 // capitals, and the tag env names another. The tags range, oneof and form, on
 // each item of a list, say which values it takes.
 type sections struct {
+	Sites     Sites     `toml:"sites"`
 	Fetch     Fetch     `toml:"fetch"`
 	Search    Search    `toml:"search"`
 	Model     Model     `toml:"model"`

@@ -43,10 +43,12 @@ type Options struct {
 // Serve serves handler on a port that the system picks, until ctx ends. Then it
 // removes the entry, cancels the contexts of the requests in flight, gives them a
 // second to reply, and returns nil. opts may be nil. A host of the kind Launch or
-// Attach also ends when [Stop] asks it to.
+// Attach also ends when [Stop] asks it to. A handler with a method ShowPort(int), as
+// httpapi's has, is told the port.
 //
 // A request has 10 s for its header, of at most 64 KiB, and a minute in all to
-// arrive. Replies have no deadline, so a handler may stream.
+// arrive. A handler may stream for as long as it likes, but a client that leaves a part
+// of the reply unread for 30 s is disconnected. At most [MaxConnections] are served at once.
 func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error) {
 	opts = cmp.Or(opts, &Options{})
 	logger := cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
@@ -92,9 +94,12 @@ func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error)
 	running, stop := context.WithCancel(ctx)
 	go func() {
 		defer stop()
-		stopped <- server.Serve(listener)
+		stopped <- server.Serve(&limitedListener{Listener: listener})
 	}()
 	logger.InfoContext(ctx, "serving", "url", entry.URL(), "pid", entry.PID, "kind", entry.Kind)
+	if api, ok := handler.(interface{ ShowPort(port int) }); ok {
+		api.ShowPort(entry.Port)
+	}
 	if opts.Ready != nil {
 		opts.Ready(entry)
 	}
@@ -128,9 +133,10 @@ func forPlaywright(next http.Handler) http.Handler {
 
 func newServer(requests context.Context, handler http.Handler, logger *slog.Logger) *http.Server {
 	return &http.Server{
-		Handler:                      handler,
+		Handler:                      refuseExcess(handler),
 		BaseContext:                  func(net.Listener) context.Context { return requests },
-		ConnContext:                  guard.ConnContext,
+		ConnContext:                  connContext,
+		ConnState:                    exemptHijacked,
 		DisableGeneralOptionsHandler: true, // or "OPTIONS *" would go round the guard
 		ReadHeaderTimeout:            10 * time.Second,
 		ReadTimeout:                  time.Minute,

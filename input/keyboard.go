@@ -22,6 +22,7 @@ const batch = 256
 type Keyboard struct {
 	session cdp.Session
 	held    Modifiers // by Down
+	down    []Chord
 }
 
 // NewKeyboard returns a keyboard with a US layout for the tab of s.
@@ -57,6 +58,9 @@ func (k *Keyboard) Down(ctx context.Context, chord Chord) error {
 		return err
 	}
 	k.held |= chord.held() | chord.key.modifier
+	if !slices.Contains(k.down, chord) {
+		k.down = append(k.down, chord)
+	}
 	return nil
 }
 
@@ -66,6 +70,7 @@ func (k *Keyboard) Up(ctx context.Context, chord Chord) error {
 		return unknownKey("")
 	}
 	k.held &^= chord.held() | chord.key.modifier
+	k.down = slices.DeleteFunc(k.down, func(c Chord) bool { return c.key == chord.key && c.held()&k.held == 0 })
 	return release(ctx, k.session, chord.stroke(k.held).release...)
 }
 

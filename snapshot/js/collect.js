@@ -34,9 +34,11 @@ function rowsOf({ sel, role }, root) {
 /**
  * Reads the rows that are there, in the order shown, then scrolls on.
  * @param {number} id the element to look in, or 0
- * @param {{sel?: string, role?: string, fields?: Record<string, string>}} wanted
+ * @param {string} json as text, since an argument that is an object would lose a field named __proto__
  */
-async function collectStep(id, wanted) {
+async function collectStep(id, json) {
+  /** @type {{sel?: string, role?: string, fields?: Record<string, string>}} */
+  const wanted = JSON.parse(json);
   for (const field of Object.values(wanted.fields ?? {})) if (document.head) readField(document.head, field); // vets the selectors
   const { rows, frames } = rowsOf(wanted, rootOf(id));
   if (!rows.length) return { rows: [], frames };

@@ -68,8 +68,13 @@ func TestDoctorFollowsARealInstall(t *testing.T) {
 	must(t, home.Install(t.Context(), program))
 	output(t, home, []string{program, "doctor"}, "Every link holds")
 
+	first, err := home.Await(testbrowser.Context(t), func(registry.Instance) bool { return true })
+	must(t, err)
 	must(t, chrome.Restart()) // which saves the preferences
-	awaitDoctor(t, home, "Every link holds")
+	must(t, installed.Until(testbrowser.Context(t), "a new host to be the only one", func() bool {
+		hosts, _ := home.Registry().List(t.Context())
+		return len(hosts) == 1 && hosts[0].PID != first.PID
+	}))
 	must(t, os.Remove(string(home.Registry())))
 	wantBroken(t, home, program, "extension", "which is running")
 	must(t, chrome.Close())

@@ -75,14 +75,15 @@ func (d *document) install(ctx context.Context) error {
 		return nil
 	}
 	var world World
+	var found bool
 	if find := d.page.options.World; find != nil {
-		world, d.pierces = find(ctx, d.session, d.frameID)
+		world, found = find(ctx, d.session, d.frameID)
 	}
 	earlier := cmp.Or(d.earlier, &document{})
 	params := protocol.Params{
 		"functionDeclaration": script(), "arguments": []protocol.Params{{"value": d.token}, {"value": earlier.token}}, "silent": true,
 	}
-	if d.pierces {
+	if found {
 		params["uniqueContextId"] = world.UniqueID
 	} else {
 		if world.ID, err = d.isolatedWorld(ctx); err != nil {
@@ -97,35 +98,40 @@ func (d *document) install(ctx context.Context) error {
 	if err := started.thrown(); err != nil {
 		return err
 	}
-	if !d.pierces {
+	if !found {
 		// Had the frame navigated meanwhile, the id might have named the new page's own world.
 		if again, err := d.isolatedWorld(ctx); err != nil || again != world.ID {
 			return cmp.Or(err, ErrLeft)
 		}
 	}
 	d.context, d.handle = world.ID, started.Result.ObjectID
-	if err := d.inherit(ctx); err != nil {
+	if err := d.greet(ctx); err != nil {
 		return err
 	}
 	d.node, err = d.pageHandle(ctx)
 	return err
 }
 
-// inherit takes over the refs of the document that was dropped last, if this is
-// the same one: the debugger was detached, but the page stayed.
-func (d *document) inherit(ctx context.Context) error {
-	if d.earlier == nil {
-		return nil
-	}
-	// Not by call, which would give the old ids new refs.
+// greet asks the script about itself. If it is the run that the last dropped document
+// had, the debugger was detached but the page stayed, and so do its refs.
+func (d *document) greet(ctx context.Context) error {
+	// Not by ask, which would give the old ids new refs.
 	var e evaluation
-	if err := call(ctx, d.session, "Runtime.callFunctionOn", d.params("token", nil), &e); err != nil {
+	if err := call(ctx, d.session, "Runtime.callFunctionOn", d.params("about", nil), &e); err != nil {
 		return err
 	}
+	var about struct {
+		Token   string `json:"token"`
+		Pierces bool   `json:"pierces"`
+	}
+	if _, value, _ := strings.Cut(e.Result.Value, "\n"); protocol.Unmarshal([]byte(value), &about) != nil {
+		return cmp.Or(e.thrown(), ErrLeft)
+	}
+	d.pierces = about.Pierces
 	d.page.mu.Lock()
 	defer d.page.mu.Unlock()
-	if strings.HasSuffix(e.Result.Value, d.earlier.token) && d.page.documents[d.frameID] == d {
-		d.token = d.earlier.token
+	if d.earlier != nil && about.Token == d.earlier.token && d.page.documents[d.frameID] == d {
+		d.token = about.Token
 		d.page.refs.restore(d, d.earlier.blocks)
 	}
 	d.earlier = nil

@@ -8,18 +8,16 @@ port=$(grep -m1 '^port' ~/espai.toml | tr -dc 0-9)
 
 # call METHOD PATH [JSON] leaves the reply in $reply.
 call() {
-  printf '\n> %s %.70s %.100s\n' "$1" "$2" "${3:-}"
+  printf '\n> %s %s %s\n' "$1" "$2" "${3:-}"
   reply=$(curl -sS --fail-with-body -X "$1" -H 'X-Espai: 1' -H 'Content-Type: application/json' \
     ${3:+--data-binary "$3"} "http://127.0.0.1:$port$2") || {
     printf '%s\n' "$reply"
     exit 1
   }
-  printf '%s\n' "$reply" | sed 's/;base64,[A-Za-z0-9+/=…]*/…/'
+  printf '%s\n' "$reply"
 }
 
-# A data: URL needs no server, and no file access for the extension.
-page=$(base64 <"$(dirname "$0")/chores.html" | tr -d '\n')
-call POST /tabs "{\"url\":\"data:text/html;base64,$page\"}"
+call POST /tabs "{\"url\":\"file://$(cd "$(dirname "$0")" && pwd)/chores.html\"}"
 tab=/tabs/$(echo "$reply" | sed 's/^{"id":\([0-9]*\).*/\1/')
 
 call GET "$tab/snapshot"

@@ -155,7 +155,7 @@ func replay(step command.Step) string {
 	_ = protocol.Unmarshal(encoded, &args)
 	waits := step.Command == "wait" || step.Command == "locate" // whose text is the page's
 	for name, value := range args {
-		secret := slices.Contains([]string{"fields", "password", "value", "headers", "params"}, name) || name == "text" && !waits
+		secret := slices.Contains([]string{"fields", "password", "value", "headers", "params", "args"}, name) || name == "text" && !waits
 		if encoded, _ := protocol.Marshal(value); secret || len(encoded) > longest {
 			args[name] = "…"
 		}

@@ -11,8 +11,8 @@ addEventListener(
   true,
 );
 
-/** The first document of a frame hands its window, and so this script, to the next. */
-const hasLeft = () => left || document !== bornIn;
+/** The first document of a frame hands its window, and so this script, to the next. So does a reloaded extension. */
+const hasLeft = () => left || document !== bornIn || (pierce !== null && !chrome.runtime?.id);
 
 let token = "";
 
@@ -82,7 +82,7 @@ const methods = {
   watchDrop,
   watchStrayPress,
   nextFrame,
-  token: () => token,
+  about: () => ({ token, pierces: pierce !== null }),
   heldRefs: pruneIds,
   location: () => ({ url: location.href, title: document.title, readyState: document.readyState }),
   isFrame: (id) => isFrame(elementOf(id)),

@@ -75,8 +75,8 @@ const OPAQUE_TAGS = setOf("input textarea select img canvas video audio iframe f
 const UNSHOWN_TAGS = setOf(`script style noscript template head title desc metadata defs symbol clipPath mask pattern
   marker linearGradient radialGradient filter annotation annotation-xml datalist`);
 
-/** Exists only in an extension's content-script world. Elsewhere Go finds the closed roots. */
-const pierce = typeof chrome === "object" && chrome.dom ? chrome.dom.openOrClosedShadowRoot : null;
+/** Works only in the content-script world of an extension that has not been reloaded. Elsewhere Go finds closed roots. */
+const pierce = typeof chrome === "object" && chrome.runtime?.id ? chrome.dom.openOrClosedShadowRoot : null;
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 

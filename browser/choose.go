@@ -30,7 +30,8 @@ func soon(ctx context.Context, test func() (bool, error)) (bool, error) {
 
 // Check sets a checkbox, radio button, switch or toggle button. One that is right already is left alone.
 func (t *Tab) Check(ctx context.Context, target snapshot.Target, checked bool, options *ActionOptions) (*Result, error) {
-	return t.actOn(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	what := deed{verb: "check", input: []string{strconv.FormatBool(checked)}, field: true}
+	return t.actOn(ctx, what, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		f, err := e.Field(ctx)
 		if err != nil {
 			return err
@@ -79,7 +80,8 @@ func (r *run) check(ctx context.Context, f *snapshot.Field, checked bool, attemp
 // Select chooses options by value or whole label, in a native select or an ARIA
 // combobox or listbox. A native select keeps only those.
 func (t *Tab) Select(ctx context.Context, target snapshot.Target, values []string, options *ActionOptions) (*Result, error) {
-	return t.actOn(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	what := deed{verb: "select", input: values, field: true}
+	return t.actOn(ctx, what, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		f, err := e.Field(ctx)
 		if err != nil {
 			return err

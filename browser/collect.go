@@ -42,7 +42,7 @@ func (t *Tab) Collect(ctx context.Context, rows snapshot.Rows, options *CollectO
 		return nil, fault.BadRequest.Errorf("max must be from 1 to %d", MaxCollected)
 	}
 	c := collector{Collection: Collection{Stopped: "timeout"}, seen: map[string]bool{}}
-	result, err := t.act(ctx, snapshot.Ref(opts.Within), &ActionOptions{Timeout: opts.Timeout, NoChanges: true},
+	result, err := t.act(ctx, deed{verb: "collect"}, snapshot.Ref(opts.Within), &ActionOptions{Timeout: opts.Timeout, NoChanges: true},
 		func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
 			ended, err := r.descend(ctx, func() (snapshot.Step, bool, error) {
 				read, step, err := e.ReadRows(ctx, rows)

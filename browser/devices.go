@@ -42,7 +42,7 @@ func Mouse(ctx context.Context, t *Tab, action MouseAction, options *MouseOption
 	if err := opts.Validate(action); err != nil {
 		return nil, err
 	}
-	return t.act(ctx, snapshot.Target{}, &opts.ActionOptions, func(ctx context.Context, r *run, _ *snapshot.Element, _ int) error {
+	return t.act(ctx, deed{verb: "mouse"}, snapshot.Target{}, &opts.ActionOptions, func(ctx context.Context, r *run, _ *snapshot.Element, _ int) error {
 		p, placed := t.mouse.Position()
 		if opts.At != nil {
 			p = *opts.At
@@ -109,7 +109,7 @@ func HoldKey(ctx context.Context, t *Tab, chord string, down bool, options *KeyO
 		return nil, err
 	}
 	keys.Modifiers |= opts.Modifiers
-	return t.act(ctx, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	return t.act(ctx, deed{verb: "hold"}, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		if !opts.Target.IsZero() {
 			if err := r.giveFocus(ctx, e, attempt); err != nil {
 				return err

@@ -17,7 +17,7 @@ import (
 // Fill replaces the value of any control at once, and reads it back: a field, a
 // date, a slider, a select, a checkbox ("true" or "false"), or a rich or code editor.
 func (t *Tab) Fill(ctx context.Context, target snapshot.Target, text string, options *ActionOptions) (*Result, error) {
-	return t.actOn(ctx, target, options, fill(text))
+	return t.actOn(ctx, deed{verb: "fill", input: []string{text}, field: true}, target, options, fill(text))
 }
 
 // FormField is one control of a form, and the text for it.
@@ -37,7 +37,7 @@ func (t *Tab) FillForm(ctx context.Context, fields []FormField, options *ActionO
 			return nil, fmt.Errorf("field %d: %w", i, err)
 		}
 	}
-	r := newRun(t, options)
+	r := newRun(t, deed{verb: "fill", field: true}, options)
 	return r.perform(ctx, func(ctx context.Context) error {
 		for i, field := range fields {
 			if err := t.vet(ctx, field); err != nil {
@@ -45,6 +45,7 @@ func (t *Tab) FillForm(ctx context.Context, fields []FormField, options *ActionO
 			}
 		}
 		for i, field := range fields {
+			r.account.input = []string{field.Text}
 			if err := r.on(ctx, field.Target, fill(field.Text)); err != nil {
 				return fmt.Errorf("field %d, after %d were filled: %w", i, i, err)
 			}

@@ -19,7 +19,7 @@ func CheckURL(url string) error { return checkURL(url) }
 // Stop ends the tab's loading, as the browser's own button does. It goes past the
 // tab's queue, so a [Tab.Navigate] that still waits for its page fails.
 func Stop(ctx context.Context, t *Tab) (*Result, error) {
-	r := &run{tab: t, quick: true, navigation: true, pastQueue: true}
+	r := &run{tab: t, quick: true, navigation: true, pastQueue: true, account: account{deed: deed{verb: "stop"}}}
 	return r.perform(ctx, func(ctx context.Context) error {
 		if err := t.root.Call(ctx, "Page.stopLoading", nil, nil); err != nil {
 			return err
@@ -30,7 +30,7 @@ func Stop(ctx context.Context, t *Tab) (*Result, error) {
 
 // Focus gives the target the keyboard's focus, and confirms that it has kept it.
 func Focus(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOptions) (*Result, error) {
-	return t.actOn(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	return t.actOn(ctx, deed{verb: "focus"}, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		return r.giveFocus(ctx, e, attempt)
 	})
 }
@@ -45,7 +45,7 @@ func (r *run) giveFocus(ctx context.Context, e *snapshot.Element, attempt int) e
 
 // Blur takes the focus from the target or, if that is zero, from whatever has it.
 func Blur(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOptions) (*Result, error) {
-	return t.act(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
+	return t.act(ctx, deed{verb: "blur", focused: true}, target, options, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
 		e, err := e.OrFocused(ctx)
 		if err != nil {
 			return err
@@ -61,7 +61,8 @@ func InsertText(ctx context.Context, t *Tab, target snapshot.Target, text string
 	if text == "" {
 		return nil, fault.BadRequest.Errorf("there is no text to insert")
 	}
-	return t.act(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	what := deed{verb: "insert", input: []string{text}, field: true, focused: true}
+	return t.act(ctx, what, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		e, err := e.OrFocused(ctx)
 		if err != nil {
 			return err
@@ -108,7 +109,7 @@ func (r *run) insert(ctx context.Context, f *snapshot.Field, typing *snapshot.Ty
 
 // Tap touches the target with a finger, and confirms that it got the touch.
 func Tap(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOptions) (*Result, error) {
-	return t.actOn(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	return t.actOn(ctx, deed{verb: "tap"}, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		p, scrolled, err := e.Aim(ctx, snapshot.Press, attempt)
 		if err != nil {
 			return err
@@ -131,7 +132,7 @@ func Tap(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOpt
 // one that has the focus. It clicks the form's submit button if one shows. A field
 // that the form's own rules refuse is an [ErrBadValue], and nothing is sent.
 func Submit(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOptions) (*Result, error) {
-	return t.act(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	return t.act(ctx, deed{verb: "submit", focused: true}, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		e, err := e.OrFocused(ctx)
 		if err != nil {
 			return err
@@ -162,7 +163,7 @@ const DefaultHighlight = 5 * time.Second
 func Highlight(ctx context.Context, t *Tab, target snapshot.Target, lasting time.Duration, options *ActionOptions) (*Result, error) {
 	opts := *cmp.Or(options, &ActionOptions{})
 	opts.NoChanges = true // settling would wait for the ring to go
-	return t.actOn(ctx, target, &opts, func(ctx context.Context, _ *run, e *snapshot.Element, _ int) error {
+	return t.actOn(ctx, deed{verb: "highlight"}, target, &opts, func(ctx context.Context, _ *run, e *snapshot.Element, _ int) error {
 		if _, _, err := e.Reveal(ctx); err != nil {
 			return err
 		}

@@ -41,7 +41,8 @@ func (t *Tab) Type(ctx context.Context, target snapshot.Target, text string, opt
 	if err := opts.Validate(text); err != nil {
 		return nil, err
 	}
-	return t.actOn(ctx, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	what := deed{verb: "type", input: []string{text}, enter: opts.Submit, field: true}
+	return t.actOn(ctx, what, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		f, err := e.Field(ctx)
 		if err != nil {
 			return err
@@ -247,7 +248,8 @@ func (t *Tab) Key(ctx context.Context, chord string, options *KeyOptions) (*Resu
 	if _, err := input.ParseChord(chord); err != nil {
 		return nil, err
 	}
-	return t.act(ctx, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	what := deed{verb: "key", input: []string{chord}, focused: true}
+	return t.act(ctx, what, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		if !opts.Target.IsZero() {
 			if err := r.readyForFocus(ctx, e, snapshot.Focus, attempt); err != nil {
 				return err

@@ -51,7 +51,7 @@ func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, erro
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	return t.act(ctx, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
+	return t.act(ctx, deed{verb: "scroll"}, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
 		if offset == nil && opts.Until == "" {
 			state, moved, err := e.Reveal(ctx)
 			r.result.Scrolled = &Scrolled{state.Position, state.Max, moved}

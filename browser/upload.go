@@ -21,7 +21,7 @@ func (t *Tab) Upload(ctx context.Context, target snapshot.Target, paths []string
 	if err := checkFiles(paths); err != nil {
 		return nil, err
 	}
-	return t.actOn(ctx, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+	return t.actOn(ctx, deed{verb: "upload", input: paths}, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
 		f, err := e.Field(ctx)
 		switch {
 		case err != nil:

@@ -57,6 +57,11 @@ func (s *Spec) bind(args map[string]any, hidden *secrets) (values, error) {
 			hidden.add(bound[key])
 		}
 	}
+	for _, a := range s.Act {
+		if a.Op == "fill" && secretWords.MatchString(a.Target.Name) && !placeholder.MatchString(a.Value) {
+			hidden.add(a.Value) // another runner's spec may hold one
+		}
+	}
 	if cause := cmp.Or(s.misfit(all), s.unusable(bound)); cause != "" {
 		return nil, fault.BadRequest.Errorf("%s; nothing was done", budget.Clip(hidden.hide(cause), 500))
 	}

@@ -6,9 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/espai/espai/browser"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/snapshot"
 )
 
 const serverSide = unjudgeable("only a runner on a server knows this kind")
@@ -115,13 +113,21 @@ func (r *runner) textPresent(ctx context.Context, text string) (string, error) {
 	if _, err := r.location(ctx); err != nil {
 		return "", err
 	}
-	shown, err := browser.Read(ctx, r.tab, func(ctx context.Context, page *snapshot.Page) (bool, error) {
-		return page.Shows(ctx, snapshot.Sight{Text: text})
-	})
-	if err == nil && !shown {
-		err = fault.NoMatch.Errorf(`the page does not show "%s"`, text)
+	prose, whole, err := r.sites.prose(ctx, r.tab)
+	switch {
+	case err != nil:
+		return "", err
+	case strings.Contains(folded(prose), folded(text)):
+		return `the page shows "` + text + `"`, nil
+	case !whole:
+		return "", unjudgeable("a frame did not answer")
 	}
-	return `the page shows "` + text + `"`, err
+	return "", fault.NoMatch.Errorf(`the page does not show "%s"`, text)
+}
+
+// folded is a text without its letter case and spacing.
+func folded(text string) string {
+	return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(text, "\u00ad", "")), " "))
 }
 
 func (r *runner) urlMatches(ctx context.Context, template string) (string, error) {

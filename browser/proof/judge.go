@@ -69,9 +69,6 @@ func (r *runner) judge(ctx context.Context, a Assertion) (string, error) {
 	var steps []string
 	for _, step := range r.spec.Act {
 		value := r.args.text(step.Value)
-		if secretWords.MatchString(step.Target.Name) {
-			value = mask
-		}
 		steps = append(steps, budget.Clip(r.hidden.hide(fmt.Sprint(step.Op, " ", r.args.element(step.Target), " ", value)), 300))
 	}
 	question, _ := json.Marshal(map[string]any{ // of strings

@@ -92,17 +92,24 @@ func Parse(data []byte) (*Spec, error) {
 
 // FromValue is [Parse] for a spec that came inside other JSON, as encoding/json decodes it.
 func FromValue(value any) (*Spec, error) {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	data, err := marshal(value)
+	if err != nil {
 		return nil, mistake("", "cannot be written as JSON: %v", err)
 	}
-	spec, err := Parse(data.Bytes())
+	spec, err := Parse(data)
 	if bad, ok := errors.AsType[*SpecError](err); ok {
 		bad.Line = 0
 	}
 	return spec, err
+}
+
+// marshal leaves <, > and & as they are, for people to read.
+func marshal(value any) ([]byte, error) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return data.Bytes(), err
 }
 
 // Validate reports the first mistake that [Parse] would find in s.
@@ -193,6 +200,10 @@ func decode(data []byte) (*Spec, *SpecError) {
 	data, _ = json.Marshal(tree)
 	var spec Spec
 	if err := json.Unmarshal(data, &spec); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			keyword := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+			err = fmt.Errorf("%q cannot be of type %s", keyword, wrong.Value)
+		}
 		return nil, mistake("inputSchema", "is no JSON Schema: %v", err)
 	}
 	if spec.InputSchema == nil {

@@ -25,8 +25,12 @@ var (
 	ErrOffSite = fault.RestrictedPage.Errorf(`name it in "allow" if the spec may go there`)
 )
 
-// iterationPause keeps a loop from hammering a site.
-const iterationPause = 250 * time.Millisecond
+const (
+	// iterationPause keeps a loop from hammering a site.
+	iterationPause = 250 * time.Millisecond
+	// defaultBudget is the time of a run that neither its spec nor its caller bounds.
+	defaultBudget = 5 * time.Minute
+)
 
 // Model is any OpenAI-compatible chat endpoint: BaseURL, APIKey, the model's Name, and a Timeout.
 type Model = model.Client
@@ -156,9 +160,13 @@ func carryOut(ctx context.Context, tab *browser.Tab, spec *Spec, options *Option
 		return nil, err
 	}
 	start, loop, e := time.Now(), cmp.Or(r.spec.Loop, &Repeat{}), &r.evidence
-	if limit := loop.Budget.TimeMS; limit > 0 {
+	limit := time.Duration(loop.Budget.TimeMS) * time.Millisecond
+	if _, bounded := ctx.Deadline(); !bounded {
+		limit = cmp.Or(limit, defaultBudget)
+	}
+	if limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Duration(limit)*time.Millisecond)
+		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
 	for r.iterate(ctx); r.mayRepeat(loop); r.iterate(ctx) {

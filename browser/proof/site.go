@@ -46,6 +46,15 @@ func (s sites) parts(all *snapshot.Parts) []snapshot.Part {
 	return only(all.Items, func(p snapshot.Part) bool { return slices.Contains(s, p.Origin) })
 }
 
+// prose is what the page says on these sites.
+func (s sites) prose(ctx context.Context, tab *browser.Tab) (text string, whole bool, err error) {
+	text, err = browser.Read(ctx, tab, func(ctx context.Context, page *snapshot.Page) (text string, err error) {
+		text, whole, err = page.Prose(ctx, func(origin string) bool { return slices.Contains(s, origin) })
+		return text, err
+	})
+	return text, whole, err
+}
+
 // address gives a URL of the spec its arguments, and makes it absolute.
 func (r *runner) address(template string) string {
 	address := r.args.url(template)

@@ -109,7 +109,7 @@ func (a Action) MarshalJSON() ([]byte, error) {
 	} else if a.sets() || a.Value != "" {
 		wire.Value = a.Value
 	}
-	return json.Marshal(wire)
+	return marshal(wire)
 }
 
 // UnmarshalJSON reads a value that is a text or a boolean.

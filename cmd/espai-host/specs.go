@@ -1,10 +1,24 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
+	"github.com/espai/espai"
+	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/httpapi/specs"
 	"github.com/espai/espai/registry/settings"
@@ -24,4 +38,152 @@ func specOptions(file *settings.File) *specs.Options {
 	}
 }
 
-func specCommands() []*cobra.Command { return nil }
+func specCommands() []*cobra.Command { return []*cobra.Command{scoutCommand(), runCommand()} }
+
+const whichBrowser = "It opens a tab in the background of the running host's browser. If no host runs it launches a browser, which the flags after -- are for."
+
+func scoutCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "scout URL [-- browser flags]",
+		Short: "Print a proof spec for a page",
+		Long:  "Prints the spec of the page's largest form, and names its other specs on stderr. " + whichBrowser,
+		Args:  oneBeforeDash("URL"),
+	}
+	task := cmd.Flags().String("task", "", "have the model of the settings write a spec that does this")
+	name := cmd.Flags().String("name", "", "print the spec of this name")
+	all := cmd.Flags().Bool("all", false, "print every spec, as a list")
+	cmd.MarkFlagsMutuallyExclusive("task", "name", "all")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		options := &proof.ScoutOptions{Task: *task}
+		if *task != "" {
+			options.Model, err = specOptions(&settings.File{Environ: os.Environ()}).Model()
+		}
+		if err = cmp.Or(err, browser.CheckURL(args[0])); err != nil {
+			return err
+		}
+		return inTab(cmd.Context(), args[0], args[1:], func(tab *browser.Tab) error {
+			scouted, err := proof.Scout(cmd.Context(), tab, options)
+			if err != nil {
+				return err
+			} else if *all {
+				return printJSON(cmd, scouted.Specs)
+			}
+			return printSpec(cmd, scouted.Specs, *name)
+		})
+	}
+	return cmd
+}
+
+func printSpec(cmd *cobra.Command, all []*proof.Spec, name string) error {
+	var names []string
+	for _, spec := range all {
+		names = append(names, spec.Name)
+	}
+	i := slices.Index(names, cmp.Or(name, names[0]))
+	if i < 0 {
+		return fmt.Errorf("the page has no spec %q; it has %s", name, strings.Join(names, ", "))
+	} else if name == "" && len(names) > 1 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "--name prints another:", strings.Join(names[1:], ", "))
+	}
+	return printJSON(cmd, all[i])
+}
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run SPEC [-- browser flags]",
+		Short: "Run a proof spec and print its evidence; exits 0 only on a pass",
+		Long:  "SPEC is a file. " + whichBrowser,
+		Args:  oneBeforeDash("SPEC"),
+	}
+	arguments := cmd.Flags().String("args", "{}", "the arguments as a `JSON` object; @FILE or @- keeps a password off the command line")
+	confirm := cmd.Flags().Bool("confirm", false, "let a high-risk spec run, once")
+	allow := cmd.Flags().StringArray("allow", nil, "an `origin` that the spec may use besides its target's; may be repeated")
+	patience := cmd.Flags().Duration("patience", browser.DefaultPatience, "how long an element, or the assertions, may take to appear")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		spec, err := proof.ReadFile(args[0])
+		if err != nil {
+			return err
+		}
+		options, err := specOptions(&settings.File{Environ: os.Environ()}).RunOptions()
+		if err != nil {
+			return err
+		}
+		options.Confirm, options.Allow, options.Patience = *confirm, *allow, *patience
+		if options.Args, err = readArguments(*arguments, cmd.InOrStdin()); err != nil {
+			return err
+		}
+		if err := proof.Check(spec, options); err != nil {
+			return err
+		}
+		return inTab(cmd.Context(), "", args[1:], func(tab *browser.Tab) error {
+			evidence, err := proof.Run(cmd.Context(), tab, spec, options)
+			if err == nil {
+				err = printJSON(cmd, evidence)
+			}
+			if err == nil && evidence.Status != proof.Pass {
+				err = fmt.Errorf("%s: %s", spec.Name, evidence.Status)
+			}
+			return err
+		})
+	}
+	return cmd
+}
+
+func oneBeforeDash(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if dash := cmd.ArgsLenAtDash(); dash != 1 && (dash >= 0 || len(args) != 1) {
+			return fmt.Errorf("%s takes one %s; the browser's own flags go after --", cmd.Name(), what)
+		}
+		return nil
+	}
+}
+
+func readArguments(flag string, stdin io.Reader) (args map[string]any, err error) {
+	var source io.Reader = strings.NewReader(flag)
+	if path, ok := strings.CutPrefix(flag, "@"); path == "-" && ok {
+		source = stdin
+	} else if ok {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		source = file
+	}
+	data, err := io.ReadAll(transform.NewReader(io.LimitReader(source, 4<<20), unicode.BOMOverride(transform.Nop)))
+	if err == nil && json.Unmarshal(data, &args) != nil {
+		// The decoder's message would quote a part of a password.
+		err = errors.New(`--args must be a JSON object, such as '{"query":"shoes"}'; if the shell takes the quotes away, use --args @FILE`)
+	}
+	return args, err
+}
+
+// inTab runs work in a new tab of the running host's browser, or else of one that it launches.
+func inTab(ctx context.Context, url string, flags []string, work func(*browser.Tab) error) (err error) {
+	options := browserOptions(terminalLog())
+	b, err := espai.Connect(ctx, &espai.ConnectOptions{Options: options})
+	if errors.Is(err, espai.ErrNotFound) {
+		b, err = espai.Launch(ctx, &espai.LaunchOptions{Options: options, Flags: flags})
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, b.Close()) }()
+	tab, opened, err := b.OpenTab(ctx, url, nil)
+	if tab != nil {
+		defer func() { _ = tab.Close(context.WithoutCancel(ctx), &browser.CloseOptions{Force: true}) }() // its page may have closed it
+	}
+	if err != nil {
+		return err
+	} else if opened.Status >= http.StatusBadRequest {
+		return fmt.Errorf("the page answered %d %s", opened.Status, http.StatusText(opened.Status))
+	}
+	return work(tab)
+}
+
+func printJSON(cmd *cobra.Command, value any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

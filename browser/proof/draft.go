@@ -1,0 +1,174 @@
+package proof
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// shortestEcho is the length from which a value in the page is taken for an echo of what was typed.
+	shortestEcho = 3
+	maxAsserted  = 120
+	maxTexts     = 2
+)
+
+// draft is a recording on its way to a spec.
+type draft struct {
+	*Spec
+	hidden *secrets
+	echoes []echo // the longest first
+}
+
+// echo is a value that was given, which the page may repeat.
+type echo struct {
+	value, placeholder string
+	known              bool
+}
+
+func (r *Recorder) draft(name, description string) *draft {
+	d := &draft{Spec: r.start.newSpec(name, "", "espai record"), hidden: &r.hidden}
+	if d.hidden.in(strings.TrimPrefix(d.Target.URL, authority.FindString(d.Target.URL))) {
+		d.Target.URL, _, _ = strings.Cut(d.Target.URL, "?")
+	}
+	passwords := map[string]string{}
+	for _, step := range r.steps {
+		a := step.Action
+		if d.hidden.in(a.Target.Name) && !step.field.Secret {
+			a.Target = step.anonymous
+		} else if !a.sets() || a.Op == "check" {
+			a.Target.Name = d.withArguments(a.Target.Name, false)
+		}
+		if step.field.Secret && a.sets() {
+			// A password that is typed twice is one argument.
+			if passwords[a.Value] == "" {
+				passwords[a.Value] = d.addParameter(step.field, propertyOf(step.field), true)
+			}
+			a.Value = passwords[a.Value]
+		} else if a.sets() && a.Op != "check" && a.Value != "" {
+			a.Value = d.parameter(step)
+		}
+		d.Act = append(d.Act, a)
+	}
+	last := d.Act[len(d.Act)-1]
+	d.Name = cmp.Or(name, snakeCase(last.Target.Name, "recorded"))
+	d.Description = cmp.Or(d.hidden.hide(description), fmt.Sprintf("%d recorded steps, ending in %s on %s.", len(d.Act), last.Op, last.Target))
+	d.Risk = RiskOf(d.Spec)
+	return d
+}
+
+func (d *draft) parameter(step recorded) string {
+	step.field.Secret = d.hidden.in(step.Value) && slices.Contains(d.hidden.texts, step.Value)
+	step.field.Options = only(step.field.Options, func(label string) bool { return !d.hidden.in(label) })
+	placeholder := d.addParameter(step.field, propertyOf(step.field), true)
+	if value := strings.TrimSpace(step.Value); !step.field.Secret {
+		d.echoes = append(d.echoes, echo{value, placeholder, step.known && step.Op != "select"})
+		slices.SortStableFunc(d.echoes, func(a, b echo) int { return len(b.value) - len(a.value) })
+	}
+	return placeholder
+}
+
+// withArguments puts placeholders where a text repeats a value as whole words.
+func (d *draft) withArguments(text string, evenKnown bool) string {
+	var out strings.Builder
+	for at, inWord := 0, false; at < len(text); {
+		i := slices.IndexFunc(d.echoes, func(e echo) bool {
+			rest, starts := strings.CutPrefix(text[at:], e.value)
+			next, _ := utf8.DecodeRuneInString(rest)
+			return starts && !inWord && !isWordChar(next) && len(e.value) >= shortestEcho && (evenKnown || !e.known)
+		})
+		if i >= 0 {
+			out.WriteString(d.echoes[i].placeholder)
+			at += len(d.echoes[i].value)
+			continue
+		}
+		char, size := utf8.DecodeRuneInString(text[at:])
+		out.WriteRune(char)
+		at, inWord = at+size, isWordChar(char)
+	}
+	return out.String()
+}
+
+// assert adds the address if it has changed, and the most telling texts that are new since the first of befores to lack any.
+func (d *draft) assert(address, text string, befores ...string) {
+	pattern := pathPattern(address, d.argumentIn)
+	if pattern != pathPattern(d.Target.URL, nil) && !d.hidden.in(pattern) {
+		d.Assert = append(d.Assert, Assertion{Kind: "urlMatches", Pattern: pattern})
+	}
+	for _, before := range befores {
+		if texts := d.newTexts(text, before); len(texts) > 0 {
+			for _, value := range texts {
+				d.Assert = append(d.Assert, Assertion{Kind: "textPresent", Value: value})
+			}
+			return
+		}
+	}
+}
+
+func (d *draft) argumentIn(segment string) string {
+	segment, _ = url.PathUnescape(segment)
+	if i := slices.IndexFunc(d.echoes, func(e echo) bool { return e.value == segment && segment != "" }); i >= 0 {
+		return d.echoes[i].placeholder
+	}
+	return ""
+}
+
+var outcomeWords = regexp.MustCompile(`(?i)\b(thank|success|welcome|saved|added|created|placed|sent|updated|deleted|removed|done|complete|signed)`)
+
+func (d *draft) newTexts(text, before string) (texts []string) {
+	const mostLines = 500
+	before = folded(before)
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\t' })
+	old := func(text string) bool { return strings.Contains(before, folded(text)) }
+	for _, line := range lines[:min(len(lines), mostLines)] {
+		line = strings.Join(strings.Fields(line), " ")
+		if len(line) > 5*maxAsserted || old(line) || d.hidden.in(line) || strings.Contains(line, mask) || strings.Contains(line, "{{") {
+			continue
+		}
+		// What would have held before the steps proves nothing.
+		steady := d.steadyPart(d.withArguments(line, true))
+		if steady != "" && !old(steady) && !slices.Contains(texts, steady) {
+			texts = append(texts, steady)
+		}
+	}
+	rank := func(text string) (rank int) {
+		if placeholder.MatchString(text) {
+			rank += 2
+		}
+		if outcomeWords.MatchString(text) {
+			rank++
+		}
+		return rank
+	}
+	slices.SortStableFunc(texts, func(a, b string) int { return rank(b) - rank(a) })
+	// A second text that tells nothing would only be one more thing to break.
+	if len(texts) > 1 && rank(texts[1]) == 0 {
+		return texts[:1]
+	}
+	return texts[:min(len(texts), maxTexts)]
+}
+
+// steadyPart returns the best run of words that another run will show too: one without
+// numbers, which are ids, dates and counts, and without values too short to be sure of.
+func (d *draft) steadyPart(line string) (best string) {
+	score := func(text string) int { return len(text) + maxAsserted*len(keysIn(text)) }
+	run := ""
+	for word := range strings.FieldsSeq(line) {
+		bare := strings.TrimFunc(placeholder.ReplaceAllString(word, ""), unicode.IsPunct)
+		given := bare != "" && slices.ContainsFunc(d.echoes, func(e echo) bool { return e.value == bare })
+		if given || strings.ContainsFunc(bare, unicode.IsDigit) || len(run)+len(word) > maxAsserted {
+			run = ""
+			continue
+		}
+		run = strings.TrimSpace(run + " " + word)
+		if score(run) > score(best) && len(run) >= shortestEcho && strings.ContainsFunc(run, unicode.IsLetter) {
+			best = run
+		}
+	}
+	return best
+}

@@ -76,6 +76,7 @@ type run struct {
 	activity *snapshot.Activity
 	set      []setField
 	result   Result
+	account  account
 }
 
 // marks are the tab's counters as an action begins.
@@ -85,9 +86,9 @@ type marks struct {
 	begun                  map[string]int // navigations, by frame
 }
 
-func newRun(t *Tab, options *ActionOptions) *run {
+func newRun(t *Tab, what deed, options *ActionOptions) *run {
 	opts := cmp.Or(options, &ActionOptions{})
-	return &run{tab: t, timeout: opts.Timeout, quick: opts.NoChanges}
+	return &run{tab: t, timeout: opts.Timeout, quick: opts.NoChanges, account: account{deed: what}}
 }
 
 func (r *run) mark() {
@@ -109,17 +110,17 @@ func (r *run) mark() {
 type step func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error
 
 // act is the pipeline: resolve, wait, act, verify, settle, report. A zero target is the document.
-func (t *Tab) act(ctx context.Context, target snapshot.Target, options *ActionOptions, do step) (*Result, error) {
-	r := newRun(t, options)
+func (t *Tab) act(ctx context.Context, what deed, target snapshot.Target, options *ActionOptions, do step) (*Result, error) {
+	r := newRun(t, what, options)
 	return r.perform(ctx, func(ctx context.Context) error { return r.on(ctx, target, do) })
 }
 
 // actOn is act for an action that must have a target.
-func (t *Tab) actOn(ctx context.Context, target snapshot.Target, options *ActionOptions, do step) (*Result, error) {
+func (t *Tab) actOn(ctx context.Context, what deed, target snapshot.Target, options *ActionOptions, do step) (*Result, error) {
 	if err := target.Validate(); err != nil {
 		return nil, err
 	}
-	return t.act(ctx, target, options, do)
+	return t.act(ctx, what, target, options, do)
 }
 
 func (r *run) perform(ctx context.Context, work func(context.Context) error) (*Result, error) {
@@ -130,11 +131,15 @@ func (r *run) perform(ctx context.Context, work func(context.Context) error) (*R
 		ctx, cancel = context.WithTimeout(ctx, r.timeout+settleLimit+time.Second)
 		defer cancel()
 	}
-	err := t.use(ctx, needsPage, func(ctx context.Context) error {
+	need := needsPage
+	if r.navigation || r.pastQueue {
+		need = needsFrame
+	}
+	err := t.useAgain(ctx, need, r.startOver, func(ctx context.Context) error {
 		if !r.pastQueue {
-			done, err := take(ctx, t.actionTurn)
+			done, err := t.queue(ctx)
 			if err != nil {
-				return cmp.Or(queued(err), err)
+				return err
 			}
 			defer done()
 		}
@@ -154,14 +159,16 @@ func (r *run) perform(ctx context.Context, work func(context.Context) error) (*R
 		r.verified = true
 		return r.report(ctx)
 	})
-	return r.conclude(err)
+	return r.tell(r.conclude(r.unlessStopped(err)))
 }
 
-func queued(err error) error {
-	if !errors.Is(err, context.DeadlineExceeded) {
-		return nil
+// startOver forgets what the action has seen of the page, unless the page may have seen the action.
+func (r *run) startOver() bool {
+	if r.sent || r.verified {
+		return false
 	}
-	return fault.Timeout.Errorf("earlier actions on this tab took all the time; nothing was done")
+	r.marked, r.activity, r.baseline = false, nil, nil
+	return true
 }
 
 // conclude turns the interruptions that an action itself causes into its result.
@@ -175,6 +182,10 @@ func (r *run) conclude(err error) (*Result, error) {
 		t.update(func() { t.interrupted = r })
 	case r.sent && errors.Is(err, errClosed):
 		r.result.Closed = true
+	case r.verified && r.navigation && errors.Is(err, errDetached):
+		// The browser's PDF viewer does this.
+		listed, _ := t.browser.describe(t.browser.life, t.id) // without it the result only lacks its address
+		r.result.URL, r.result.Title = listed.URL, listed.Title
 	case r.verified && errors.Is(err, errDetached):
 		// A mailto: link does this, and so does a password manager's menu.
 		r.note("the browser then ended the debugger's session, so what came of the action is unknown: snapshot shows the page")
@@ -194,6 +205,7 @@ func (r *run) on(ctx context.Context, target snapshot.Target, do step) error {
 	err := r.until(ctx, func(ctx context.Context, attempt int) error {
 		e, err := r.resolve(ctx, target)
 		if err == nil {
+			r.witness(ctx, e)
 			err = do(ctx, r, e, attempt)
 		}
 		// An element that is redrawn is found again, but a ref never moves to another.
@@ -202,6 +214,9 @@ func (r *run) on(ctx context.Context, target snapshot.Target, do step) error {
 		}
 		return err
 	})
+	if err == nil {
+		r.account.finishStep()
+	}
 	if kind := fault.KindOf(err); !r.sent && !earlier && (kind == fault.NotActionable || kind == fault.NoMatch) {
 		return fmt.Errorf("%w; nothing was done", err)
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/espai/espai/browser/emulation"
 	"github.com/espai/espai/browser/transport"
@@ -14,11 +15,16 @@ import (
 	"github.com/espai/espai/netcap"
 )
 
-const maxNotices = 4
+const (
+	maxNotices = 4
+	// maxAttempts is how often a call starts over because the browser shuts the debugger out.
+	maxAttempts = 4
+)
 
 // attach makes sure that the tab has a debugger session and is awake.
 func (t *Tab) attach(ctx context.Context) error {
-	if !get(t, func() bool { return t.attached }) {
+	// Whoever has the turn may still be loading a discarded tab.
+	if !get(t, func() bool { return t.attached }) || len(t.attachTurn) > 0 {
 		done, err := take(ctx, t.attachTurn)
 		if err != nil {
 			return err
@@ -35,24 +41,18 @@ func (t *Tab) attach(ctx context.Context) error {
 }
 
 func (t *Tab) connect(ctx context.Context) error {
-	link := t.browser.transport
 	listed, err := t.browser.describe(ctx, t.id)
 	if err != nil {
 		return err
 	}
-	err = link.Attach(ctx, t.id)
-	if protocol.ReasonOf(err) == protocol.ForeignFrame && link.Do(ctx, t.id, transport.EvictFrames) == nil {
-		t.notice("removed another extension's frame, which made the browser refuse the debugger")
-		err = link.Attach(ctx, t.id)
-	}
-	if reason := protocol.ReasonOf(err); reason == protocol.Restricted || reason == protocol.ForeignFrame {
-		return fault.RestrictedPage.Errorf("the browser lets no extension into %s; navigate tab %d to a web page, or use another",
-			budget.Clip(listed.URL, 100), t.id)
-	} else if err != nil {
+	if err := t.getIn(ctx, listed.URL); err != nil {
 		return err
 	}
+	session := t.detaches.Load()
 	// Nothing here waits for the page, so that one which is stuck can still be navigated away.
-	t.root.post("Inspector.enable", nil)
+	if !listed.Discarded {
+		t.root.post("Inspector.enable", nil) // it reports any tab that has no process as crashed
+	}
 	t.update(func() { t.root.prepare() })
 	var target struct {
 		Info struct {
@@ -62,20 +62,78 @@ func (t *Tab) connect(ctx context.Context) error {
 	if err := t.root.Call(ctx, "Target.getTargetInfo", nil, &target); err != nil {
 		return err
 	}
+	ended := false
 	t.update(func() {
-		t.attached, t.mainFrame = true, target.Info.ID
-		t.frame(t.mainFrame).url = listed.URL
+		if ended = t.detaches.Load() != session; !ended {
+			t.attached, t.mainFrame = true, target.Info.ID
+			t.frame(t.mainFrame).url = listed.URL
+		}
 	})
+	if ended {
+		return errDetached
+	}
 	if !listed.Discarded {
 		return nil
 	}
+	return t.revive(ctx)
+}
+
+// revive loads a tab that the browser has discarded.
+func (t *Tab) revive(ctx context.Context) error {
 	t.notice("loaded the tab again, since the browser had discarded it")
 	t.wake()
-	return t.navigating(ctx, func(ctx context.Context) error { return link.Do(ctx, t.id, transport.Reload) })
+	err := t.navigating(ctx, func(ctx context.Context) error { return t.browser.transport.Do(ctx, t.id, transport.Reload) })
+	if err != nil {
+		return err
+	}
+	// The new page has no size until the user looks at it, and then gets the window's.
+	var metrics struct {
+		View struct {
+			Width int `json:"clientWidth"`
+		} `json:"cssLayoutViewport"`
+	}
+	if err := t.root.Call(ctx, "Page.getLayoutMetrics", nil, &metrics); err != nil || metrics.View.Width > 0 {
+		return err
+	}
+	if err := t.root.Call(ctx, "Emulation.setVisibleSize", protocol.Params{"width": 1280, "height": 720}, nil); err != nil {
+		return err
+	}
+	return t.page.AwaitViewport(ctx)
+}
+
+// getIn starts a debugger session, and removes other extensions' frames if they stand in its way.
+func (t *Tab) getIn(ctx context.Context, url string) error {
+	link := t.browser.transport
+	for attempt := 0; ; attempt++ {
+		err := link.Attach(ctx, t.id)
+		reason := protocol.ReasonOf(err)
+		switch {
+		case err == nil && attempt > 0:
+			t.notice("removed another extension's frame, which made the browser refuse the debugger")
+			return nil
+		case reason != protocol.Restricted && reason != protocol.ForeignFrame:
+			return err
+		case reason == protocol.Restricted, strings.HasPrefix(url, "chrome-extension:"):
+			return fault.RestrictedPage.Errorf("the browser lets no extension into %s; navigate tab %d to a web page, or use another",
+				budget.Clip(url, 100), t.id)
+		case attempt == maxAttempts:
+			return fault.RestrictedPage.Errorf("another extension, such as a password manager, keeps a frame in tab %d that shuts the debugger out; "+
+				"nothing was done. Ask the user to close its menu or turn it off for this site, or navigate the tab afresh", t.id)
+		}
+		_ = link.Do(ctx, t.id, transport.EvictFrames) // the next attempt tells whether it worked
+		// The browser hears of the removal a moment after the page.
+		if err := sleep(ctx, time.Duration(attempt)*50*time.Millisecond); err != nil {
+			return err
+		}
+	}
 }
 
 func (t *Tab) notice(text string) {
-	t.update(func() { t.notices = appendBounded(t.notices, text, maxNotices) })
+	t.update(func() {
+		if !slices.Contains(t.notices, text) {
+			t.notices = appendBounded(t.notices, text, maxNotices)
+		}
+	})
 }
 
 // prepare enables what espai needs of a new session. It needs the tab's lock.
@@ -132,7 +190,13 @@ func (t *Tab) fallAsleep() {
 func (t *Tab) detached(cause error) {
 	var sessions []*session
 	t.update(func() {
-		sessions = t.sessions()
+		sessions, t.probe = t.sessions(), nil
+		t.unprepared = false
+		if t.sleep != nil {
+			t.sleep.Stop() // or it would keep a closed tab in memory
+			t.sleep = nil
+		}
+		t.detaches.Add(1)
 		t.interrupt(needsSession, cause)
 		if fault.KindOf(cause) != fault.Gone {
 			t.interrupt(needsTab, cause)
@@ -157,98 +221,5 @@ func (t *Tab) ended(sessions []*session) {
 	shared := get(t, func() emulation.Settings { return t.standing.emulated.Shared() })
 	if !shared.IsZero() && slices.ContainsFunc(sessions, (*session).hasPage) {
 		t.browser.restoreShared()
-	}
-}
-
-// handle gets the tab's protocol events, in order. It must not wait for the browser.
-func (t *Tab) handle(m transport.Message) {
-	s := t.root
-	if m.Session != "" {
-		if s = get(t, func() *session { return t.children[m.Session] }); s == nil {
-			return
-		}
-	}
-	domain, _, _ := strings.Cut(m.Method, ".")
-	switch domain {
-	case "Network":
-		t.network.Observe(s, m.Method, m.Params)
-		t.handleDocumentRequest(m.Method, m.Params)
-	case "Page":
-		t.network.Observe(s, m.Method, m.Params)
-		t.handlePage(s, m.Method, m.Params)
-	case "Fetch":
-		t.router.Observe(s, m.Method, m.Params)
-	case "Runtime", "Log":
-		if m.Method == "Runtime.executionContextCreated" {
-			s.worldCreated(m.Params)
-		}
-		if get(t, func() bool { return t.runtimeWanted }) {
-			t.console.Observe(s, m.Method, m.Params)
-		}
-	case "Target":
-		t.handleTarget(s, m.Method, m.Params)
-	case "Inspector":
-		if s == t.root {
-			t.handleCrash(m.Method)
-		}
-	}
-	s.publish(m.Method, m.Params)
-}
-
-func (t *Tab) handleTarget(parent *session, method string, params []byte) {
-	var e struct {
-		Session string `json:"sessionId"`
-		Info    struct {
-			ID   string `json:"targetId"`
-			Type string `json:"type"`
-		} `json:"targetInfo"`
-	}
-	if protocol.Unmarshal(params, &e) != nil {
-		return
-	}
-	switch method {
-	case "Target.attachedToTarget":
-		s := newSession(t, e.Session, parent)
-		s.shared = e.Info.Type == "service_worker" || e.Info.Type == "shared_worker" || parent.shared
-		if e.Info.Type == "iframe" {
-			s.frame = e.Info.ID
-			t.page.AddFrame(s.frame, s)
-		}
-		t.update(func() {
-			t.children[s.id] = s
-			s.prepare()
-		})
-		s.post("Runtime.runIfWaitingForDebugger", nil)
-	case "Target.detachedFromTarget":
-		var ended []*session
-		t.update(func() {
-			// The browser reports only the topmost of the sessions that end.
-			for id, s := range t.children {
-				if s.isUnder(e.Session) {
-					ended = append(ended, s)
-					delete(t.children, id)
-				}
-			}
-		})
-		t.ended(ended)
-	}
-}
-
-func (s *session) isUnder(id string) bool {
-	return s.parent != nil && (s.id == id || s.parent.isUnder(id))
-}
-
-func (t *Tab) handleCrash(method string) {
-	switch method {
-	case "Inspector.targetCrashed":
-		t.browser.events.add(Event{Type: "crashed", Tab: t.id})
-		t.update(func() {
-			t.crashed, t.dialog = true, nil
-			t.page.Forget(t.mainFrame)
-			clear(t.frames)
-			t.interrupt(needsPage, errCrashed)
-		})
-	case "Inspector.targetReloadedAfterCrash":
-		t.update(func() { t.crashed = false })
 	}
 }

@@ -37,7 +37,7 @@ func (t *Tab) followDialog(method string, e *pageEvent) {
 	case "Page.javascriptDialogOpening":
 		t.dialog = &Dialog{e.Type, budget.Clip(e.Message, maxMessage), budget.Clip(e.DefaultPrompt, maxMessage)}
 		t.browser.events.add(Event{Type: "dialog", Tab: t.id, Dialog: t.dialog})
-		t.interrupt(needsPage, t.dialog.blocks())
+		t.interrupt(needsFrame, t.dialog.blocks())
 	case "Page.javascriptDialogClosed":
 		if f := t.frame(t.mainFrame); t.dialog != nil && t.dialog.Type == "beforeunload" {
 			if !e.Result {
@@ -47,7 +47,7 @@ func (t *Tab) followDialog(method string, e *pageEvent) {
 				f.phase, f.until = requested, time.Now().Add(requestGrace)
 			}
 		}
-		t.dialog = nil
+		t.dialog, t.probe = nil, nil
 	}
 }
 
@@ -55,7 +55,7 @@ func (t *Tab) followDialog(method string, e *pageEvent) {
 // leaves its suggestion. The Result says what came of the action that opened the
 // dialog, and of the answer.
 func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string, options *ActionOptions) (*Result, error) {
-	r := newRun(t, options)
+	r := newRun(t, deed{verb: "dialog"}, options)
 	r.pastQueue = true
 	err := t.use(ctx, needsSession, func(ctx context.Context) error {
 		var dialog *Dialog
@@ -77,7 +77,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string, optio
 		return t.await(ctx, func() (bool, time.Time) { return t.dialog != dialog, time.Time{} })
 	})
 	if err != nil {
-		return r.conclude(err)
+		return r.tell(r.conclude(err))
 	}
 	return r.perform(ctx, func(context.Context) error { return nil })
 }

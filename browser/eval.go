@@ -52,8 +52,10 @@ func EvalIn(ctx context.Context, t *Tab, frame, body string) (*Evaluation, error
 			return nil, err
 		}
 		sent = true
+		defer t.evaluating()()
 		return in.evaluate(ctx, body)
 	})
+	t.showOn("eval", err)
 	if opened, ok := errors.AsType[dialogError](err); ok && sent {
 		return &Evaluation{Value: json.RawMessage("null"), Dialog: opened.dialog}, nil
 	}
@@ -84,7 +86,7 @@ func (in realm) evaluate(ctx context.Context, body string) (*Evaluation, error) 
 	err := in.session.Call(ctx, "Runtime.evaluate", params, &reply)
 	switch reason := protocol.ReasonOf(err); {
 	case errors.Is(err, context.DeadlineExceeded), reason == protocol.Terminated:
-		return nil, fault.Timeout.Errorf("the code did not finish in time, or the page is not answering; it was not run again")
+		return nil, fault.Timeout.Errorf("the code did not finish in time, or the page is not answering; it was not run again. Raise timeout_ms, or ask for the title: if the page is stuck, that names the cure")
 	case reason == protocol.DocumentGone:
 		return nil, fault.ScriptError.Errorf("the page navigated while the code ran, so its value is lost; it was not run again")
 	case err != nil:

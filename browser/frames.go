@@ -97,10 +97,25 @@ func (t *Tab) handlePage(s *session, method string, params []byte) {
 		return
 	}
 	t.update(func() {
+		t.inferCommit(s, method, &e)
 		t.followNavigation(s, method, &e)
 		t.followDialog(method, &e)
 		t.followEffects(method, &e)
 	})
+}
+
+// inferCommit stands in for the event that a session misses if it began on a crashed
+// page: the new process is told to report only once it has its document. It needs t.mu.
+func (t *Tab) inferCommit(s *session, method string, e *pageEvent) {
+	loaded := method == "Page.domContentEventFired" || method == "Page.frameStoppedLoading" && e.FrameID == t.mainFrame
+	if !t.unprepared || !loaded || s != t.root {
+		return
+	}
+	if f := t.frame(t.mainFrame); f.phase == started {
+		var commit pageEvent
+		commit.Frame.ID, commit.Frame.LoaderID, commit.Frame.URL = t.mainFrame, f.loader, f.url
+		t.committed(s, &commit)
+	}
 }
 
 // followNavigation needs t.mu.
@@ -153,6 +168,9 @@ func (t *Tab) followNavigation(s *session, method string, e *pageEvent) {
 func (t *Tab) endNavigation(f *frameState) {
 	f.phase, f.fetching = idle, false
 	t.navigations++
+	if f == t.frames[t.mainFrame] && !f.sameDocument {
+		t.probe = nil // it was held back meanwhile, through no fault of the page
+	}
 }
 
 // committed notes that a frame has a new document, or one from the back-forward cache.
@@ -160,7 +178,7 @@ func (t *Tab) committed(s *session, e *pageEvent) {
 	id, main := e.Frame.ID, s == t.root && e.Frame.ParentID == ""
 	if main {
 		t.page.Forget(t.mainFrame)
-		t.mainFrame, t.crashed = id, false
+		t.mainFrame, t.crashed, t.unprepared, t.probe = id, false, false, nil
 		t.addresses++
 		maps.DeleteFunc(t.frames, func(other string, _ *frameState) bool { return other != id })
 	}

@@ -14,9 +14,10 @@ import (
 )
 
 // Read runs a function on the tab's page, with the tab attached and awake. A dialog
-// or a crash ends its context. The methods below cover the common reads.
+// or a crash ends its context, and it runs again if the debugger has to attach again.
+// The methods below cover the common reads.
 func Read[T any](ctx context.Context, t *Tab, read func(context.Context, *snapshot.Page) (T, error)) (T, error) {
-	return using(ctx, t, needsPage, func(ctx context.Context) (T, error) { return read(ctx, t.page) })
+	return reading(ctx, t, needsPage, func(ctx context.Context) (T, error) { return read(ctx, t.page) })
 }
 
 // Snapshot returns the page's outline: see [snapshot.Page.Outline].
@@ -76,7 +77,7 @@ type Frame struct {
 
 // Info returns the tab's state. It answers also while the page cannot, and then lists no frames.
 func (t *Tab) Info(ctx context.Context) (*Info, error) {
-	return using(ctx, t, needsSession, func(ctx context.Context) (*Info, error) {
+	return reading(ctx, t, needsSession, func(ctx context.Context) (*Info, error) {
 		listed, err := t.browser.describe(ctx, t.id)
 		if err != nil {
 			return nil, err
@@ -124,7 +125,7 @@ func (t *Tab) frameList(ctx context.Context, sessions []*session) (frames []Fram
 	add = func(node tree, s *session) {
 		owners[node.Frame.ID] = s
 		if f := Frame(node.Frame); f.Parent != "" {
-			f.URL = budget.Clip(f.URL, 300)
+			f.URL = budget.Clip(t.browser.sites.shown(f.URL), 300)
 			frames = append(frames, f)
 		}
 		for _, child := range node.Children {
@@ -139,18 +140,18 @@ func (t *Tab) frameList(ctx context.Context, sessions []*session) (frames []Fram
 			add(reply.Tree, sessions[i])
 		}
 	}
-	return frames, owners
+	return withhold(frames), owners
 }
 
 // Network returns the log of the tab's requests, which begins when espai first attaches.
 func (t *Tab) Network(ctx context.Context) (*netcap.Log, error) {
-	return using(ctx, t, needsSession, func(context.Context) (*netcap.Log, error) { return t.network, nil })
+	return reading(ctx, t, needsSession, func(context.Context) (*netcap.Log, error) { return t.network, nil })
 }
 
 // Console lists what the tab, its frames and its workers have logged. The first
 // call gets the current page's last 1,000 lines; from then on lines outlive navigation.
 func (t *Tab) Console(ctx context.Context, query *console.Query) (*console.Listing, error) {
-	return using(ctx, t, needsSession, func(ctx context.Context) (*console.Listing, error) {
+	return reading(ctx, t, needsSession, func(ctx context.Context) (*console.Listing, error) {
 		// The answer to any command comes after the lines that were logged before it.
 		flushing, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()

@@ -44,12 +44,12 @@ func (t *Tab) Screenshot(ctx context.Context, options *ScreenshotOptions) ([]byt
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
-	return using(ctx, t, needsPage, func(ctx context.Context) ([]byte, error) {
+	return reading(ctx, t, needsPage, func(ctx context.Context) ([]byte, error) {
 		if !s.Full && s.Within == 0 && s.Fit == 0 && !s.Refs {
 			return s.capture(ctx, nil, s.JPEG)
 		}
 		// These scroll or resize the view for a moment, which would spoil an action's aim.
-		done, err := take(ctx, t.actionTurn)
+		done, err := t.queue(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -73,7 +73,7 @@ type clip struct {
 	Scale  float64 `json:"scale"`
 }
 
-func (s *shot) capture(ctx context.Context, part *clip, jpeg bool) ([]byte, error) {
+func (s *shot) captureAll(ctx context.Context, part *clip, jpeg bool) ([]byte, error) {
 	params := protocol.Params{"format": "png", "optimizeForSpeed": true}
 	if jpeg {
 		params["format"], params["quality"] = "jpeg", jpegQuality

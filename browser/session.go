@@ -51,9 +51,16 @@ func (s *session) Start(ctx context.Context, method string, params any) func(res
 			return func(any) error { return err }
 		}
 	}
+	detaches := s.tab.detaches.Load()
 	wait := s.tab.browser.transport.Send(ctx, command)
 	return func(result any) error {
 		reply, err := wait()
+		if shutOut(err) {
+			if s.tab.detaches.Load() == detaches {
+				s.tab.detached(errDetached)
+			}
+			return errDetached
+		}
 		if err != nil || result == nil {
 			return err
 		}

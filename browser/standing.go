@@ -102,6 +102,7 @@ func (t *Tab) Release(ctx context.Context) error {
 			}
 			defer done()
 		}
+		t.letGo(ctx)
 		// Once asked for, the detach happens, so its end is awaited even if the caller leaves.
 		ctx, cancel := context.WithTimeout(t.browser.life, DefaultPatience)
 		defer cancel()

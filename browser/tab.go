@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -11,8 +12,6 @@ import (
 	"github.com/espai/espai/browser/console"
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/input"
-	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/netcap"
 	"github.com/espai/espai/snapshot"
 )
@@ -34,12 +33,20 @@ type Tab struct {
 	attachTurn chan struct{}
 	standTurn  chan struct{} // held while a standing setting changes
 
+	queued    atomic.Int64 // actions that have or await the turn
+	detaches  atomic.Int64 // counts the debugger sessions that have ended
+	devicesOf int64        // detaches, as it was when mouse and keyboard were made; the action turn guards all three
+
+	idle idleness
+	shut atomic.Bool // espai is withdrawing from a blocked site
+
 	mu      sync.Mutex
 	changed signal
 	calls   map[*call]struct{}
 	// children are the sessions of cross-site frames and workers.
 	children                         map[string]*session
 	attached, awake, crashed, closed bool
+	unprepared                       bool // the page had crashed before the session began, so it got none of its first commands
 	runtimeWanted                    bool // the console has been asked for
 	sleep                            *time.Timer
 	notices                          []string
@@ -48,20 +55,22 @@ type Tab struct {
 	frames      map[string]*frameState
 	navigations int // counts those that have ended, in any frame
 	addresses   int // counts the main frame's changes of address and of document
+	probe       *probe
 	dialog      *Dialog
 	interrupted *run // the action that the open dialog cut short
 	effects     effects
+	lookout     lookout
 	standing    standing
 }
 
 func newTab(b *Browser, id TabID) *Tab {
 	t := &Tab{
-		browser: b, id: id, network: netcap.New(nil), console: console.New(), router: netcap.NewRouter(),
+		browser: b, id: id, network: netcap.New(&netcap.Options{Hide: b.sites.blocks}), console: console.New(), router: netcap.NewRouter(),
 		actionTurn: make(chan struct{}, 1), attachTurn: make(chan struct{}, 1), standTurn: make(chan struct{}, 1),
 		calls: map[*call]struct{}{}, children: map[string]*session{}, frames: map[string]*frameState{},
 	}
 	t.root = newSession(t, "", nil)
-	t.page = snapshot.New(t.root, &snapshot.Options{World: t.findWorld})
+	t.page = snapshot.New(t.root, &snapshot.Options{World: t.findWorld, Allow: t.allowDocument})
 	t.mouse, t.keyboard = input.NewMouse(t.root), input.NewKeyboard(t.root)
 	return t
 }
@@ -70,14 +79,22 @@ func newTab(b *Browser, id TabID) *Tab {
 func (t *Tab) ID() TabID { return t.id }
 
 // Call runs a DevTools protocol command on the tab. It implements cdp.Session.
+// While a site list is set it takes only package storage's commands for cookies.
 func (t *Tab) Call(ctx context.Context, method string, params, result any) error {
+	if err := t.browser.checkCall(method); err != nil {
+		return err
+	}
 	return t.use(ctx, needsSession, func(ctx context.Context) error { return t.root.Call(ctx, method, params, result) })
 }
 
 // Subscribe delivers the tab's events of one method. It implements cdp.Session.
-// The channel is closed when the debugger detaches, or its reader falls 4,096 events behind.
+// The channel is closed when the debugger detaches, or its reader falls 4,096 events behind,
+// and at once while a site list is set.
 func (t *Tab) Subscribe(method string) (events <-chan jsonv2.Value, cancel func()) {
-	return t.root.Subscribe(method)
+	if events, cancel = t.root.Subscribe(method); t.browser.checkUnlisted("events") != nil {
+		cancel()
+	}
+	return events, cancel
 }
 
 // Notices returns, once, what espai has done to the tab by itself in order to reach it.
@@ -131,7 +148,8 @@ type need int
 const (
 	needsTab     need = iota // the call attaches for itself, if at all
 	needsSession             // the browser answers it, whatever state the page is in
-	needsPage                // a dialog or a crash would hang it
+	needsFrame               // a dialog or a crash would hang it, but a busy page would not
+	needsPage                // the page itself must answer
 )
 
 // call is a call in progress.
@@ -143,8 +161,27 @@ type call struct {
 // use runs work with a deadline, on a tab that is attached and awake. Whatever
 // would leave work hanging ends its context instead, with the reason as the cause.
 func (t *Tab) use(ctx context.Context, need need, work func(context.Context) error) error {
+	begun := false
+	return t.useAgain(ctx, need, func() bool { return !begun }, func(ctx context.Context) error {
+		begun = true
+		return work(ctx)
+	})
+}
+
+// useAgain is use, and starts over in a new session if the browser ends this one while that is harmless.
+func (t *Tab) useAgain(ctx context.Context, need need, harmless func() bool, work func(context.Context) error) error {
+	_, patient := ctx.Deadline()
 	ctx, stop := withDeadline(ctx)
 	defer stop()
+	for attempt := 1; ; attempt++ {
+		err := t.useOnce(ctx, need, patient, work)
+		if !errors.Is(err, errDetached) || attempt == maxAttempts || !harmless() {
+			return err
+		}
+	}
+}
+
+func (t *Tab) useOnce(ctx context.Context, need need, patient bool, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	c := &call{need, cancel}
@@ -155,6 +192,9 @@ func (t *Tab) use(ctx context.Context, need need, work func(context.Context) err
 	var err error
 	if need != needsTab {
 		err = t.attach(ctx)
+	}
+	if err == nil && need == needsPage {
+		err = t.awaitAnswer(ctx, patient)
 	}
 	if err == nil {
 		err = work(ctx)
@@ -171,7 +211,17 @@ func using[T any](ctx context.Context, t *Tab, need need, work func(context.Cont
 	return value, err
 }
 
+// reading is using for work that changes nothing, and so can start over.
+func reading[T any](ctx context.Context, t *Tab, need need, work func(context.Context) (T, error)) (value T, err error) {
+	err = t.useAgain(ctx, need, func() bool { return true }, func(ctx context.Context) (err error) {
+		value, err = work(ctx)
+		return err
+	})
+	return value, err
+}
+
 func (t *Tab) enter(c *call) error {
+	t.idle.end()
 	if err := t.browser.refusal(t.id); err != nil {
 		return err
 	}
@@ -180,9 +230,9 @@ func (t *Tab) enter(c *call) error {
 	switch {
 	case t.closed:
 		return errNoTab(t.id)
-	case c.need == needsPage && t.dialog != nil:
+	case c.need >= needsFrame && t.dialog != nil:
 		return t.dialog.blocks()
-	case c.need == needsPage && t.crashed:
+	case c.need >= needsFrame && t.crashed:
 		return errCrashed
 	}
 	t.calls[c] = struct{}{}
@@ -215,108 +265,9 @@ func (t *Tab) interrupt(least need, cause error) {
 	}
 }
 
-// explain gives an error the cause that the tab knows of.
-func (t *Tab) explain(ctx context.Context, err error) error {
-	if err == nil {
-		return nil
-	}
-	kind, ours := errors.AsType[fault.Kind](err)
-	if cause := context.Cause(ctx); cause != nil && (!ours || errors.Is(err, snapshot.ErrLeft)) {
-		err = cause
-		kind, ours = errors.AsType[fault.Kind](err)
-	}
-	reason := protocol.ReasonOf(err)
-	switch {
-	case ours && !errors.Is(err, errDetached), kind == fault.Timeout:
-		return err
-	case ours, reason == protocol.Detached:
-		return t.explainDetach()
-	case reason == protocol.NoTab:
-		return errNoTab(t.id)
-	case errors.Is(err, context.DeadlineExceeded):
-		return t.explainTimeout()
-	}
-	return err
-}
-
-// explainDetach tells a tab that was closed from one that only lost its debugger. The detach is reported first.
-func (t *Tab) explainDetach() error {
-	ctx, cancel := context.WithTimeout(t.browser.life, time.Second)
-	defer cancel()
-	_, err := t.browser.describe(ctx, t.id)
-	switch {
-	case t.browser.Paused():
-		return errPaused
-	case errors.Is(err, fault.Gone), errors.Is(err, fault.BrowserGone):
-		return err
-	}
-	return errDetached
-}
-
-func (t *Tab) explainTimeout() error {
-	if url := get(t, t.loadingURL); url != "" {
-		return fault.Timeout.Errorf("tab %d is still loading %s; wait for it, or navigate elsewhere", t.id, url)
-	}
-	return fault.Timeout.Errorf("tab %d did not answer in time. If it is only slow, raise timeout_ms. "+
-		"A dialog from before espai attached is dismissed by navigating to the same URL with a #fragment; "+
-		"an endless loop ends by navigating to another site, or with DELETE /tabs/%[1]d?force=1", t.id)
-}
-
-// CloseOptions configure [Tab.Close].
-type CloseOptions struct {
-	// Force closes the tab without asking its page, whatever is unsaved there.
-	Force bool
-}
-
-// Close closes the tab. If its page asks before it is left, the error is
-// [ErrDialogOpen], and [Tab.AnswerDialog] decides.
-func (t *Tab) Close(ctx context.Context, options *CloseOptions) error {
-	return t.use(ctx, needsTab, func(ctx context.Context) error {
-		force := options != nil && options.Force || get(t, func() bool { return t.crashed })
-		if !force {
-			listed, err := t.browser.describe(ctx, t.id)
-			if err != nil {
-				return err
-			}
-			if force = listed.Discarded; !force {
-				err = t.attach(ctx)
-			}
-			// A page that is closed to debuggers is the browser's own, and has no unsaved work.
-			if force = force || errors.Is(err, fault.RestrictedPage); !force && err != nil {
-				return err
-			}
-		}
-		if force {
-			if err := t.browser.transport.Do(ctx, t.id, transport.Remove); err != nil {
-				return err
-			}
-		} else if get(t, func() bool { return t.dialog == nil }) {
-			t.root.post("Page.close", nil)
-		}
-		var refusal error
-		err := t.await(ctx, func() (bool, time.Time) {
-			if t.dialog != nil && !force {
-				refusal = fault.DialogOpen.Errorf("the tab stays open, since force=1 was not given and %w", t.dialog.blocks())
-			}
-			return t.closed || refusal != nil, time.Time{}
-		})
-		return errors.Join(err, refusal)
-	})
-}
-
 // Activate brings the tab to the front, which takes the user's focus.
 func (t *Tab) Activate(ctx context.Context) error {
 	return t.use(ctx, needsTab, func(ctx context.Context) error {
 		return t.browser.transport.Do(ctx, t.id, transport.Activate)
 	})
-}
-
-// take waits for a turn, which the returned function gives back.
-func take(ctx context.Context, turn chan struct{}) (func(), error) {
-	select {
-	case turn <- struct{}{}:
-		return func() { <-turn }, nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
 }

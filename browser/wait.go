@@ -65,7 +65,7 @@ func (t *Tab) Wait(ctx context.Context, c Condition) (*Waited, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	return using(ctx, t, needsPage, func(ctx context.Context) (*Waited, error) {
+	return reading(ctx, t, needsPage, func(ctx context.Context) (*Waited, error) {
 		var waited Waited
 		if err := poll(ctx, t.testsOf(c, &waited)); err != nil {
 			return nil, err

@@ -65,7 +65,10 @@ func (s *session) worldCreated(params []byte) {
 	if protocol.Unmarshal(params, &e) == nil && e.Context.Origin+"/" == origin {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.worlds[e.Context.Aux.FrameID] = e.Context.World
+		// An extension that has been reloaded leaves its earlier world behind, without its powers.
+		if e.Context.ID >= s.worlds[e.Context.Aux.FrameID].ID {
+			s.worlds[e.Context.Aux.FrameID] = e.Context.World
+		}
 	}
 }
 

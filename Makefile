@@ -49,6 +49,13 @@ dist-check:
 	@scripts/setup.sh browser curl
 	go test ./internal/endtoend -count=1 -timeout 20m -run TestTheRelease -release "$(CURDIR)"
 
+.PHONY: soak
+
+# Load, judged by the program itself. For a smaller run: make soak SOAK='-tabs 5 -calls 500'
+soak:
+	@scripts/setup.sh browser
+	go run ./internal/soak $(SOAK)
+
 fmt: linters
 	$(GOLANGCI) fmt
 	$(NPM_BIN)/biome check --write

@@ -50,7 +50,7 @@ func TestURLsWithNoSite(t *testing.T) {
 	most, _ := New(nil, []string{"a.test"})
 	for url, want := range map[string][2]bool{
 		"about:blank": {true, true}, "data:text/html,x": {true, true}, "blob:null/1": {true, true}, "chrome://version": {false, true},
-		"https://b.test": {false, true}, " ht\ttps://a.\ntest": {}, "https://": {}, "https://1.2.3.4.5": {}, "https://b.test:x": {}, "a.test": {},
+		"https://b.test": {false, true}, "\x01 ht\ttps://a.\ntest": {}, "https://": {}, "https://1.2.3.4.5": {}, "https://b.test:x": {}, "a.test": {},
 	} {
 		if got := [2]bool{none.Allows(url), most.Allows(url)}; got != want {
 			t.Errorf("%q: got %v, want %v", url, got, want)

@@ -48,6 +48,11 @@ func (b *Browser) Display() string { return b.display }
 // PressCancel clicks Cancel on the debugging banner with the real pointer, and
 // returns once the extension is paused. The browser must be headed, with a tab attached.
 func (b *Browser) PressCancel(ctx context.Context) error {
+	// In the first tab, a warning about the browser's flags takes the banner's place.
+	const leaveFirstTab = "chrome.tabs.query({}).then(tabs => tabs[0].active && chrome.tabs.update(tabs.at(-1).id, {active: true}))"
+	if err := b.InWorker(ctx, leaveFirstTab, nil); err != nil {
+		return err
+	}
 	return b.clickUntil(ctx, cancelX, cancelY, func() (bool, error) { return b.paused(ctx) })
 }
 

@@ -20,6 +20,11 @@
 // [Browser.Lease] lends tabs to another driver, such as an outside DevTools
 // client. Until it gives one back, calls on that tab fail with [ErrLeased].
 //
+// # The user is in charge
+//
+// While they have paused espai, calls fail with [ErrPaused]. [Options.Sites] keeps
+// it out of sites, with [ErrSiteBlocked]. A tab that is left alone is released.
+//
 // # Concurrency
 //
 // All methods are safe for concurrent use. Each tab runs its actions one at a
@@ -58,14 +63,23 @@ type Options struct {
 	// SleepAfter is how long a tab goes on behaving as if it were in front after
 	// the last call to it. The default is 30 seconds.
 	SleepAfter time.Duration
+	// ReleaseAfter is how long a tab with no settings and no client stays attached
+	// after the last call to it, and so how long the debugging banner shows. The
+	// next call attaches again. The default is 10 minutes; a negative one is never.
+	ReleaseAfter time.Duration
+	// Sites returns where espai may go. It is asked at every call and once a second,
+	// so the lists can change. While it fails, calls fail with its error. Nil means everywhere.
+	Sites func() (Sites, error)
 }
 
 // Browser is a running browser.
 type Browser struct {
 	link       transport.Transport // shared with leases
-	transport  transport.Transport // the engine's view of link, without the leased tabs
+	transport  transport.Transport // the engine's view of link, without the leased tabs and the blocked sites
 	leases     leases
 	taps       taps
+	sites      siteLists
+	observers  observers
 	log        *slog.Logger
 	sleepAfter time.Duration
 	events     feed
@@ -88,9 +102,14 @@ func New(t transport.Transport, options *Options) *Browser {
 		sleepAfter: cmp.Or(opts.SleepAfter, 30*time.Second),
 		tabs:       map[TabID]*Tab{},
 	}
-	b.transport = unleased{t, &b.leases}
+	b.transport, b.sites.supply = screened{unleased{t, &b.leases}, b}, opts.Sites
 	b.life, b.end = context.WithCancelCause(context.Background())
+	if _, ok := t.(transport.Reporter); ok {
+		b.Observe(b.showAction, nil)
+	}
+	_ = b.loadSites() // the first caller is told
 	t.Listen(b.handle)
+	b.tasks.Go(func() { b.tend(cmp.Or(opts.ReleaseAfter, 10*time.Minute)) })
 	return b
 }
 
@@ -129,11 +148,14 @@ func (b *Browser) refusal(id TabID) error {
 	if b.Leased(id) {
 		return errLeased(id)
 	}
-	return nil
+	return b.checkTab(id)
 }
 
-// Tabs lists the open tabs. It attaches to none of them.
+// Tabs lists the open tabs. It attaches to none of them. One on a blocked site has no URL or title.
 func (b *Browser) Tabs(ctx context.Context) ([]transport.Tab, error) {
+	if err := b.loadSites(); err != nil {
+		return nil, err
+	}
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
 	return b.transport.Tabs(ctx)
@@ -144,6 +166,9 @@ func (b *Browser) Tab(ctx context.Context, id TabID) (*Tab, error) {
 	if t := b.lookup(id); t != nil {
 		return t, nil
 	}
+	if err := b.loadSites(); err != nil {
+		return nil, err
+	}
 	if _, err := b.describe(ctx, id); err != nil {
 		return nil, err
 	}
@@ -152,9 +177,13 @@ func (b *Browser) Tab(ctx context.Context, id TabID) (*Tab, error) {
 
 // describe returns what the browser's list says of a tab.
 func (b *Browser) describe(ctx context.Context, id TabID) (transport.Tab, error) {
-	tabs, err := b.Tabs(ctx)
+	ctx, cancel := withDeadline(ctx)
+	defer cancel()
+	tabs, err := b.transport.Tabs(ctx)
 	for _, tab := range tabs {
-		if tab.ID == id {
+		if tab.ID == id && tab.Blocked {
+			return transport.Tab{}, errTabBlocked
+		} else if tab.ID == id {
 			return tab, nil
 		}
 	}
@@ -178,7 +207,7 @@ func (b *Browser) Open(ctx context.Context, url string) (*Tab, error) {
 // again, but one that is merely slow stays, and is returned with the error.
 func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions) (*Tab, *Result, error) {
 	url = cmp.Or(url, blank)
-	if err := checkURL(url); err != nil {
+	if err := cmp.Or(checkURL(url), b.checkSite(url)); err != nil {
 		return nil, nil, err
 	}
 	ctx, cancel := withDeadline(ctx)
@@ -235,19 +264,27 @@ func (b *Browser) handle(event transport.Event) {
 	if b.leases.deliver(event) {
 		return
 	}
-	b.taps.deliver(event)
+	if !b.sites.areSet() {
+		b.taps.deliver(event)
+	}
 	switch e := event.(type) {
 	case transport.Message:
-		if t := b.lookup(e.Tab); t != nil {
+		if t := b.lookup(e.Tab); t != nil && b.sites.areSet() {
+			t.handleScreened(e)
+		} else if t != nil {
 			t.handle(e)
 		}
 	case transport.Opened:
 		b.events.add(Event{Type: "opened", Tab: e.Tab, URL: e.URL, Opener: e.Opener})
 		if opener := b.lookup(e.Opener); opener != nil && !b.Leased(e.Opener) {
+			e.URL = b.sites.shown(e.URL)
 			opener.opened(e)
 		}
 	case transport.Navigated:
 		b.events.add(Event{Type: "navigated", Tab: e.Tab, URL: e.URL})
+		if t := b.lookup(e.Tab); t != nil && b.sites.blocks(e.URL) && get(t, func() bool { return t.attached }) {
+			t.withdraw()
+		}
 	case transport.Closed:
 		b.closed(e.Tab)
 	case transport.Detached:
@@ -258,7 +295,7 @@ func (b *Browser) handle(event transport.Event) {
 		b.setPaused(e.Paused)
 	case transport.Downloaded:
 		for _, t := range b.known() {
-			if t.downloaded(e) {
+			if b.sites.blocks(e.URL) || t.downloaded(e) {
 				break
 			}
 		}

@@ -37,6 +37,8 @@ var (
 	ErrLeased error = fault.Leased
 	// ErrPaused means that the user has stopped espai.
 	ErrPaused error = fault.Paused
+	// ErrSiteBlocked means that [Options.Sites] keeps espai out.
+	ErrSiteBlocked error = fault.SiteBlocked
 	// ErrBrowserGone means that the browser has exited, or the Browser is closed.
 	ErrBrowserGone error = fault.BrowserGone
 	// ErrTooLarge means input or output past a stated limit.
@@ -47,7 +49,7 @@ var (
 
 var (
 	errBrowserGone = fault.BrowserGone.Errorf("the browser has gone; once it runs again, its new port is in ~/espai.toml")
-	errPaused      = fault.Paused.Errorf("the user has paused espai; only they can resume it, from the extension's icon")
+	errPaused      = fault.Paused.Errorf("the user has paused espai; only they can resume it, with the switch in the extension's popup")
 	errDetached    = fault.Gone.Errorf("the browser ended the debugger's session on this tab, so the call may or may not have had its effect; take a new snapshot")
 	errClosed      = fault.Gone.Errorf("is closed, or never was open; GET /tabs lists those that are")
 	errCrashed     = fault.TabCrashed.Errorf(`the page has crashed; navigate with {"reload":true} loads it again`)

@@ -20,6 +20,7 @@ type Event struct {
 	Type     string    `json:"type"`
 	Tab      TabID     `json:"tab,omitzero"`
 	URL      string    `json:"url,omitzero"`
+	Blocked  bool      `json:"blocked,omitzero"` // it concerns a blocked site, and so has no URL
 	Opener   TabID     `json:"opener,omitzero"`
 	Dialog   *Dialog   `json:"dialog,omitzero"`
 	Download *Download `json:"download,omitzero"`
@@ -37,6 +38,14 @@ type Events struct {
 func (b *Browser) Events(ctx context.Context, since int) (*Events, error) {
 	for {
 		events, more := b.events.after(since)
+		if err := b.loadSites(); err != nil {
+			return nil, err
+		}
+		for i, e := range events.Events {
+			if b.sites.blocks(e.URL) || e.Download != nil && b.sites.blocks(e.Download.URL) {
+				events.Events[i] = Event{Seq: e.Seq, Type: e.Type, Tab: e.Tab, Opener: e.Opener, Blocked: true}
+			}
+		}
 		if len(events.Events) > 0 {
 			return events, nil
 		}

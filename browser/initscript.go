@@ -34,6 +34,9 @@ func (t *Tab) AddInitScript(ctx context.Context, source string, options *InitScr
 	if len(source) > MaxInitScriptBytes {
 		return 0, fault.TooLarge.Errorf("an init script is at most %d MiB; nothing was added", MaxInitScriptBytes>>20)
 	}
+	if err := t.browser.checkUnlisted("init scripts, which run in every frame,"); err != nil {
+		return 0, err
+	}
 	now := options != nil && options.Now
 	return changing(ctx, t, func(ctx context.Context) (int, error) {
 		if err := t.checkSyntax(ctx, source); err != nil {

@@ -211,6 +211,7 @@ func (l *Lease) hold(ctx context.Context, id TabID) error {
 		}
 	}
 	b.leases.confirm(l, id)
+	b.show("lease", "another program took a tab", nil)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -15,7 +16,8 @@ import (
 // Origin returns the origin that site names, such as https://example.com, or the tab's own if site is empty.
 func Origin(ctx context.Context, t *Tab, site string) (string, error) {
 	if site != "" {
-		return origin.Parse(site)
+		parsed, err := origin.Parse(site)
+		return parsed, cmp.Or(err, t.browser.checkSite(parsed))
 	}
 	listed, err := t.browser.describe(ctx, t.id)
 	if err != nil {
@@ -33,7 +35,7 @@ func Origin(ctx context.Context, t *Tab, site string) (string, error) {
 func Visit(t *Tab) storage.Visit {
 	return func(ctx context.Context, site string, work func(context.Context, cdp.Session) error) error {
 		site, err := origin.Parse(site)
-		if err != nil {
+		if err = cmp.Or(err, t.browser.checkSite(site)); err != nil {
 			return err
 		}
 		onPage := func(t *Tab) error {

@@ -41,5 +41,6 @@ func (t *Tab) pageTools(ctx context.Context) ([]webmcp.Tool, error) {
 			frames = append(frames, s)
 		}
 	}
-	return webmcp.Tools(ctx, t.root, frames...)
+	tools, err := webmcp.Tools(ctx, t.root, frames...)
+	return t.withoutBlockedTools(ctx, tools), err
 }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,7 +14,9 @@ import (
 
 // rawRefusal returns why outsiders may not speak the protocol themselves, if they
 // may not. [Tab.Raw], [Browser.Tap] and [Browser.Lease] all ask here.
-func (b *Browser) rawRefusal() error { return context.Cause(b.life) }
+func (b *Browser) rawRefusal() error {
+	return cmp.Or(context.Cause(b.life), b.checkUnlisted("raw DevTools commands, their events and leases"))
+}
 
 // Raw runs an outsider's DevTools protocol command, and returns its result as JSON.
 // session is empty for the tab's own, or else that of a frame or a worker.
@@ -42,6 +45,7 @@ func (t *Tab) Raw(ctx context.Context, session, method string, params []byte) ([
 		}
 		return t.browser.transport.Send(ctx, transport.Command{Tab: t.id, Session: session, Method: method, Params: params})()
 	})
+	t.browser.show("cdp", method, err)
 	if fault.KindOf(err) != "" || !errors.As(err, &refusal) {
 		return result, err
 	}

@@ -32,6 +32,9 @@ func (t *Tab) realmOf(ctx context.Context, wanted string) (realm, error) {
 	if err != nil {
 		return realm{}, err
 	}
+	if isBlockedFrame(frames, id) {
+		return realm{}, errFrameBlocked
+	}
 	in := realm{session: owners[id]}
 	if in.session.frame == id {
 		return in, nil

@@ -23,7 +23,7 @@ const (
 	// TapMissed stands where events were dropped. Its parameters are {"count":N}.
 	TapMissed = "espai.missed"
 	// TapDetached says that a tab's events have stopped, until the tab is next used.
-	// Its parameters are {"reason":R}: detached, leased or closed.
+	// Its parameters are {"reason":R}: detached, leased, closed or, at the end of all events, site_blocked.
 	TapDetached = "espai.detached"
 )
 
@@ -138,6 +138,9 @@ func (p *tap) wants(m transport.Message) bool {
 func (p *tap) push(m transport.Message, last bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.ended { // the browser may report a tab's detach after its end
+		return
+	}
 	for len(p.queue) >= maxTapEvents || len(p.queue) > 0 && p.bytes+len(m.Params) > maxTapBytes {
 		p.pop()
 		p.missed++

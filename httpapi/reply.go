@@ -10,57 +10,23 @@ import (
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/status"
 )
 
 const (
 	typeJSON = "application/json"
 	typeText = "text/plain; charset=utf-8"
-
-	errMethod   fault.Kind = "method_not_allowed"
-	errInternal fault.Kind = "internal"
 )
 
-// statuses is the one place where errors become statuses.
-var statuses = map[fault.Kind]int{
-	fault.BadRequest:       http.StatusBadRequest,
-	errMethod:              http.StatusMethodNotAllowed,
-	fault.NotActionable:    http.StatusConflict,
-	fault.NotApplied:       http.StatusConflict,
-	fault.Ambiguous:        http.StatusConflict,
-	fault.DialogOpen:       http.StatusConflict,
-	fault.RestrictedPage:   http.StatusConflict,
-	fault.Leased:           http.StatusConflict,
-	fault.Gone:             http.StatusGone,
-	fault.TooLarge:         http.StatusRequestEntityTooLarge,
-	fault.NoMatch:          http.StatusUnprocessableEntity,
-	fault.BadValue:         http.StatusUnprocessableEntity,
-	fault.ScriptError:      http.StatusUnprocessableEntity,
-	fault.Paused:           http.StatusLocked,
-	fault.Unsupported:      http.StatusNotImplemented,
-	fault.NavigationFailed: http.StatusBadGateway,
-	fault.TabCrashed:       http.StatusBadGateway,
-	fault.BrowserGone:      http.StatusServiceUnavailable,
-	fault.Timeout:          http.StatusGatewayTimeout,
-}
-
-// failure is the body of an error.
-type failure struct {
-	Code    fault.Kind `json:"error"`
-	Message string     `json:"message"`
-}
-
-func (h *Handler) failureOf(r *http.Request, err error) (status int, _ failure) {
-	kind := fault.KindOf(err)
-	if cause := context.Cause(r.Context()); kind == "" && cause != nil {
-		err, kind = cause, fault.KindOf(cause)
+func (h *Handler) failureOf(r *http.Request, err error) (int, status.Failure) {
+	if cause := context.Cause(r.Context()); fault.KindOf(err) == "" && cause != nil {
+		err = cause
 	}
-	if status = statuses[kind]; status != 0 {
-		return status, failure{kind, err.Error()}
-	}
-	if !errors.Is(err, context.Canceled) {
+	code, failure := status.Of(err)
+	if failure.Code == status.Internal && !errors.Is(err, context.Canceled) {
 		h.log.Error("a call failed unexpectedly", "route", r.Pattern, "error", err)
 	}
-	return http.StatusInternalServerError, failure{errInternal, err.Error()}
+	return code, failure
 }
 
 func (h *Handler) fail(w http.ResponseWriter, r *http.Request, err error) {

@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/espai/espai"
-	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi/host"
 	"github.com/espai/espai/internal/launcher"
 	"github.com/espai/espai/registry"
@@ -42,7 +41,7 @@ func attachCommand() *cobra.Command {
 				header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
 			}
 			log := terminalLog()
-			b, err := espai.Attach(cmd.Context(), args[0], &espai.AttachOptions{Options: browser.Options{Logger: log}, Header: header})
+			b, err := espai.Attach(cmd.Context(), args[0], &espai.AttachOptions{Options: browserOptions(log), Header: header})
 			if err != nil {
 				return err
 			}

@@ -41,7 +41,7 @@ func serveNative(ctx context.Context) error {
 			log = slog.New(slog.NewTextHandler(file, nil))
 		}
 	}
-	b, err := espai.Native(ctx, &espai.NativeOptions{Options: browser.Options{Logger: log}})
+	b, err := espai.Native(ctx, &espai.NativeOptions{Options: browserOptions(log)})
 	if err == nil {
 		err = serve(ctx, b, &host.Options{Kind: registry.Extension, Logger: log})
 	}
@@ -60,7 +60,7 @@ func printAddress(in registry.Instance) { fmt.Println(in.URL()) }
 
 func launchCommand() *cobra.Command {
 	log := terminalLog()
-	options := &espai.LaunchOptions{Options: browser.Options{Logger: log}}
+	options := &espai.LaunchOptions{Options: browserOptions(log)}
 	cmd := &cobra.Command{
 		Use:   "launch [URL] [-- browser flags]",
 		Short: "Start a browser of espai's own and serve it; needs no install",

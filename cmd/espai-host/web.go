@@ -19,7 +19,7 @@ func webOptions(file *settings.File) *web.Options {
 	return &web.Options{
 		Fetch: func() (*fetch.Client, error) {
 			s, err := file.Load().Fetch()
-			return &fetch.Client{MaxBytes: s.MaxBytes, Timeout: time.Duration(s.TimeoutMS) * time.Millisecond, PublicOnly: s.PublicOnly}, err
+			return &fetch.Client{MaxBytes: s.MaxBytes, Timeout: time.Duration(s.TimeoutMS) * time.Millisecond, PublicOnly: s.PublicOnly, Allow: allowSite(file)}, err
 		},
 		Search: func() (*search.Client, error) {
 			s, err := file.Load().Search()

@@ -9,7 +9,6 @@
 package cdpproxy
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -26,6 +25,7 @@ import (
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/remote"
 	"github.com/espai/espai/internal/socket"
+	"github.com/espai/espai/internal/status"
 )
 
 // Guide tells of the routes, for httpapi.Options.Guide.
@@ -40,10 +40,11 @@ const socketPath = "/devtools/browser"
 func Routes(b *browser.Browser) map[string]http.Handler {
 	p := proxy{b}
 	return map[string]http.Handler{
-		"GET /cdp/events":    handler(p.serveEvents),
-		"GET /json/version":  handler(p.serveVersion),
-		"GET " + socketPath:  handler(p.serveDevTools),
-		"GET " + remote.Path: handler(p.serveTransport),
+		"GET /cdp/events":       handler(p.serveEvents),
+		"GET /json/version":     handler(p.serveVersion),
+		"GET /json/version/{$}": handler(p.serveVersion), // as Playwright asks for it
+		"GET " + socketPath:     handler(p.serveDevTools),
+		"GET " + remote.Path:    handler(p.serveTransport),
 	}
 }
 
@@ -52,25 +53,10 @@ type proxy struct{ browser *browser.Browser }
 // handler returns an error only if it has not begun to reply.
 type handler func(http.ResponseWriter, *http.Request) error
 
-// statuses are the API's own, for the errors that arise here.
-var statuses = map[fault.Kind]int{
-	fault.BadRequest:     http.StatusBadRequest,
-	fault.DialogOpen:     http.StatusConflict,
-	fault.RestrictedPage: http.StatusConflict,
-	fault.Leased:         http.StatusConflict,
-	fault.Gone:           http.StatusGone,
-	fault.Paused:         http.StatusLocked,
-	fault.BrowserGone:    http.StatusServiceUnavailable,
-	fault.Timeout:        http.StatusGatewayTimeout,
-}
-
 func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err := h(w, r); err != nil {
-		kind := fault.KindOf(err)
-		writeJSON(w, cmp.Or(statuses[kind], http.StatusInternalServerError), struct {
-			Code    fault.Kind `json:"error"`
-			Message string     `json:"message"`
-		}{cmp.Or(kind, "internal"), err.Error()})
+		code, failure := status.Of(err)
+		writeJSON(w, code, failure)
 	}
 }
 

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"net/url"
+	"os"
+
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/registry/settings"
+)
+
+// browserOptions holds a browser to the site lists as they are at each call.
+func browserOptions(log *slog.Logger) browser.Options {
+	file := &settings.File{Environ: os.Environ()} // the API's own logs the mistakes
+	return browser.Options{Logger: log, Sites: func() (browser.Sites, error) { return sitesOf(file) }}
+}
+
+// allowSite holds a fetch and its redirects to the same lists.
+func allowSite(file *settings.File) func(context.Context, *url.URL) error {
+	return func(_ context.Context, u *url.URL) error {
+		sites, err := sitesOf(file)
+		if err != nil {
+			return err
+		}
+		return sites.Check(u.String())
+	}
+}
+
+func sitesOf(file *settings.File) (browser.Sites, error) {
+	sites, err := file.Load().Sites()
+	return browser.Sites(sites), err
+}

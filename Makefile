@@ -56,6 +56,14 @@ soak:
 	@scripts/setup.sh browser
 	go run ./internal/soak $(SOAK)
 
+.PHONY: bench
+
+# espai beside Playwright and agent-browser. For saved pages in place of generated ones: make bench PAGES=folder
+bench:
+	@scripts/setup.sh browser linters
+	npm install --prefix .tools/peers --ignore-scripts --no-audit --no-fund playwright-core@1.66.1 agent-browser@0.27.0
+	go run ./internal/bench -pages "$(PAGES)"
+
 fmt: linters
 	$(GOLANGCI) fmt
 	$(NPM_BIN)/biome check --write

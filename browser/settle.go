@@ -139,7 +139,7 @@ func (r *run) settle(ctx context.Context) error {
 			continue
 		}
 		if r.result.Busy = busy; still != "" {
-			r.result.Busy = append(busy, still)
+			r.result.Busy = append(r.result.Busy, still)
 		}
 		return r.awaitEffects(ctx, deadline)
 	}

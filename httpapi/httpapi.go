@@ -22,6 +22,7 @@ import (
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/status"
 	"github.com/espai/espai/internal/version"
 )
 
@@ -83,7 +84,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Content-Security-Policy", "sandbox")
 	w.Header().Set("Cache-Control", "no-store")
-	if r.URL.Path != "/" && strings.Contains(r.URL.Path+"/", "//") {
+	if strings.Contains(r.URL.Path, "//") {
 		h.notFound(w, r, "") // an empty tab id, most likely, which the mux would redirect past
 		return
 	}
@@ -104,7 +105,7 @@ func (h *Handler) route(route string, handler http.Handler) {
 			}
 			allowed := slices.Sorted(maps.Keys(methods))
 			w.Header().Set("Allow", strings.Join(allowed, ", "))
-			h.fail(w, r, errMethod.Errorf("this path takes %s; nothing was done", strings.Join(allowed, " or ")))
+			h.fail(w, r, status.WrongMethod.Errorf("this path takes %s; nothing was done", strings.Join(allowed, " or ")))
 		})
 	}
 	if methods[method] != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/espai/espai/httpapi/command"
+	"github.com/espai/espai/internal/status"
 	"github.com/espai/espai/internal/version"
 )
 
@@ -40,7 +41,7 @@ func openAPI(commands command.Table, server string) object {
 		names[i] = c.Name
 		d.add(c.Route, d.operation(c))
 	}
-	d.schemas["error"] = resultSchema(reflect.TypeFor[failure]())
+	d.schemas["error"] = resultSchema(reflect.TypeFor[status.Failure]())
 	d.schemas["step"] = object{"type": "object", "required": []string{"command"}, "additionalProperties": false, "properties": object{
 		"command":  object{"type": "string", "enum": names},
 		"tab_id":   object{"type": []string{"integer", "string"}},

@@ -16,6 +16,7 @@ import (
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/nearest"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/status"
 )
 
 const (
@@ -60,10 +61,10 @@ func (h *Handler) serveCmd(w http.ResponseWriter, r *http.Request, body any) {
 
 // batchReply has a failure's members too if a step failed, and then that step's status.
 type batchReply struct {
-	Results  []any `json:"results"`
-	FailedAt *int  `json:"failed_at,omitzero"`
-	Status   int   `json:"status,omitzero"`
-	*failure `json:",inline"`
+	Results         []any `json:"results"`
+	FailedAt        *int  `json:"failed_at,omitzero"`
+	Status          int   `json:"status,omitzero"`
+	*status.Failure `json:",inline"`
 }
 
 func (h *Handler) serveBatch(w http.ResponseWriter, r *http.Request, body any) {
@@ -79,14 +80,14 @@ func (h *Handler) serveBatch(w http.ResponseWriter, r *http.Request, body any) {
 	if failed, ok := errors.AsType[*command.StepError](err); ok {
 		reply.FailedAt = &failed.Index
 	}
-	status, why := h.failureOf(r, err)
-	reply.Status, reply.failure = status, &why
+	code, why := h.failureOf(r, err)
+	reply.Status, reply.Failure = code, &why
 	data, err := protocol.Marshal(reply)
 	if err != nil {
 		h.fail(w, r, err)
 		return
 	}
-	write(w, status, typeJSON, append(data, '\n'))
+	write(w, code, typeJSON, append(data, '\n'))
 }
 
 func parseSteps(body any) ([]command.Step, error) {

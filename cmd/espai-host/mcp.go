@@ -9,14 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/espai/espai"
-	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi/host"
 	"github.com/espai/espai/httpapi/mcp"
 	"github.com/espai/espai/registry"
 )
 
 func mcpCommands() []*cobra.Command {
-	options := &espai.LaunchOptions{Options: browser.Options{Logger: terminalLog()}}
+	options := &espai.LaunchOptions{Options: browserOptions(terminalLog())}
 	cmd := &cobra.Command{
 		Use:   "mcp [-- browser flags]",
 		Short: "Offer the browser to a model as MCP tools, over stdio",
@@ -41,6 +40,7 @@ func serveMCP(ctx context.Context, options *espai.LaunchOptions) error {
 	defer end()
 	return mcp.Serve(ctx, os.Stdin, os.Stdout, &mcp.Options{
 		Commands: apiOptions(options.Logger).Commands,
+		Tools:    storedTools(ctx, options.Logger),
 		Hosts:    listedHosts,
 		Launch: func(ctx context.Context) error {
 			b, err := espai.Launch(ctx, options)

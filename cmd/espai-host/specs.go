@@ -27,7 +27,8 @@ import (
 // specOptions reads the settings as they are at each call.
 func specOptions(file *settings.File) *specs.Options {
 	return &specs.Options{
-		Fetch: webOptions(file).Fetch,
+		Fetch:     webOptions(file).Fetch,
+		Directory: directoryOptions(file),
 		Model: func() (*proof.Model, error) {
 			s, err := file.Load().Model()
 			if s.Name == "" {

@@ -89,7 +89,7 @@ func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error)
 		return errors.Join(err, listener.Close())
 	}
 
-	server := newServer(requests, gate.Wrap(stopper.wrap(forPlaywright(handler))), logger)
+	server := newServer(requests, gate.Wrap(stopper.wrap(handler)), logger)
 	stopped := make(chan error, 1)
 	running, stop := context.WithCancel(ctx)
 	go func() {
@@ -118,17 +118,6 @@ func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error)
 	}
 	logger.InfoContext(lasting, "stopped", "url", entry.URL(), "pid", entry.PID)
 	return err
-}
-
-// forPlaywright drops the slash that Playwright adds to a path, which the API would take for an empty argument.
-func forPlaywright(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/json/version/" {
-			r = r.Clone(r.Context())
-			r.URL.Path = "/json/version"
-		}
-		next.ServeHTTP(w, r)
-	})
 }
 
 func newServer(requests context.Context, handler http.Handler, logger *slog.Logger) *http.Server {

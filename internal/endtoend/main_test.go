@@ -2,7 +2,6 @@ package endtoend
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -17,13 +16,12 @@ var program string
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "espai-endtoend-")
-	if err == nil {
-		defer os.RemoveAll(dir)
-		program, err = installed.Build(context.Background(), "cmd/espai-host", dir)
-	}
 	if err != nil {
-		fmt.Println(err)
-		os.Exit(1)
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	if program, err = installed.Build(context.Background(), "cmd/espai-host", dir); err != nil {
+		panic(err)
 	}
 	m.Run()
 }

@@ -196,7 +196,11 @@ function watchPress(target, reaches, clicks) {
     else if (replaced) verdict.problem = "the page redrew it between the press and the release, so it got no click";
     else if (isVisible(target) && !under)
       verdict.problem = "it moved away between the press and the release, so it got no click";
-    else if (isVisible(target) && !closest(target, (el) => matches(el, WORKED_BY_PRESS)))
+    else if (
+      isVisible(target) &&
+      (isDisabled(target) || !reaches(hit)) &&
+      !closest(target, (el) => matches(el, WORKED_BY_PRESS))
+    )
       verdict.problem = `before the release it ${stateObstacle(target, "press") || coverText(target, hit)}, so it got no click`;
     else verdict.note = "the page acted on the press itself, before a click could follow";
   };

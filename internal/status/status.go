@@ -1,0 +1,52 @@
+// Package status is the one place where errors become HTTP statuses.
+package status
+
+import (
+	"net/http"
+
+	"github.com/espai/espai/internal/fault"
+)
+
+// The kinds that only HTTP has.
+const (
+	WrongMethod fault.Kind = "method_not_allowed"
+	Internal    fault.Kind = "internal"
+)
+
+var statuses = map[fault.Kind]int{
+	fault.BadRequest:       http.StatusBadRequest,
+	WrongMethod:            http.StatusMethodNotAllowed,
+	fault.NotActionable:    http.StatusConflict,
+	fault.NotApplied:       http.StatusConflict,
+	fault.Ambiguous:        http.StatusConflict,
+	fault.DialogOpen:       http.StatusConflict,
+	fault.RestrictedPage:   http.StatusConflict,
+	fault.Leased:           http.StatusConflict,
+	fault.Gone:             http.StatusGone,
+	fault.TooLarge:         http.StatusRequestEntityTooLarge,
+	fault.NoMatch:          http.StatusUnprocessableEntity,
+	fault.BadValue:         http.StatusUnprocessableEntity,
+	fault.ScriptError:      http.StatusUnprocessableEntity,
+	fault.Paused:           http.StatusLocked,
+	fault.SiteBlocked:      http.StatusLocked,
+	fault.Unsupported:      http.StatusNotImplemented,
+	fault.NavigationFailed: http.StatusBadGateway,
+	fault.TabCrashed:       http.StatusBadGateway,
+	fault.BrowserGone:      http.StatusServiceUnavailable,
+	fault.Timeout:          http.StatusGatewayTimeout,
+}
+
+// Failure is the body of an error.
+type Failure struct {
+	Code    fault.Kind `json:"error"`
+	Message string     `json:"message"`
+}
+
+// Of returns the status and the body for err.
+func Of(err error) (int, Failure) {
+	kind := fault.KindOf(err)
+	if status, known := statuses[kind]; known {
+		return status, Failure{kind, err.Error()}
+	}
+	return http.StatusInternalServerError, Failure{Internal, err.Error()}
+}

@@ -125,7 +125,7 @@ func consultOnSavedPages(t *testing.T, h *testhost.Host, folder string) {
 			w.Header().Set("Content-Encoding", "gzip")
 			w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:")
 			data, _ := os.ReadFile(file)
-			w.Write(data)
+			_, _ = w.Write(data)
 		})))
 		all, differing = all+total, differing+len(differences)
 		t.Logf("%s: %d of %d differ\n%.1500s", filepath.Base(file), len(differences), total, strings.Join(differences, "\n"))

@@ -63,11 +63,11 @@ func (w writer) link() string {
 }
 
 func (w writer) menu() string {
-	html := `<nav class=menu><ul>`
+	var b strings.Builder
 	for range 40 {
-		html += `<li><div class=item>` + w.link() + `</div></li>`
+		fmt.Fprintf(&b, `<li><div class=item>%s</div></li>`, w.link())
 	}
-	return html + `</ul></nav>`
+	return `<nav class=menu><ul>` + b.String() + `</ul></nav>`
 }
 
 func article(paragraphs int) string {

@@ -25,15 +25,15 @@ func quietBrowser(scratch string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	script := "#!/bin/sh\nexec"
-	for _, word := range append([]string{browser}, testbrowser.QuietFlags()...) {
-		script += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
+	words := append([]string{browser}, testbrowser.QuietFlags()...)
 	if os.Getuid() == 0 {
-		script += " --no-sandbox"
+		words = append(words, "--no-sandbox")
+	}
+	for i, word := range words {
+		words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 	}
 	path := filepath.Join(scratch, "browser")
-	return path, os.WriteFile(path, []byte(script+` "$@"`+"\n"), 0o700)
+	return path, os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nexec %s \"$@\"\n", strings.Join(words, " ")), 0o700)
 }
 
 //go:embed playwright.mjs

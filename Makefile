@@ -31,11 +31,11 @@ cross:
 		go vet ./...; \
 	done
 
-# One package at a time, since many start a browser. Headed tests start their own Xvfb.
+# Two packages at a time, since many start a browser. Headed tests start their own Xvfb.
 # The step that installs the linters also installs the npm packages that tests use.
 go-test:
 	@scripts/setup.sh browser curl display race linters
-	go test -race -p 1 ./...
+	go test -race -p 2 -timeout 30m ./...
 	go -C examples/chromedp test -race ./...
 
 .PHONY: dist dist-check

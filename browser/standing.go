@@ -92,7 +92,7 @@ func (t *Tab) HasSettings() bool {
 
 // Release gives the tab back to its user, once the action in progress has ended. The debugger
 // detaches, and routes, emulation, permissions, init scripts and a trace end. The page stays as
-// it is. The next call attaches again; earlier refs and response bodies are gone by then.
+// it is. The next call attaches again; response bodies, and refs in frames, are gone by then.
 func (t *Tab) Release(ctx context.Context) error {
 	return t.use(ctx, needsTab, func(ctx context.Context) error {
 		for _, turn := range []chan struct{}{t.actionTurn, t.standTurn, t.attachTurn} {

@@ -208,7 +208,8 @@ func TestHostsStayOutOfTheExtension(t *testing.T) {
 	t.Run("in a tab where the user has opened it", func(t *testing.T) {
 		tab := b.NewSession(t, site.Page("")).Tab
 		events := transporttest.Record(b.Transport)
-		for _, url := range []string{popupURL, site.Page("with the popup in its history")} {
+		// Not the popup, which closes a tab that it finds itself in.
+		for _, url := range []string{extension.Origin(extension.ID) + "manifest.json", site.Page("with that in its history")} {
 			must(t, b.InWorker(ctx, fmt.Sprintf("chrome.tabs.update(%d, {url: %q})", tab, url), nil))
 			transporttest.Want(t, events, transport.Navigated{Tab: tab, URL: url})
 			if _, err := evaluate(ctx, b, tab, "1"); protocol.ReasonOf(err) != protocol.Detached {

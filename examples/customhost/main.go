@@ -40,9 +40,9 @@ type counted struct {
 	Count int `json:"count"`
 }
 
-// count is served at GET /tabs/{id}/count, and appears in the guide.
-var count = command.OnTab(command.Spec{
-	Name: "count", Group: "Read", ReadOnly: true, Example: "word=tea",
+// mentions is served at GET /tabs/{id}/mentions, and appears in the guide.
+var mentions = command.OnTab(command.Spec{
+	Name: "mentions", Group: "Read", ReadOnly: true, Example: "word=tea",
 	Summary: "Counts how often the visible text has a word.",
 }, func(ctx context.Context, tab *browser.Tab, args countArgs) (counted, error) {
 	text, err := tab.Text(ctx, &snapshot.ReadOptions{Max: snapshot.Unlimited})
@@ -76,7 +76,7 @@ func serve(ctx context.Context) error {
 	}
 	defer b.Close()
 	reads := command.Core().Only(func(c *command.Command) bool { return c.ReadOnly })
-	api := httpapi.New(b, &httpapi.Options{Commands: append(reads, count)})
+	api := httpapi.New(b, &httpapi.Options{Commands: append(reads, mentions)})
 	return host.Serve(ctx, api, &host.Options{
 		Kind: registry.Extension, Browser: b.About().Browser, Origin: b.About().Origin, Until: b.Done(),
 	})

@@ -92,6 +92,7 @@ func TestFullScreenshotsAreWholeAndLeaveThePage(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		const end = `<div style="height:100px;background:#f00"></div>`
 		tall := page(t, h, `<body style="margin:0"><div style="height:17000px;background:#00f"></div>`+end)
+		tall.Post("viewport", `{"width":100,"height":500}`).OK() // few pixels, for the race detector's sake
 		run(tall, "scrollTo(0, 900)")
 		picture := pictureOf(t, tall.Get("screenshot?full=1"), "png")
 		wantColour(t, picture, 9, 16999, "0000ff")

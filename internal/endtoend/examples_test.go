@@ -49,8 +49,8 @@ func TestTheCustomHostLivesBesideTheStockOne(t *testing.T) {
 		return testhost.Client{URL: in.URL()}
 	}
 	tab, reader := client(true).Open(t, testbrowser.NewSite(t).Page("Tea for two, and two for tea <button>Pour</button>")), client(false)
-	reader.Do(t, "GET", "/", nil).OK("…/count?word=tea").Lacks("…/click", "/eval")
-	reader.Do(t, "GET", tab.Path("count?word=TEA"), nil).OK(`{"count":2}`)
+	reader.Do(t, "GET", "/", nil).OK("…/mentions?word=tea").Lacks("…/click", "/eval")
+	reader.Do(t, "GET", tab.Path("mentions?word=TEA"), nil).OK(`{"count":2}`)
 	reader.Do(t, "GET", tab.Path("snapshot"), nil).OK(`button "Pour"`)
 	reader.Do(t, "POST", tab.Path("click"), `{"name":"Pour"}`).Is(404)
 	reader.Do(t, "POST", "/cmd", fmt.Sprintf(`{"tab_id":%d,"command":"click","args":{"name":"Pour"}}`, tab.ID)).Is(400)

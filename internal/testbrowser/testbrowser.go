@@ -85,6 +85,8 @@ func QuietFlags() []string {
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 		"--no-proxy-server", "--disable-quic", "--disable-sync",
 		"--disable-background-networking", "--disable-component-update",
+		// Preloading the address bar's pages is two thirds of what a start costs.
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
 	}
 }
 

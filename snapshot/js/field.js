@@ -184,6 +184,8 @@ async function paste(id, text) {
   checkFocus(el, describe(el), true);
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
+  // Without a list of links, empty here, Monaco asks for the real clipboard, and waits for the user to allow that.
+  if (kindOf(el) === "code") clipboardData.setData("text/uri-list", "#");
   const before = fieldValue(el);
   const unhandled = el.dispatchEvent(
     new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),

@@ -1,6 +1,7 @@
 package transporttest
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"testing"
@@ -54,7 +55,7 @@ func Next[E transport.Event](t *testing.T, r *Recorder, matches func(E) bool) E 
 		select {
 		case <-r.arrived:
 		case <-expired:
-			t.Fatalf("no matching %T among %d events", *new(E), r.next)
+			t.Fatalf("no matching %T among %.2000s", *new(E), fmt.Sprintf("%+.60v", r.Events()))
 		}
 	}
 }

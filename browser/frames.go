@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/espai/espai/browser/emulation"
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/protocol"
 )
@@ -184,6 +185,7 @@ func (t *Tab) committed(s *session, e *pageEvent) {
 	}
 	t.page.Forget(id)
 	s.frameLeft(id, main)
+	emulation.RestoreMedia(t.browser.life, s, s.role(), t.standing.emulated)
 	f := t.frame(id)
 	if f.phase == started && f.loader != e.Frame.LoaderID && (f.fetching || e.Frame.URL == blank) {
 		return // another navigation has begun already

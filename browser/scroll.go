@@ -42,7 +42,11 @@ type Scrolled struct {
 	Position [2]int `json:"position"` // x and y
 	Max      [2]int `json:"max"`
 	Moved    bool   `json:"moved"`
+	// Found is the outline lines that hold the text of Until, with their rows.
+	Found []string `json:"found,omitzero"`
 }
+
+const maxFound = 1000
 
 // Scroll scrolls a pane or the window.
 func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, error) {
@@ -54,7 +58,7 @@ func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, erro
 	return t.act(ctx, deed{verb: "scroll"}, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
 		if offset == nil && opts.Until == "" {
 			state, moved, err := e.Reveal(ctx)
-			r.result.Scrolled = &Scrolled{state.Position, state.Max, moved}
+			r.result.Scrolled = &Scrolled{Position: state.Position, Max: state.Max, Moved: moved}
 			return err
 		}
 		pane, err := e.Pane(ctx, offset != nil && offset[0] != 0 && offset[1] == 0)
@@ -77,7 +81,12 @@ func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, erro
 				after, err = pane.State(ctx)
 			}
 		}
-		r.result.Scrolled = &Scrolled{after.Position, after.Max, after.Position != before.Position}
+		r.result.Scrolled = &Scrolled{Position: after.Position, Max: after.Max, Moved: after.Position != before.Position}
+		if err == nil && opts.Until != "" && !r.quick {
+			var found string
+			found, err = t.page.Find(ctx, opts.Until, &snapshot.ReadOptions{Max: maxFound})
+			r.result.Found = strings.Split(strings.TrimSpace(found), "\n")[1:] // without the page's own line
+		}
 		return err
 	})
 }

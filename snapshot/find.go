@@ -12,6 +12,9 @@ import (
 // maxRowLines is the size past which a row is taken for a layout, and a match in it comes alone.
 const maxRowLines = 40
 
+// maxParagraphLines is how far from a match its paragraph is followed.
+const maxParagraphLines = 60
+
 // Find returns the outline lines that hold text, in any letter case, each with
 // its whole row or paragraph and the regions and headings that it is in.
 func (p *Page) Find(ctx context.Context, text string, options *ReadOptions) (string, error) {
@@ -62,7 +65,7 @@ func (o *outline) find(text string) []line {
 			if strings.Contains(body, wanted) {
 				matched = true
 				// A long run of joined lines is a row of controls, not a paragraph.
-				show(max(from, i-maxRowLines/2), min(to, i+maxRowLines/2))
+				show(max(from, i-maxParagraphLines), min(to, i+maxParagraphLines))
 			}
 			if name, _ := l.name(); l.role() == "row" {
 				sentence.WriteString(strings.TrimPrefix(body, "row "))

@@ -114,6 +114,14 @@ func Restore(ctx context.Context, s cdp.Session, role Role, settings Settings) {
 	Start(ctx, s, role, rest, settings)
 }
 
+// RestoreMedia sends a session's media settings again, and does not wait. They belong
+// to the page, where the document that leaves may reset them after the new one has come.
+func RestoreMedia(ctx context.Context, s cdp.Session, role Role, settings Settings) {
+	rest := settings
+	rest.Media, rest.ColorScheme, rest.ReducedMotion = "", "", ""
+	Start(ctx, s, role, rest, settings)
+}
+
 // explain gives the browser's refusal of a setting its cause.
 func explain(err error) error {
 	switch protocol.ReasonOf(err) {

@@ -83,7 +83,7 @@ func captureRows() Table {
 
 		OnTab(Spec{
 			Name: "request", Group: groupCapture, Route: "GET /tabs/{id}/network/{n}", ReadOnly: true, Example: "shape=1",
-			Summary: "One request with its headers. shape=1 gives a JSON body's structure, path=/items/0 a part of it, raw=1 its bytes.",
+			Summary: "One request with its headers; or with shape=1 a JSON body's structure, with path=/items/0 a part of it, with raw=1 its bytes.",
 		}, request),
 
 		OnTab(Spec{

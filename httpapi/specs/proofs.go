@@ -72,7 +72,7 @@ func (r *rows) proofRows() command.Table {
 	return command.Table{
 		command.OnTab(command.Spec{
 			Name: "run", Group: group, Example: `{"spec":{},"args":{},"confirm":false}`,
-			Summary: "Runs a spec from scout or record, and answers with evidence: status is pass, fail or inconclusive.",
+			Summary: "Runs a spec from scout or record, and answers with evidence: status is pass, fail or inconclusive. One that submits or deletes needs confirm.",
 			Help: "The tab goes to the spec's target, unless it is there. A submit, or a click on a name such as Delete, Pay or Send, " +
 				"is a high risk and needs confirm. An error reply means that nothing was done; a run that fails is a 200. " +
 				"If the site has changed, call heal.",

@@ -58,7 +58,7 @@ func TestAGGridScrollsFarAndCollectsEveryRow(t *testing.T) {
 <script>agGrid.createGrid(box, {columnDefs: [{field: "name"}, {field: "kind"}], rowData: Array.from({length: 10000}, (_, i) => ({name: "Order " + (i + 1), kind: "seed"}))})</script>`)
 		tab.Post("wait", `{"text":"Order 1"}`).OK()
 		grid := refOf(t, tab.Get("snapshot").OK("/10001", `gridcell "Order 2"`).Body, "rows=")
-		tab.Post("scroll", withRef(grid, `"until":"Order 7500"`)).OK()
+		tab.Post("scroll", withRef(grid, `"until":"Order 7500"`)).OK(`"found":[`, `gridcell \"Order 7500\"`)
 		tab.Get("find?q=Order+7500").OK(`gridcell "Order 7500"`, `"seed"`)
 
 		var got collection

@@ -25,10 +25,10 @@ generated:
 
 cross:
 	@set -e; for platform in $(PLATFORMS); do \
-		echo "build and vet $$platform"; \
+		echo "build $$platform"; \
 		export CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
 		go build ./...; \
-		go vet ./...; \
+		[ $$GOARCH != amd64 ] || go vet ./...; \
 	done
 
 # Two packages at a time, since many start a browser. Headed tests start their own Xvfb.

@@ -109,6 +109,8 @@ type account struct {
 	deed
 	current *Step // the one under way
 	steps   []Step
+
+	identifying sync.WaitGroup
 }
 
 // witness describes e before anything is done to it. What cannot be read is left out, and fails no action.
@@ -122,15 +124,21 @@ func (r *run) witness(ctx context.Context, e *snapshot.Element) {
 		focused, _ := e.OrFocused(ctx)
 		e = cmp.Or(focused, e)
 	}
-	if r.account.field && e.Ref() != 0 {
-		if f, err := e.Field(ctx); err == nil {
-			e = f.Element
-		}
-	}
-	step := &Step{Input: r.account.input, Enter: r.account.enter}
+	step, field := &Step{Input: r.account.input, Enter: r.account.enter}, r.account.field
 	r.account.current = step
-	step.Element, _ = e.Part(ctx)
-	if step.Element.Ref != 0 && slices.ContainsFunc(watching, func(o *observer) bool { return o.Steps }) {
+	identify := func() {
+		if field && e.Ref() != 0 {
+			if f, err := e.Field(ctx); err == nil {
+				e = f.Element
+			}
+		}
+		step.Element, _ = e.Part(ctx)
+	}
+	if !slices.ContainsFunc(watching, func(o *observer) bool { return o.Steps }) {
+		r.account.identifying.Go(identify) // a name alone is not worth holding the action up for
+		return
+	}
+	if identify(); step.Element.Ref != 0 {
 		step.Controls, _ = t.page.Parts(ctx, "")
 		if step.Peers = step.Controls; !step.Element.Control && step.Element.Role != "" || step.Element.InRow {
 			step.Peers, _ = t.page.Parts(ctx, step.Element.Role)
@@ -142,6 +150,7 @@ func (r *run) witness(ctx context.Context, e *snapshot.Element) {
 
 // finishStep notes that the step under way went through.
 func (a *account) finishStep() {
+	a.identifying.Wait()
 	if a.current != nil {
 		a.steps, a.current = append(a.steps, *a.current), nil
 	}
@@ -150,6 +159,7 @@ func (a *account) finishStep() {
 // tell gives the observers the outcome, and returns it.
 func (r *run) tell(result *Result, err error) (*Result, error) {
 	a := &r.account
+	a.identifying.Wait()
 	if err == nil || r.verified {
 		a.finishStep()
 	}

@@ -2,13 +2,16 @@ package extension
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 
 	"github.com/mailru/easyjson"
+	"github.com/mailru/easyjson/jlexer"
 
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/fault"
@@ -158,6 +161,20 @@ func (r *Relay) isGreeted() bool {
 }
 
 func (r *Relay) receive(frame []byte) error {
+	if !bytes.HasPrefix(frame, []byte("[")) {
+		return r.receiveOne(frame)
+	}
+	// Messages that were ready together come as a list.
+	list := jlexer.Lexer{Data: frame}
+	for list.Delim('['); !list.IsDelim(']'); list.WantComma() {
+		if err := r.receiveOne(list.Raw()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Relay) receiveOne(frame []byte) error {
 	var e envelope
 	if err := easyjson.Unmarshal(frame, &e); err != nil {
 		// The decoder's message would quote the frame, which may hold secrets.
@@ -208,6 +225,11 @@ type port struct {
 
 func (p port) Read() ([]byte, error)      { return nativemsg.Read(p.buffered) }
 func (p port) Write(message []byte) error { return nativemsg.Write(p.out, message) }
+
+// Join implements link.Joiner: each message costs the browser a trip through three of its threads.
+func (port) Join(messages [][]byte) []byte {
+	return slices.Concat([]byte("["), bytes.Join(messages, []byte(",")), []byte("]"))
+}
 
 func (p port) Close() error {
 	var err error

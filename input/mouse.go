@@ -97,7 +97,10 @@ func (m *Mouse) Click(ctx context.Context, p Point, options *ClickOptions) error
 	if err = cmp.Or(err, m.checkUp(o.Button)); err != nil {
 		return err
 	}
-	strokes := []stroke{{press: []protocol.Command{m.move(p, o.Modifiers)}}}
+	var strokes []stroke
+	if at, known := m.Position(); !known || at != p {
+		strokes = append(strokes, stroke{press: []protocol.Command{m.move(p, o.Modifiers)}})
+	}
 	for count := range o.Clicks {
 		o.Clicks = count + 1
 		strokes = append(strokes, stroke{

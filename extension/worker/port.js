@@ -18,6 +18,11 @@ let port;
 /** @type {[chrome.runtime.Port, Message][]} */
 const held = [];
 let holds = 0;
+let unanswered = 0;
+
+/** With more requests than this under way, as in typing, replies are gathered for a moment and sent as a list. */
+const BURST = 32;
+const GATHER_MS = 8;
 
 export function isConnected() {
   return port !== undefined;
@@ -31,7 +36,7 @@ export function isConnected() {
 export function connect(hostName, answer, onEnd) {
   const own = chrome.runtime.connectNative(hostName);
   let pieces = "";
-  own.onMessage.addListener(async (frame) => {
+  own.onMessage.addListener((frame) => {
     let request = frame;
     if ("$chunk" in frame) {
       pieces += frame.$chunk;
@@ -40,8 +45,15 @@ export function connect(hostName, answer, onEnd) {
       pieces = "";
       request = JSON.parse(text);
     }
-    // To the port that asked: the next host uses the same ids.
-    send(own, { id: request.id, ...(await answer(request)) });
+    // Requests that were ready together come as a list.
+    for (const one of [request].flat()) {
+      unanswered++;
+      // To the port that asked: the next host uses the same ids.
+      answer(one).then((reply) => {
+        if (--unanswered > BURST && holds === 0) holdUntil(new Promise((resolve) => setTimeout(resolve, GATHER_MS)));
+        send(own, { id: one.id, ...reply });
+      });
+    }
   });
   own.onDisconnect.addListener(() => {
     port = undefined;
@@ -63,7 +75,12 @@ export async function holdUntil(promise) {
   holds++;
   await Promise.allSettled([promise]);
   if (--holds > 0) return;
-  for (const [to, message] of held.splice(0)) send(to, message);
+  const due = held.splice(0).flatMap(([to, message]) => (to === port ? [message] : []));
+  try {
+    if (due.length) port?.postMessage(due);
+  } catch {
+    for (const message of due) if (port) send(port, message); // together they are too large
+  }
 }
 
 /**

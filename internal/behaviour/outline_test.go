@@ -167,7 +167,7 @@ root.children[1].attachShadow({mode: "closed"}).innerHTML = "<i class=x>second</
 			tab.Post("click", fmt.Sprintf(`{"name":%q}`, name)).OK()
 		}
 		tab.Shows("await logged(3)", `["slot","deep","near"]`)
-		tab.Post("click", `{"name":"Boxed"}`).OK()
+		tab.Post("click", `{"name":"Boxed","changes":false}`).OK()
 		tab.Post("type", `{"name":"Boxed","text":"ok"}`).OK(`"value":"ok"`)
 		tab.Get("").OK(inner)
 	})

@@ -5,6 +5,7 @@ package link
 import (
 	"errors"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -151,6 +152,11 @@ func (l *Link) read(receive func([]byte) error) error {
 	}
 }
 
+// Joiner is a Conn whose other end takes several messages as one, which is cheaper.
+type Joiner interface{ Join(messages [][]byte) []byte }
+
+const maxJoined = 512 << 10
+
 // write has a goroutine of its own because a write to a pipe cannot be given
 // up halfway, and callers must get their deadline even from a frozen browser.
 func (l *Link) write() error {
@@ -164,15 +170,24 @@ func (l *Link) write() error {
 		batch := l.queue
 		l.queue = nil
 		l.mu.Unlock()
+		last := slices.IndexFunc(batch, func(message []byte) bool { return message == nil })
+		if last >= 0 {
+			batch = batch[:last]
+		}
 		written := 0
 		for _, message := range batch {
-			if message == nil {
-				return errors.New("it was closed")
-			}
+			written += len(message)
+		}
+		if joiner, ok := l.conn.(Joiner); ok && len(batch) > 1 && written <= maxJoined {
+			batch = [][]byte{joiner.Join(batch)}
+		}
+		for _, message := range batch {
 			if err := l.conn.Write(message); err != nil {
 				return err
 			}
-			written += len(message)
+		}
+		if last >= 0 {
+			return errors.New("it was closed")
 		}
 		l.mu.Lock()
 		l.queued -= written

@@ -76,7 +76,11 @@ function startWatch(types, hear, conclude) {
 const awaitVerdict = (next) => (next ? upcoming.promise : (watch?.decided ?? { received: false }));
 
 /** Resolves once the page has handled the input that the next watch decides on, and so has asked for any navigation. */
-const awaitHandled = () => upcoming.promise.then(() => new Promise((resolve) => setTimeout(resolve)));
+async function awaitHandled() {
+  await upcoming.promise;
+  // After input the browser holds timers back until it has drawn a frame.
+  await /** @type {any} */ (globalThis).scheduler.postTask(() => {}, { priority: "user-blocking" });
+}
 
 function endWatch() {
   // One that was asked about may never have begun.

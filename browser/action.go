@@ -201,6 +201,7 @@ func (r *run) conclude(err error) (*Result, error) {
 func (r *run) on(ctx context.Context, target snapshot.Target, do step) error {
 	earlier := r.sent
 	defer func() { r.sent = r.sent || earlier }()
+	defer r.account.identifying.Wait()
 	r.sent = false
 	err := r.until(ctx, func(ctx context.Context, attempt int) error {
 		e, err := r.resolve(ctx, target)

@@ -38,7 +38,7 @@ func checkURL(address string) error {
 	if address == blank || strings.HasPrefix(address, blank+"#") {
 		return nil
 	}
-	return fault.BadRequest.Errorf("%q is not a page's URL: start it with https://, http://, file:// or data:", shown)
+	return fault.BadRequest.Errorf("%q is not a page's URL: start it with https://, http:// or file://", shown)
 }
 
 // Navigate loads url. It returns at the load event or, if the page stays loading,

@@ -159,7 +159,6 @@ func (a *account) finishStep() {
 // tell gives the observers the outcome, and returns it.
 func (r *run) tell(result *Result, err error) (*Result, error) {
 	a := &r.account
-	a.identifying.Wait()
 	if err == nil || r.verified {
 		a.finishStep()
 	}

@@ -32,6 +32,7 @@ var phrases = []struct {
 	reason Reason
 }{
 	{"Cannot find context", DocumentGone},
+	{"uniqueContextId not found", DocumentGone},
 	{"Could not find object", DocumentGone},
 	{"Execution context was destroyed", DocumentGone},
 	{"Cannot find default execution context", DocumentGone},

@@ -153,7 +153,9 @@ func (l *Link) read(receive func([]byte) error) error {
 }
 
 // Joiner is a Conn whose other end takes several messages as one, which is cheaper.
-type Joiner interface{ Join(messages [][]byte) []byte }
+type Joiner interface {
+	Join(messages [][]byte) []byte
+}
 
 const maxJoined = 512 << 10
 

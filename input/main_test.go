@@ -2,7 +2,6 @@ package input_test
 
 import (
 	"log"
-	"os"
 	"testing"
 
 	"github.com/espai/espai/input"
@@ -15,17 +14,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	var err error
-	if chromium, err = testbrowser.Start(testbrowser.Options{}); err != nil {
+	if err := testbrowser.Main(m, func(b *testbrowser.Browser, s *testbrowser.Site) { chromium, site = b, s }); err != nil {
 		log.Fatal(err)
 	}
-	site = testbrowser.StartSite()
-	code := m.Run()
-	site.Close()
-	if err := chromium.Close(); err != nil {
-		log.Fatal(err)
-	}
-	os.Exit(code)
 }
 
 // open loads a page that has an array named seen, for its listeners to fill.

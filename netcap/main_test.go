@@ -2,7 +2,6 @@ package netcap_test
 
 import (
 	"log"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -20,17 +19,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	var err error
-	if chromium, err = testbrowser.Start(testbrowser.Options{}); err != nil {
+	if err := testbrowser.Main(m, func(b *testbrowser.Browser, s *testbrowser.Site) { chromium, site = b, s }); err != nil {
 		log.Fatal(err)
 	}
-	site = testbrowser.StartSite()
-	code := m.Run()
-	site.Close()
-	if err := chromium.Close(); err != nil {
-		log.Fatal(err)
-	}
-	os.Exit(code)
 }
 
 // tab is a page whose events, and those of its frames and workers, reach a log in order.

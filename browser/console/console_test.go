@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,17 +23,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	var err error
-	if chromium, err = testbrowser.Start(testbrowser.Options{}); err != nil {
+	if err := testbrowser.Main(m, func(b *testbrowser.Browser, s *testbrowser.Site) { chromium, site = b, s }); err != nil {
 		log.Fatal(err)
 	}
-	site = testbrowser.StartSite()
-	code := m.Run()
-	site.Close()
-	if err := chromium.Close(); err != nil {
-		log.Fatal(err)
-	}
-	os.Exit(code)
 }
 
 // open loads a page, whose events reach the log in order. The channel has the

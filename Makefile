@@ -2,6 +2,9 @@ GOLANGCI := .tools/golangci-lint
 NPM_BIN := node_modules/.bin
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
+# Cached findings carry absolute paths, so a cache shared with another checkout defeats the exclusions by path.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
+
 .PHONY: test demo lint generated cross go-test fmt linters
 .NOTPARALLEL:
 

@@ -21,36 +21,6 @@ type ActionOptions struct {
 	NoChanges bool
 }
 
-// Result is what came of an action.
-type Result struct {
-	// Value is what the field holds afterwards. A password is masked.
-	Value *string `json:"value,omitzero"`
-	// Values are those of [Tab.FillForm], in order.
-	Values []string `json:"values,omitzero"`
-	// Scroll is set by [Tab.Scroll].
-	*Scrolled `json:",inline"`
-	// URL and Title are set if the tab's address changed, and Status if it has a new document too.
-	URL    string `json:"url,omitzero"`
-	Title  string `json:"title,omitzero"`
-	Status int    `json:"status,omitzero"`
-	// Changes are the outline lines that appeared, went or changed: see [snapshot.Page.Changes].
-	// It is nil if there was no comparison.
-	Changes []string `json:"changes,omitzero"`
-	// Requests are the calls to servers that the action started, as "ID METHOD URL STATUS".
-	Requests []string `json:"requests,omitzero"`
-	// Busy is what the action started that had not ended after two seconds.
-	Busy      []string  `json:"busy,omitzero"`
-	NewTab    TabID     `json:"new_tab,omitzero"`
-	NewTabURL string    `json:"new_tab_url,omitzero"`
-	Download  *Download `json:"download,omitzero"`
-	// Dialog is open, and waits for [Tab.AnswerDialog].
-	Dialog *Dialog `json:"dialog,omitzero"`
-	// Closed means that the page closed its own tab.
-	Closed bool `json:"closed,omitzero"`
-	// Note is anything else that the caller would want to know.
-	Note string `json:"note,omitzero"`
-}
-
 // run is one action on its way through the pipeline.
 type run struct {
 	tab     *Tab
@@ -285,4 +255,19 @@ func sleep(ctx context.Context, d time.Duration) error {
 	case <-ctx.Done():
 	}
 	return context.Cause(ctx)
+}
+
+// reactionLimit is how long a control may take to show a state that it was given.
+const reactionLimit = 2 * time.Second
+
+// soon reports whether test comes to hold within reactionLimit.
+func soon(ctx context.Context, test func() (bool, error)) (bool, error) {
+	for deadline := time.Now().Add(reactionLimit); ; {
+		if holds, err := test(); holds || err != nil || time.Now().After(deadline) {
+			return holds, err
+		}
+		if err := sleep(ctx, 20*time.Millisecond); err != nil {
+			return false, err
+		}
+	}
 }

@@ -159,33 +159,6 @@ func (t *Tab) sessions() []*session {
 	return append([]*session{t.root}, slices.Collect(maps.Values(t.children))...)
 }
 
-// wake makes a tab in the background behave as one in front. Without both of
-// these, a headed browser acknowledges its input and drops it, and draws no frames.
-func (t *Tab) wake() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.awake || !t.attached {
-		return
-	}
-	t.awake = true
-	t.root.post("Emulation.setFocusEmulationEnabled", protocol.Params{"enabled": true})
-	t.root.post("Page.startScreencast", protocol.Params{
-		"format": "jpeg", "quality": 0, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000,
-	})
-}
-
-// fallAsleep lets the page see again that it is hidden.
-func (t *Tab) fallAsleep() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !t.awake || len(t.calls) > 0 {
-		return
-	}
-	t.awake = false
-	t.root.post("Page.stopScreencast", nil)
-	t.root.post("Emulation.setFocusEmulationEnabled", protocol.Params{"enabled": false})
-}
-
 // detached forgets all that lived in the debugger session, and ends the calls that need it.
 func (t *Tab) detached(cause error) {
 	var sessions []*session

@@ -1,35 +1,3 @@
-// Package browser drives a browser's tabs: it opens and navigates them, reads
-// them, and acts in them with trusted input.
-//
-// Get a [Browser] from package espai, or put [New] on any transport.
-//
-// # Success means that it happened
-//
-// Every action goes through one pipeline. It finds its target, waits until a
-// person could use it, acts, confirms that the target got the input, waits for
-// what that started, and returns a [Result] that says what came of it. Once the
-// page has received an action it is never repeated.
-//
-// # A guest
-//
-// Tabs work in the background. Nothing takes the user's focus, answers a dialog,
-// or closes or reloads a tab unless a caller asks for it.
-//
-// # One driver
-//
-// [Browser.Lease] lends tabs to another driver, such as an outside DevTools
-// client. Until it gives one back, calls on that tab fail with [ErrLeased].
-//
-// # The user is in charge
-//
-// While they have paused espai, calls fail with [ErrPaused]. [Options.Sites] keeps
-// it out of sites, with [ErrSiteBlocked]. A tab that is left alone is released.
-//
-// # Concurrency
-//
-// All methods are safe for concurrent use. Each tab runs its actions one at a
-// time, in order; reads, waits, [Tab.Eval], [Tab.AnswerDialog] and [Tab.Close] go
-// past them. A call whose context has no deadline gets one of 30 seconds.
 package browser
 
 import (
@@ -42,7 +10,6 @@ import (
 	"time"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/fault"
 )
 
 // Default limits on a call.
@@ -63,7 +30,7 @@ type Options struct {
 	// SleepAfter is how long a tab goes on behaving as if it were in front after
 	// the last call to it. The default is 30 seconds.
 	SleepAfter time.Duration
-	// ReleaseAfter is how long a tab with no settings and no client stays attached
+	// ReleaseAfter is how long a tab with no overrides and no client stays attached
 	// after the last call to it, and so how long the debugging banner shows. The
 	// next call attaches again. The default is 10 minutes; a negative one is never.
 	ReleaseAfter time.Duration
@@ -190,53 +157,6 @@ func (b *Browser) describe(ctx context.Context, id TabID) (transport.Tab, error)
 	return transport.Tab{}, cmp.Or(err, errNoTab(id))
 }
 
-// OpenOptions configure [Browser.OpenTab].
-type OpenOptions struct {
-	// Active opens the tab in front, which takes the user's focus.
-	Active bool
-}
-
-// Open opens url in a new tab in the background, and waits as [Tab.Navigate] does.
-func (b *Browser) Open(ctx context.Context, url string) (*Tab, error) {
-	tab, _, err := b.OpenTab(ctx, url, nil)
-	return tab, err
-}
-
-// OpenTab is Open with options, and with the navigation's result. The tab's
-// requests are captured from the first. If the navigation fails the tab is closed
-// again, but one that is merely slow stays, and is returned with the error.
-func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions) (*Tab, *Result, error) {
-	url = cmp.Or(url, blank)
-	if err := cmp.Or(checkURL(url), b.checkSite(url)); err != nil {
-		return nil, nil, err
-	}
-	ctx, cancel := withDeadline(ctx)
-	defer cancel()
-	active := options != nil && options.Active
-	id, err := b.transport.Open(ctx, active)
-	if err != nil {
-		return nil, nil, err
-	}
-	t := b.adopt(id)
-	result, err := t.Navigate(ctx, url)
-	switch {
-	case err == nil:
-		t.root.post("Page.resetNavigationHistory", nil) // or Back would lead to about:blank
-		if active {
-			_ = t.use(ctx, needsPage, t.page.AwaitViewport) // the tab is open, whatever its page does next
-		}
-		return t, result, nil
-	case fault.KindOf(err) == fault.Timeout:
-		return t, nil, err
-	}
-	tidying, cancel := context.WithTimeout(b.life, DefaultPatience)
-	defer cancel()
-	if err := t.Close(tidying, &CloseOptions{Force: true}); err != nil {
-		b.log.Warn("closing a tab that failed to load", "tab", id, "error", err)
-	}
-	return nil, nil, err
-}
-
 func (b *Browser) lookup(id TabID) *Tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -257,86 +177,4 @@ func (b *Browser) known() []*Tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return slices.Collect(maps.Values(b.tabs))
-}
-
-// handle gets every event, in order. It must not wait for the browser.
-func (b *Browser) handle(event transport.Event) {
-	if b.leases.deliver(event) {
-		return
-	}
-	if !b.sites.areSet() {
-		b.taps.deliver(event)
-	}
-	switch e := event.(type) {
-	case transport.Message:
-		if t := b.lookup(e.Tab); t != nil && b.sites.areSet() {
-			t.handleScreened(e)
-		} else if t != nil {
-			t.handle(e)
-		}
-	case transport.Opened:
-		b.events.add(Event{Type: "opened", Tab: e.Tab, URL: e.URL, Opener: e.Opener})
-		if opener := b.lookup(e.Opener); opener != nil && !b.Leased(e.Opener) {
-			e.URL = b.sites.shown(e.URL)
-			opener.opened(e)
-		}
-	case transport.Navigated:
-		b.events.add(Event{Type: "navigated", Tab: e.Tab, URL: e.URL})
-		if t := b.lookup(e.Tab); t != nil && b.sites.blocks(e.URL) && get(t, func() bool { return t.attached }) {
-			t.withdraw()
-		}
-	case transport.Closed:
-		b.closed(e.Tab)
-	case transport.Detached:
-		if t := b.lookup(e.Tab); t != nil {
-			t.detached(errDetached)
-		}
-	case transport.Paused:
-		b.setPaused(e.Paused)
-	case transport.Downloaded:
-		for _, t := range b.known() {
-			if b.sites.blocks(e.URL) || t.downloaded(e) {
-				break
-			}
-		}
-	case transport.Ended:
-		b.end(errBrowserGone)
-		for _, t := range b.known() {
-			t.detached(errBrowserGone)
-		}
-	}
-}
-
-func (b *Browser) closed(id TabID) {
-	b.mu.Lock()
-	t := b.tabs[id]
-	delete(b.tabs, id)
-	b.mu.Unlock()
-	b.events.add(Event{Type: "closed", Tab: id})
-	if t != nil {
-		t.update(func() { t.closed = true })
-		t.detached(errNoTab(id))
-		b.tasks.Go(t.network.Close)
-	}
-}
-
-func (b *Browser) setPaused(paused bool) {
-	b.mu.Lock()
-	b.paused = paused
-	b.mu.Unlock()
-	if !paused {
-		b.events.add(Event{Type: "resumed"})
-		return
-	}
-	b.events.add(Event{Type: "paused"})
-	for _, t := range b.known() {
-		t.detached(errPaused)
-	}
-}
-
-func withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, ok := ctx.Deadline(); ok {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, DefaultTimeout)
 }

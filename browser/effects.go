@@ -160,3 +160,8 @@ func (t *Tab) intercept() (stop func()) {
 func (s *session) interceptChoosers(on bool) {
 	s.post("Page.setInterceptFileChooserDialog", protocol.Params{"enabled": on})
 }
+
+// Downloads returns the last 100 downloads that the tab has begun since espai first used it, oldest first.
+func Downloads(t *Tab) []Download {
+	return get(t, func() []Download { return since(t.effects.downloads, 0) })
+}

@@ -18,7 +18,8 @@ type Emulated struct {
 // Emulate edits what the tab emulates, in its frames and workers too, until it is released.
 // change gets a copy of the present settings; nil only reads them. Permissions with no Origin
 // are for the tab's own. If any setting is refused, all stay as they were.
-func (t *Tab) Emulate(ctx context.Context, change func(*emulation.Settings)) (*Emulated, error) {
+func (o Overrides) Emulate(ctx context.Context, change func(*emulation.Settings)) (*Emulated, error) {
+	t := o.tab
 	return changing(ctx, t, func(ctx context.Context) (_ *Emulated, err error) {
 		from := get(t, func() emulation.Settings { return t.standing.emulated })
 		to := from.Clone()

@@ -148,19 +148,6 @@ func (r *run) replaceText(ctx context.Context, f *snapshot.Field, text string, a
 	return r.confirm(f, value, text)
 }
 
-// confirm compares what a field holds with what it was given.
-func (r *run) confirm(f *snapshot.Field, value, wanted string) error {
-	r.setValue(f, value)
-	if sameText(f, value, wanted) || f.Kind == snapshot.Code && wanted == "" && strings.TrimSpace(value) == "" {
-		return nil
-	}
-	if f.Kind != snapshot.Code && sameCharacters(value, wanted) {
-		r.note("the field formatted the text: see value")
-		return nil
-	}
-	return fault.NotApplied.Errorf("%s was given the text, but now holds %q", f.Description, *r.result.Value)
-}
-
 func (r *run) pick(ctx context.Context, f *snapshot.Field, value string, attempt int) error {
 	typing, err := r.focus(ctx, f, snapshot.OverAll, attempt)
 	if err == nil {

@@ -2,11 +2,11 @@ package browser
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/protocol"
 )
 
 // idleness is how long a tab has been left alone.
@@ -63,23 +63,33 @@ func (t *Tab) releaseIfIdle(after time.Duration) {
 
 // inUse reports whether anyone would miss the debugger session. No later one could answer an open dialog.
 func (t *Tab) inUse() bool {
-	return t.HasSettings() || t.browser.taps.follow(t.id) || t.root.hasSubscribers() ||
+	return t.Overrides().Any() || t.browser.taps.follow(t.id) || t.root.hasSubscribers() ||
 		get(t, func() bool { return len(t.calls) > 0 || t.dialog != nil })
 }
 
-func (ts *taps) follow(id TabID) bool {
-	ts.mu.Lock()
-	defer ts.mu.Unlock()
-	return slices.ContainsFunc(ts.open, func(p *tap) bool { return p.tab == 0 || p.tab == id })
+// wake makes a tab in the background behave as one in front. Without both of
+// these, a headed browser acknowledges its input and drops it, and draws no frames.
+func (t *Tab) wake() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.awake || !t.attached {
+		return
+	}
+	t.awake = true
+	t.root.post("Emulation.setFocusEmulationEnabled", protocol.Params{"enabled": true})
+	t.root.post("Page.startScreencast", protocol.Params{
+		"format": "jpeg", "quality": 0, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000,
+	})
 }
 
-func (s *session) hasSubscribers() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, subscribers := range s.subscribers {
-		if len(subscribers) > 0 {
-			return true
-		}
+// fallAsleep lets the page see again that it is hidden.
+func (t *Tab) fallAsleep() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.awake || len(t.calls) > 0 {
+		return
 	}
-	return false
+	t.awake = false
+	t.root.post("Page.stopScreencast", nil)
+	t.root.post("Emulation.setFocusEmulationEnabled", protocol.Params{"enabled": false})
 }

@@ -22,7 +22,7 @@ type initScript struct {
 	source string
 }
 
-// InitScriptOptions configure [Tab.AddInitScript].
+// InitScriptOptions configure [Overrides.AddInitScript].
 type InitScriptOptions struct {
 	// Now also runs the script in the documents and workers that are there already.
 	Now bool
@@ -30,7 +30,8 @@ type InitScriptOptions struct {
 
 // AddInitScript runs source before the page's own scripts, in each new document and
 // dedicated worker of the tab, until it is released. It returns the script's id.
-func (t *Tab) AddInitScript(ctx context.Context, source string, options *InitScriptOptions) (int, error) {
+func (o Overrides) AddInitScript(ctx context.Context, source string, options *InitScriptOptions) (int, error) {
+	t := o.tab
 	if len(source) > MaxInitScriptBytes {
 		return 0, fault.TooLarge.Errorf("an init script is at most %d MiB; nothing was added", MaxInitScriptBytes>>20)
 	}
@@ -60,7 +61,8 @@ func (t *Tab) AddInitScript(ctx context.Context, source string, options *InitScr
 }
 
 // RemoveInitScript removes the script with this id, or all for 0, and returns how many. What they have done stays.
-func (t *Tab) RemoveInitScript(ctx context.Context, id int) (int, error) {
+func (o Overrides) RemoveInitScript(ctx context.Context, id int) (int, error) {
+	t := o.tab
 	return changing(ctx, t, func(ctx context.Context) (removed int, err error) {
 		err = t.stand(ctx, func() error {
 			before := len(t.standing.scripts)

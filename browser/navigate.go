@@ -17,15 +17,18 @@ import (
 
 const blank = "about:blank"
 
-var schemePattern = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
+var (
+	schemePattern = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
+	originPattern = regexp.MustCompile(`^[^/]*//[^/?#]*`)
+)
 
-// checkURL refuses what is no address of a page. A javascript: URL would run as code.
-func checkURL(address string) error {
+// CheckURL refuses what is no address of a page, as [Tab.Navigate] does. A javascript: URL would run as code.
+func CheckURL(address string) error {
 	shown := budget.Clip(address, 100)
 	switch scheme := strings.ToLower(schemePattern.FindString(address)); scheme {
 	case "http:", "https:":
 		// Browsers take paths and queries that net/url does not.
-		origin := regexp.MustCompile(`^[^/]*//[^/?#]*`).FindString(address)
+		origin := originPattern.FindString(address)
 		if u, err := url.Parse(origin); err != nil || u.Hostname() == "" {
 			return fault.BadRequest.Errorf("%q has no valid host", shown)
 		}
@@ -45,7 +48,7 @@ func checkURL(address string) error {
 // a few seconds after DOMContentLoaded. An HTTP error page is a success, with its
 // status. So is a download, and a dialog that interrupts: the Result names them.
 func (t *Tab) Navigate(ctx context.Context, url string) (*Result, error) {
-	if err := cmp.Or(checkURL(url), t.browser.checkSite(url)); err != nil {
+	if err := cmp.Or(CheckURL(url), t.browser.checkSite(url)); err != nil {
 		return nil, err
 	}
 	// Only the browser can take a tab off a page that is closed to debuggers.
@@ -170,4 +173,16 @@ func (t *Tab) navigating(ctx context.Context, start func(context.Context) error)
 		return t.frame(t.mainFrame).settled()
 	})
 	return cmp.Or(err, blocked)
+}
+
+// Stop ends the tab's loading, as the browser's own button does. It goes past the
+// tab's queue, so a [Tab.Navigate] that still waits for its page fails.
+func Stop(ctx context.Context, t *Tab) (*Result, error) {
+	r := &run{tab: t, quick: true, navigation: true, pastQueue: true, account: account{deed: deed{verb: "stop"}}}
+	return r.perform(ctx, func(ctx context.Context) error {
+		if err := t.root.Call(ctx, "Page.stopLoading", nil, nil); err != nil {
+			return err
+		}
+		return t.await(ctx, func() (bool, time.Time) { return t.frame(t.mainFrame).settled() })
+	})
 }

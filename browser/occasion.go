@@ -25,11 +25,6 @@ const (
 	ForNewTab   Occasion = "new_tab"          // the page has opened a tab
 )
 
-// Downloads returns the last 100 downloads that the tab has begun since espai first used it, oldest first.
-func Downloads(t *Tab) []Download {
-	return get(t, func() []Download { return since(t.effects.downloads, 0) })
-}
-
 func (t *Tab) occasionTest(c Condition, waited *Waited) test {
 	fits := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(c.URL)) }
 	none := "there was no " + strings.ReplaceAll(string(c.For), "_", " ")

@@ -52,7 +52,7 @@ func Visit(t *Tab) storage.Visit {
 			defer spare.discard()
 		}
 		if err == nil {
-			_, err = spare.Route(ctx, netcap.Route{Action: netcap.Mock, URL: "*", Body: []byte("<!doctype html><title>espai</title><link rel=icon href=data:,>")})
+			_, err = spare.Overrides().Route(ctx, netcap.Route{Action: netcap.Mock, URL: "*", Body: []byte("<!doctype html><title>espai</title><link rel=icon href=data:,>")})
 		}
 		if err == nil {
 			_, err = spare.Navigate(ctx, site+"/.espai")
@@ -61,14 +61,5 @@ func Visit(t *Tab) storage.Visit {
 			return err
 		}
 		return onPage(spare)
-	}
-}
-
-// discard closes a tab that espai opened for itself, even if the caller has left.
-func (t *Tab) discard() {
-	ctx, cancel := context.WithTimeout(t.browser.life, DefaultPatience)
-	defer cancel()
-	if err := t.Close(ctx, &CloseOptions{Force: true}); err != nil {
-		t.browser.log.Warn("closing a spare tab", "tab", t.id, "error", err)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"strconv"
-	"time"
 
 	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/fault"
@@ -145,59 +144,14 @@ func refOf(e *snapshot.Element) string {
 	return snapshot.Ref(e.Ref()).String()
 }
 
-// dropLimit is how long a page may take to be given a drop that the browser has acknowledged.
-const dropLimit = time.Second
-
-// Drag drags one element onto another, whether the page uses HTML5 drag and drop or pointer events.
-func (t *Tab) Drag(ctx context.Context, from, to snapshot.Target, options *ActionOptions) (*Result, error) {
-	if err := to.Validate(); err != nil {
-		return nil, fault.BadRequest.Errorf(`in "to": %w`, err)
-	}
-	return t.actOn(ctx, deed{verb: "drag"}, from, options, func(ctx context.Context, r *run, source *snapshot.Element, attempt int) error {
-		goal, err := t.page.Resolve(ctx, to)
-		if err == nil {
-			_, _, err = goal.Aim(ctx, snapshot.Hover, attempt)
-		}
-		if err != nil {
-			if to.Ref != 0 && errors.Is(err, fault.Gone) {
-				return final{err}
-			}
-			return err
-		}
-		return r.drag(ctx, source, goal, attempt)
+// confirmed sends input that has no target, and requires that some frame gets one of these events.
+func (r *run) confirmed(ctx context.Context, events string, send func() error) error {
+	receiver, err := r.tab.page.Confirm(ctx, events, func() error {
+		r.sent = true
+		return send()
 	})
-}
-
-func (r *run) drag(ctx context.Context, source, goal *snapshot.Element, attempt int) error {
-	start, press, err := r.approach(ctx, source, attempt, 0, 0)
-	if err != nil {
-		return err
-	}
-	r.sent = true
-	var drop *snapshot.Watch
-	native, err := r.tab.mouse.Drag(ctx, start, func(ctx context.Context) (input.Point, error) {
-		r.sent = false
-		if err := r.watched(ctx, source, press, func() error { return nil }); err != nil {
-			return input.Point{}, err
-		}
-		end, _, err := goal.Aim(ctx, snapshot.Hover, 0)
-		// What is being dragged may now lie over its goal.
-		if errors.Is(err, fault.NotActionable) {
-			var box snapshot.Box
-			box, err = goal.Box(ctx)
-			end = snapshot.Point{X: float64(box.X + box.Width/2), Y: float64(box.Y + box.Height/2)}
-		}
-		if err == nil {
-			drop, err = goal.WatchDrop(ctx)
-		}
-		return input.Point(end), err
-	})
-	if drop == nil || err != nil {
-		return err
-	}
-	verdict, err := drop.Await(ctx, dropLimit)
-	if err == nil && native && !verdict.Received {
-		return fault.NotApplied.Errorf("%s was dragged, but %s did not take the drop", refOf(source), refOf(goal))
+	if err == nil && receiver != "" {
+		r.note("it went to " + receiver)
 	}
 	return err
 }

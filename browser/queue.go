@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/fault"
@@ -38,17 +37,6 @@ func (t *Tab) renewDevices() {
 	if detaches := t.detaches.Load(); detaches != t.devicesOf {
 		t.mouse, t.keyboard, t.devicesOf = input.NewMouse(t.root), input.NewKeyboard(t.root), detaches
 	}
-}
-
-// letGo releases the keys and buttons that callers have left down. It needs the action turn.
-func (t *Tab) letGo(ctx context.Context) {
-	if t.renewDevices(); !t.mouse.Pressed() && !t.keyboard.Pressed() {
-		return
-	}
-	t.wake()
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	_, _ = t.mouse.Reset(ctx), t.keyboard.Reset(ctx) // a page that is stuck must not keep the tab from its user
 }
 
 // take waits for a turn, which the returned function gives back.

@@ -13,7 +13,7 @@ import (
 )
 
 // rawRefusal returns why outsiders may not speak the protocol themselves, if they
-// may not. [Tab.Raw], [Browser.Tap] and [Browser.Lease] all ask here.
+// may not. [Raw], [Browser.Tap] and [Browser.Lease] all ask here.
 func (b *Browser) rawRefusal() error {
 	return cmp.Or(context.Cause(b.life), b.checkUnlisted("raw DevTools commands, their events and leases"))
 }
@@ -23,7 +23,7 @@ func (b *Browser) rawRefusal() error {
 //
 // The browser's refusal is an [ErrBadRequest] if it does not take the method or its
 // parameters, and otherwise an [ErrBadValue]. Both wrap a *transport.Error.
-func (t *Tab) Raw(ctx context.Context, session, method string, params []byte) ([]byte, error) {
+func Raw(ctx context.Context, t *Tab, session, method string, params []byte) ([]byte, error) {
 	if err := t.browser.rawRefusal(); err != nil {
 		return nil, err
 	}
@@ -55,17 +55,4 @@ func (t *Tab) Raw(ctx context.Context, session, method string, params []byte) ([
 		kind = fault.BadRequest
 	}
 	return nil, kind.Errorf("the browser refused %s: %w", budget.Clip(method, 60), refusal)
-}
-
-// keepRuntime turns the Runtime domain on as reading the console does, so that the engine leaves it on.
-func (t *Tab) keepRuntime() {
-	t.update(func() {
-		if t.runtimeWanted {
-			return
-		}
-		t.runtimeWanted = true
-		for _, s := range t.sessions() {
-			s.watchConsole()
-		}
-	})
 }

@@ -10,7 +10,8 @@ import (
 // Route blocks, mocks or adds headers to requests of the tab, its frames and its workers, until it is
 // released. Headers with no URL are for the tab's own origin. While a tab has routes, it bypasses the
 // cache and service workers.
-func (t *Tab) Route(ctx context.Context, route netcap.Route) (netcap.RouteInfo, error) {
+func (o Overrides) Route(ctx context.Context, route netcap.Route) (netcap.RouteInfo, error) {
+	t := o.tab
 	return changing(ctx, t, func(ctx context.Context) (added netcap.RouteInfo, err error) {
 		if route.Action == netcap.AddHeaders {
 			if route.URL, err = Origin(ctx, t, route.URL); err != nil {
@@ -33,7 +34,8 @@ func (t *Tab) Route(ctx context.Context, route netcap.Route) (netcap.RouteInfo, 
 }
 
 // Unroute removes the route with this id, or all for 0, and returns how many.
-func (t *Tab) Unroute(ctx context.Context, id int) (int, error) {
+func (o Overrides) Unroute(ctx context.Context, id int) (int, error) {
+	t := o.tab
 	return changing(ctx, t, func(ctx context.Context) (removed int, err error) {
 		err = t.reroute(ctx, func() error {
 			if removed = t.router.Remove(id); removed == 0 && id != 0 {
@@ -46,7 +48,7 @@ func (t *Tab) Unroute(ctx context.Context, id int) (int, error) {
 }
 
 // Routes lists the tab's routes: see [netcap.Router.Routes].
-func (t *Tab) Routes(secrets bool) []netcap.RouteInfo { return t.router.Routes(secrets) }
+func (o Overrides) Routes(secrets bool) []netcap.RouteInfo { return o.tab.router.Routes(secrets) }
 
 func (t *Tab) reroute(ctx context.Context, change func() error) error {
 	return t.stand(ctx, change, func(ctx context.Context, s *session) func() error { return s.route(ctx) })

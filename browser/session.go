@@ -132,3 +132,14 @@ func (s *session) ended() {
 		}
 	}
 }
+
+func (s *session) hasSubscribers() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, subscribers := range s.subscribers {
+		if len(subscribers) > 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -6,8 +6,9 @@ import (
 	"github.com/espai/espai/browser/tracing"
 )
 
-// StartTrace is [tracing.Start], and counts as one of the tab's settings until [StopTrace].
-func StartTrace(ctx context.Context, t *Tab, categories ...string) error {
+// StartTrace is [tracing.Start], and counts as an override until [Overrides.StopTrace].
+func (o Overrides) StartTrace(ctx context.Context, categories ...string) error {
+	t := o.tab
 	return t.use(ctx, needsSession, func(ctx context.Context) error {
 		err := tracing.Start(ctx, t.root, categories...)
 		t.update(func() { t.standing.tracing = t.standing.tracing || err == nil })
@@ -16,7 +17,8 @@ func StartTrace(ctx context.Context, t *Tab, categories ...string) error {
 }
 
 // StopTrace is [tracing.Stop].
-func StopTrace(ctx context.Context, t *Tab) (*tracing.Trace, error) {
+func (o Overrides) StopTrace(ctx context.Context) (*tracing.Trace, error) {
+	t := o.tab
 	return using(ctx, t, needsSession, func(ctx context.Context) (*tracing.Trace, error) {
 		t.update(func() { t.standing.tracing = false })
 		return tracing.Stop(ctx, t.root)

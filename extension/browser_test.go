@@ -249,7 +249,7 @@ func TestOldWorkerReloadsOnce(t *testing.T) {
 	wantStamp := func(want string) {
 		t.Helper()
 		relay, _ := b.Transport.(*extension.Relay)
-		if got := relay.Hello(); got.Stamp != want || got.Version == "" || got.Browser == "" {
+		if got := relay.About(); got.Stamp != want || got.Version == "" || got.Browser == "" {
 			t.Fatalf("got %+v, want stamp %s", got, want)
 		}
 	}

@@ -19,7 +19,7 @@ func Example() {
 	defer relay.Close()
 
 	tabs, err := relay.Tabs(ctx)
-	log.Println(relay.Hello().Browser, tabs, err) // to stderr: stdout carries frames only
+	log.Println(relay.About().Browser, tabs, err) // to stderr: stdout carries frames only
 }
 
 func ExampleIDOf() {

@@ -34,7 +34,7 @@ const (
 )
 
 // StampFile is the one of [Files] that holds the build's stamp, a digest of the
-// others. A worker whose [Hello] has another stamp runs older code.
+// others. A worker whose [Relay.About] has another stamp runs older code.
 const StampFile = "stamp.txt"
 
 // ErrInvalid means that a key or a host name is malformed.

@@ -21,14 +21,6 @@ import (
 	"github.com/espai/espai/nativemsg"
 )
 
-// Hello is what the extension's worker says of itself in its first message.
-type Hello struct {
-	Version string
-	Stamp   string // the [StampFile] of the code that it runs
-	Origin  string // "chrome-extension://ID/"
-	Browser string // such as "Google Chrome"
-}
-
 // RelayOptions configure [NewRelay]. The zero value and nil are valid.
 type RelayOptions struct {
 	Logger *slog.Logger // nil logs nothing
@@ -38,7 +30,7 @@ type RelayOptions struct {
 type Relay struct {
 	link    *link.Link
 	log     *slog.Logger
-	hello   Hello
+	about   transport.About
 	greeted chan struct{}
 }
 
@@ -69,20 +61,15 @@ func NewRelay(ctx context.Context, in io.Reader, out io.Writer, opts *RelayOptio
 		err := errors.Join(context.Cause(ctx), r.link.Err(), r.Close())
 		return nil, fmt.Errorf("the extension did not greet its host: %w", err)
 	}
-	if r.hello.Version != version.Number {
+	if r.about.Version != version.Number {
 		r.log.Warn("the extension is of another version: reload it at chrome://extensions",
-			"extension", r.hello.Version, "host", version.Number)
+			"extension", r.about.Version, "host", version.Number)
 	}
 	return r, nil
 }
 
-// About implements transport.Transport.
-func (r *Relay) About() transport.About {
-	return transport.About{Browser: r.hello.Browser, Origin: r.hello.Origin, Version: r.hello.Version, Stamp: r.hello.Stamp}
-}
-
-// Hello returns the extension's first message.
-func (r *Relay) Hello() Hello { return r.hello }
+// About implements transport.Transport. It is what the worker said in its first message.
+func (r *Relay) About() transport.About { return r.about }
 
 // Report implements transport.Reporter. The extension's popup shows it.
 func (r *Relay) Report(report transport.Report) {
@@ -185,7 +172,7 @@ func (r *Relay) receiveOne(frame []byte) error {
 		if e.Event != "hello" {
 			return errors.New("the first message is not from espai's extension")
 		}
-		r.hello = Hello{Version: e.Version, Stamp: e.Stamp, Browser: e.Browser, Origin: e.Origin}
+		r.about = transport.About{Version: e.Version, Stamp: e.Stamp, Browser: e.Browser, Origin: e.Origin}
 		if e.Paused {
 			r.link.Emit(transport.Paused{Paused: true})
 		}

@@ -35,7 +35,7 @@ func greeted(t *testing.T) (*extension.Relay, net.Conn) {
 
 func TestHelloAndEvents(t *testing.T) {
 	relay, browser := greeted(t)
-	if got, want := relay.Hello(), (extension.Hello{Version: "9.9", Stamp: "abc", Browser: "Brave"}); got != want {
+	if got, want := relay.About(), (transport.About{Version: "9.9", Stamp: "abc", Browser: "Brave"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	events := transporttest.Record(relay)

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -207,4 +208,15 @@ func (k key) nameWith(held Modifiers) string {
 		return k.shifted
 	}
 	return k.name
+}
+
+// Pressed reports whether [Keyboard.Down] has left any key down.
+func (k *Keyboard) Pressed() bool { return len(k.down) > 0 }
+
+// Reset releases every key that is down, the last one first, even if ctx has ended.
+func (k *Keyboard) Reset(ctx context.Context) (err error) {
+	for _, chord := range slices.Backward(slices.Clone(k.down)) {
+		err = cmp.Or(err, k.Up(ctx, chord))
+	}
+	return err
 }

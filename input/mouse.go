@@ -202,3 +202,24 @@ func (m *Mouse) event(kind string, p Point, modifiers Modifiers) protocol.Comman
 	}
 	return protocol.Command{Method: "Input.dispatchMouseEvent", Params: params}
 }
+
+// Reset releases every button that is down, even if ctx has ended. It does so
+// outside the page, so that what was pressed is not clicked, and nothing is dropped.
+func (m *Mouse) Reset(ctx context.Context) (err error) {
+	d := m.drag
+	if d != nil {
+		if err = d.notice(); d.data != nil {
+			err, d = cmp.Or(err, d.cancel(ctx)), nil
+		}
+	}
+	var releases []protocol.Command
+	for _, button := range []Button{Left, Right, Middle} {
+		if m.buttons&buttonBits[button] != 0 {
+			releases = append(releases, m.release(Point{-1, -1}, ClickOptions{Button: button}))
+		}
+	}
+	if d != nil {
+		return cmp.Or(err, d.end(ctx, releases...))
+	}
+	return cmp.Or(err, release(ctx, m.session, releases...))
+}

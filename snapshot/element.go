@@ -2,9 +2,7 @@ package snapshot
 
 import (
 	"context"
-	"errors"
-
-	"github.com/espai/espai/internal/fault"
+	"time"
 )
 
 // Element is an element of a page, or a whole document. It stays valid until it
@@ -52,110 +50,36 @@ func (e *Element) entered(ctx context.Context) (*Element, error) {
 	return &Element{doc: d}, err
 }
 
-// Point is a place in the tab's viewport, in CSS pixels.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
-// Purpose is what an element is to be used for, which decides what counts as being in the way.
-type Purpose string
-
-// The purposes.
-const (
-	// Press needs an enabled element, and a point that is not an inner control's.
-	Press Purpose = "press"
-	// Hover needs only a visible point.
-	Hover Purpose = "hover"
-	// Focus needs an element that is enabled, and covered by nothing but its own parts.
-	Focus Purpose = "focus"
-	// Keys needs that too, and one that is not read-only.
-	Keys Purpose = "keys"
-)
-
-// Obstacle is why an element cannot be used at this moment. It is an [ErrNotActionable].
-type Obstacle struct {
-	Reason string
-	// Reveal, if not nil, is the row to hover so that the element shows.
-	Reveal *Element
-}
-
-// Error returns the reason.
-func (o *Obstacle) Error() string { return o.Reason }
-
-// Unwrap returns ErrNotActionable.
-func (o *Obstacle) Unwrap() error { return fault.NotActionable }
-
-// aimed is the script's answer to aim, aimThrough and arrive.
-type aimed struct {
-	Points   []Point `json:"points"`
-	Obstacle string  `json:"obstacle"`
-	Hover    int     `json:"hover"`
-	Scrolled bool    `json:"scrolled"`
-	Survey   bool    `json:"survey"`
-}
-
-func (d *document) aim(ctx context.Context, method string, args ...any) (aimed, error) {
-	var a aimed
-	if err := d.call(ctx, &a, method, args...); err != nil || a.Obstacle == "" {
-		return a, err
-	}
-	o := &Obstacle{Reason: d.withRefs(a.Obstacle)}
-	if a.Hover != 0 {
-		o.Reveal = &Element{doc: d, id: a.Hover}
-	}
-	return a, o
-}
-
-// Aim returns a visible point that is the element's own, scrolling its ancestors
-// if it must. It tries once: the error is an [*Obstacle] if trying again may help,
-// and attempt, which counts from 0, then varies where the element is scrolled to.
-// scrolled reports that what lies under the pointer may have changed.
-func (e *Element) Aim(ctx context.Context, purpose Purpose, attempt int) (p Point, scrolled bool, err error) {
-	aiming := map[string]any{"purpose": purpose, "attempt": attempt, "phrase": e.phrase}
-	for {
-		a, err := e.doc.aim(ctx, "aim", e.id, aiming)
-		if a.Survey {
-			aiming["surveyed"] = true
-			if err = e.doc.survey(ctx); err == nil {
-				continue
-			}
+// OrFocused returns e or, if e is a document, the element that has the focus in it
+// or in its frames. That is the body if no other has.
+func (e *Element) OrFocused(ctx context.Context) (*Element, error) {
+	for e.id == 0 {
+		id, err := ask[int](ctx, e.doc, "focusedId")
+		if err == nil {
+			e, err = (&Element{doc: e.doc, id: id}).entered(ctx)
 		}
-		if err != nil {
-			return Point{}, false, err
-		}
-		points, err := e.doc.outward(ctx, a.Points, a.Scrolled)
-		if errors.Is(err, ErrNotActionable) && aiming["scroll"] == nil && !a.Scrolled {
-			aiming["scroll"] = true // it is in view of its own frame, but not of the tab
-			continue
-		}
-		if err != nil {
-			return Point{}, false, err
-		}
-		return points[0], a.Scrolled, nil
-	}
-}
-
-// outward carries points out to the tab's viewport, and keeps those that no outer document covers.
-func (d *document) outward(ctx context.Context, points []Point, scrolled bool) ([]Point, error) {
-	for ; d.parent != nil; d = d.parent {
-		// A scroll reaches a frame in another process by a message.
-		if scrolled {
-			if err := d.parent.call(ctx, nil, "nextFrame"); err != nil {
-				return nil, err
-			}
-		}
-		a, err := d.parent.aim(ctx, "aimThrough", d.owner, points)
 		if err != nil {
 			return nil, err
 		}
-		points = a.Points
 	}
-	return points, nil
+	return e, nil
 }
 
-// Hovered checks that the pointer, sent to the point from Aim, is now on the element.
-func (e *Element) Hovered(ctx context.Context) error {
-	_, err := e.doc.aim(ctx, "arrive", e.id, map[string]any{"purpose": Hover})
-	return err
+// InnerFrameID returns the id of the frame that e shows if e is an iframe, and otherwise of the one that it is in.
+func (e *Element) InnerFrameID(ctx context.Context) (string, error) {
+	inner, err := e.entered(ctx)
+	if err != nil {
+		return "", err
+	}
+	return inner.FrameID(), nil
+}
+
+// SetFocus gives e the focus, or takes it away. If the page undoes that, the error is [ErrNotApplied].
+func (e *Element) SetFocus(ctx context.Context, focused bool) error {
+	return e.doc.call(ctx, nil, "setFocus", e.id, focused)
+}
+
+// Highlight draws a ring round e for a time, as an animation, which leaves the DOM as it is.
+func (e *Element) Highlight(ctx context.Context, lasting time.Duration) error {
+	return e.doc.call(ctx, nil, "highlight", e.id, lasting.Milliseconds())
 }

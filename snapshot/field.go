@@ -120,8 +120,9 @@ type Caret string
 
 // The places.
 const (
-	AtEnd   Caret = "end" // after what is there
-	OverAll Caret = "all" // with everything selected
+	AtEnd   Caret = "end"  // after what is there
+	OverAll Caret = "all"  // with everything selected
+	AtCaret Caret = "keep" // with the caret and the selection as they are
 )
 
 // Typing is a field that has the focus. Keys that the page would send elsewhere are stopped.
@@ -155,24 +156,4 @@ func (t *Typing) End(ctx context.Context) (value string, v Verdict, err error) {
 	err = d.call(ctx, &reply, "readTyped", t.field.id)
 	reply.Problem = d.withRefs(reply.Problem)
 	return reply.Value, reply.Verdict, err
-}
-
-// WatchKey focuses the element, or for a document leaves the focus where it is,
-// and watches for one key to arrive there.
-func (e *Element) WatchKey(ctx context.Context) (*Watch, error) {
-	d := e.doc
-	for id := e.id; ; id = 0 {
-		w := d.expecting(ctx)
-		var reply focusReply
-		if err := d.call(ctx, &reply, "focusField", id, "keep", true); err != nil {
-			return nil, err
-		}
-		if reply.Frame == 0 {
-			return w, nil
-		}
-		var err error
-		if d, err = d.child(ctx, reply.Frame); err != nil {
-			return nil, err
-		}
-	}
 }

@@ -1,17 +1,3 @@
-// Package snapshot reads a page as an agent needs it: as an outline in which
-// everything that can be acted on has a number, its ref.
-//
-//	page "Orders" https://shop.example/orders
-//	[1] link "Home" /home
-//	[2] button "Like" pressed=false
-//
-// A [Page] is one view of a tab through shadow roots and frames, which outlines,
-// text, queries and targets all share. It runs its script in an isolated world,
-// so nothing that a page does to its own built-ins or policy reaches it.
-//
-// An [Element] is a resolved [Target]. Its methods are the page's half of an
-// action: they find a point to press, and confirm what arrived. Sending the input
-// is package input's job, and package browser puts the two together.
 package snapshot
 
 import (
@@ -22,28 +8,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/espai/espai/internal/fault"
-)
-
-// Errors to be matched with errors.Is. Their messages name elements by ref.
-var (
-	// ErrGone means that a ref's element has left the page.
-	ErrGone error = fault.Gone
-	// ErrNoMatch means that nothing fits a target.
-	ErrNoMatch error = fault.NoMatch
-	// ErrAmbiguous means that several visible elements fit a target.
-	ErrAmbiguous error = fault.Ambiguous
-	// ErrNotActionable means that an element is hidden, covered, disabled or read-only.
-	ErrNotActionable error = fault.NotActionable
-	// ErrNotApplied means that the page did not take what it was given.
-	ErrNotApplied error = fault.NotApplied
-	// ErrBadValue means that a field cannot hold a value. Nothing was changed.
-	ErrBadValue error = fault.BadValue
-	// ErrBadRequest means a malformed target, selector or option.
-	ErrBadRequest error = fault.BadRequest
-	// ErrSiteBlocked means that [Options.Allow] refused a document.
-	ErrSiteBlocked error = fault.SiteBlocked
-	// ErrLeft means that a document was replaced during a call. It is an ErrGone too.
-	ErrLeft = fault.Gone.Errorf("the page has navigated, and its refs with it; take a new snapshot")
 )
 
 // Options configure a Page. Nil is right for a plain DevTools session.

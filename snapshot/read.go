@@ -1,13 +1,10 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/espai/espai/internal/budget"
-	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/protocol"
 )
 
 // Location is what the main document says of itself.
@@ -61,104 +58,6 @@ func (p *Page) readText(ctx context.Context, options *ReadOptions, get func(*Ele
 		return "", err
 	}
 	return budget.Cut(text, opts.From, opts.Max)
-}
-
-// Match is an element that a selector matches.
-type Match struct {
-	Ref        int               `json:"ref"`
-	Text       string            `json:"text"`
-	Attributes map[string]string `json:"attributes"`
-	Box        Box               `json:"box"`
-	Hidden     bool              `json:"hidden,omitzero"`
-}
-
-// Matches is a part of the elements that a selector matches.
-type Matches struct {
-	Items []Match `json:"items"`
-	More  int     `json:"more"` // later matches that were left out
-}
-
-// QueryOptions choose a part of the matches. Nil means the first that fit in 16 KB.
-type QueryOptions struct {
-	Since int // how many to skip
-	Limit int // at most this many, whatever their size
-}
-
-// Query describes the elements that match a CSS selector, hidden ones too, in
-// shadow roots and visible frames. Long texts and attributes are cut.
-func (p *Page) Query(ctx context.Context, selector string, options *QueryOptions) (*Matches, error) {
-	opts := *cmp.Or(options, &QueryOptions{})
-	if opts.Since < 0 || opts.Limit < 0 {
-		return nil, fault.BadRequest.Errorf("since and limit cannot be negative")
-	}
-	const fitAtMost = 250
-	wanted := opts.Since + cmp.Or(opts.Limit, fitAtMost)
-	type answer struct {
-		Items  []Match `json:"items"`
-		Count  int     `json:"count"`
-		Frames []int   `json:"frames"`
-	}
-	answers, err := read(ctx, p, 0, func(root *Element) ([]answer, error) {
-		answers, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (a answer, _ []int, err error) {
-			place, err := d.placer(ctx)
-			if err == nil {
-				err = cmp.Or(d.findClosedRoots(ctx), d.call(ctx, &a, "query", selector, wanted))
-			}
-			for i, m := range a.Items {
-				a.Items[i].Ref, a.Items[i].Box = d.ref(m.Ref), place(m.Box)
-			}
-			return a, a.Frames, err
-		})
-		return answers, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	var all []Match
-	count := 0
-	for _, a := range answers {
-		all, count = append(all, a.Items...), count+a.Count
-	}
-	items := all[min(opts.Since, len(all)):min(wanted, len(all))]
-	for i, size := 0, 0; i < len(items) && opts.Limit == 0; i++ {
-		encoded, _ := protocol.Marshal(items[i])
-		if size += len(encoded) + 1; size > budget.Default && i > 0 {
-			items = items[:i]
-		}
-	}
-	return &Matches{Items: items, More: max(0, count-opts.Since-len(items))}, nil
-}
-
-// Sight is something to look for. One field is set.
-type Sight struct {
-	Selector string `json:"sel,omitzero"`
-	Text     string `json:"text,omitzero"`   // in any letter case and spacing
-	Either   string `json:"either,omitzero"` // a selector or a text
-}
-
-// Shows reports whether something is visible in any frame. If it is not and a
-// frame did not answer, the error is an [ErrLeft].
-func (p *Page) Shows(ctx context.Context, sight Sight) (bool, error) {
-	return read(ctx, p, 0, func(root *Element) (bool, error) {
-		answers, whole, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (bool, []int, error) {
-			var a struct {
-				Shown  bool  `json:"shown"`
-				Frames []int `json:"frames"`
-			}
-			err := cmp.Or(d.findClosedRoots(ctx), d.call(ctx, &a, "shows", sight))
-			if a.Shown {
-				a.Frames = nil
-			}
-			return a.Shown, a.Frames, err
-		})
-		if slices.Contains(answers, true) {
-			return true, nil
-		}
-		if !whole {
-			err = cmp.Or(err, ErrLeft)
-		}
-		return false, err
-	})
 }
 
 // Control is where a ref's element is.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/espai/espai/internal/fault"
@@ -107,65 +109,89 @@ func (w *Watch) End(ctx context.Context) (Verdict, error) {
 	return v, err
 }
 
-// Activity is what a page does in answer to one action.
-type Activity struct{ docs []*document }
-
-// Track notes that the page's changes from now on are an action's, unless they
-// keep a beat that began earlier. The action's target is in e's frame.
-func (e *Element) Track(ctx context.Context) *Activity {
-	limit := time.Minute
-	if deadline, ok := ctx.Deadline(); ok {
-		limit = time.Until(deadline)
-	}
-	a := &Activity{}
-	for d := e.doc; d != nil; d = d.parent {
-		a.docs = append(a.docs, d)
-		d.start(ctx, "beginAction", limit.Milliseconds())
-	}
-	return a
-}
-
-// Alive reports whether the page that is being tracked is still in its tab.
-func (a *Activity) Alive() bool {
-	top := a.docs[len(a.docs)-1]
-	top.page.mu.Lock()
-	defer top.page.mu.Unlock()
-	return top.page.documents[top.frameID] == top
-}
-
-// Stir waits until the target's document changes, but no longer than limit.
-func (a *Activity) Stir(ctx context.Context, limit time.Duration) {
-	_ = a.docs[0].call(ctx, nil, "stir", limit.Milliseconds()) // a page that has left has stirred
-}
-
-// Quiet waits for two frames in which nothing changes and none of the action's
-// animations runs. If limit comes first, busy says what is still going on.
-func (a *Activity) Quiet(ctx context.Context, limit time.Duration) (busy string, err error) {
-	waits := make([]func(any) error, len(a.docs))
-	for i, d := range a.docs {
-		waits[i] = d.start(ctx, "quiet", limit.Milliseconds())
-	}
-	for i, wait := range waits {
-		var still string
-		if err := wait(&still); err != nil && !errors.Is(err, ErrLeft) {
-			return "", err
-		}
-		busy = cmp.Or(busy, a.docs[i].withRefs(still))
-	}
-	return busy, nil
-}
-
-// End notes that the action is over, and ends any watch that it left, even if ctx has ended.
-func (a *Activity) End(ctx context.Context) {
-	for _, d := range a.docs {
-		d.start(outlasting(ctx), "endAction")
-	}
-}
-
 // outlasting returns a context for tidying up, which nobody waits for.
 func outlasting(ctx context.Context) context.Context {
 	const limit = 5 * time.Second
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	context.AfterFunc(ctx, cancel)
 	return ctx
+}
+
+// WatchKey focuses the element, or for a document leaves the focus where it is,
+// and watches for one key to arrive there.
+func (e *Element) WatchKey(ctx context.Context) (*Watch, error) {
+	d := e.doc
+	for id := e.id; ; id = 0 {
+		w := d.expecting(ctx)
+		var reply focusReply
+		if err := d.call(ctx, &reply, "focusField", id, AtCaret, true); err != nil {
+			return nil, err
+		}
+		if reply.Frame == 0 {
+			return w, nil
+		}
+		var err error
+		if d, err = d.child(ctx, reply.Frame); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// WatchTap watches for a touch on e, and for the click that follows. scrolled is from [Element.Aim].
+func (e *Element) WatchTap(ctx context.Context, scrolled bool) (*Watch, error) {
+	w := e.doc.expecting(ctx)
+	if err := e.doc.call(ctx, nil, "watchTap", e.id, scrolled); err != nil {
+		return nil, err
+	}
+	return w, w.watchOuter(ctx)
+}
+
+// arrivalLimit is how long input that the browser has acknowledged may take to reach the page.
+const arrivalLimit = time.Second
+
+// Confirm calls send, and waits for a trusted event of one of these types, which
+// spaces separate, to reach any frame. If none does, the error is [ErrNotApplied].
+// receiver describes the element that got it, unless that is the body.
+func (p *Page) Confirm(ctx context.Context, events string, send func() error) (receiver string, err error) {
+	types := strings.Fields(events)
+	docs, err := read(ctx, p, 0, func(root *Element) ([]*document, error) {
+		docs, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (*document, []int, error) {
+			frames, err := ask[[]int](ctx, d, "watchInput", types)
+			return d, frames, err
+		})
+		return docs, err
+	})
+	if err != nil {
+		return "", err
+	}
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	watching, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer func() {
+		for _, d := range docs {
+			d.start(outlasting(ctx), "endWatch")
+		}
+	}()
+	received := make(chan string, len(docs))
+	for _, d := range docs {
+		wait := d.start(watching, "awaitVerdict")
+		wg.Go(func() {
+			var v Verdict
+			if wait(&v) == nil && v.Received {
+				received <- d.withRefs(v.Note)
+			}
+		})
+	}
+	if err := send(); err != nil {
+		return "", err
+	}
+	select {
+	case receiver = <-received:
+		return receiver, nil
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	case <-time.After(arrivalLimit):
+		return "", fault.NotApplied.Errorf("the input was sent, but no frame saw a %s event; a key or button that it pressed is still down", types[0])
+	}
 }

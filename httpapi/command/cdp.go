@@ -27,7 +27,7 @@ func runCDP(ctx context.Context, tab *browser.Tab, a cdpArgs) (map[string]any, e
 	if err != nil {
 		return nil, err
 	}
-	raw, err := tab.Raw(ctx, a.Session, a.Method, params)
+	raw, err := browser.Raw(ctx, tab, a.Session, a.Method, params)
 	if err != nil {
 		return nil, err
 	}

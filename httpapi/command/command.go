@@ -10,14 +10,12 @@ import (
 	"context"
 	"maps"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/nearest"
 	"github.com/espai/espai/internal/protocol"
 )
 
@@ -63,12 +61,6 @@ type Command struct {
 }
 
 type handler func(context.Context, *browser.Browser, *browser.Tab) (any, error)
-
-// Blob is a result that is not text or JSON, such as a picture.
-type Blob struct {
-	Type string `json:"type"` // a media type
-	Data []byte `json:"data"`
-}
 
 // OnTab makes a command that runs on a tab. A is a struct: its fields' json tags
 // name the arguments, those without omitzero are required, and jsonschema tags
@@ -122,25 +114,6 @@ func (s Spec) routed(needsTab bool) Spec {
 	return s
 }
 
-// With returns another command, which is c with some arguments already given.
-// An argument that is preset to nil is only taken away.
-func (c *Command) With(spec Spec, preset map[string]any) *Command {
-	derived := *c
-	derived.Spec, derived.Args = spec.routed(c.NeedsTab), c.Args.CloneSchemas()
-	derived.base = c
-	derived.preset = map[string]any{}
-	maps.Copy(derived.preset, c.preset)
-	maps.Copy(derived.preset, preset)
-	isPreset := func(name string) bool { _, ok := preset[name]; return ok }
-	maps.DeleteFunc(derived.Args.Properties, func(name string, _ *jsonschema.Schema) bool { return isPreset(name) })
-	derived.Args.Required = slices.DeleteFunc(slices.Clone(c.Args.Required), isPreset)
-	derived.Args.PropertyOrder = slices.DeleteFunc(slices.Clone(c.Args.PropertyOrder), isPreset)
-	return &derived
-}
-
-// Base returns the command that [Command.With] made c from, or nil.
-func (c *Command) Base() *Command { return c.base }
-
 // Call is a command with arguments that have been checked.
 type Call struct {
 	Command *Command
@@ -189,28 +162,4 @@ func (c *Call) Run(ctx context.Context, b *browser.Browser, tab browser.TabID) (
 		return nil, err
 	}
 	return withNotices(result, t.Notices()), nil
-}
-
-// Table is a list of commands, in the order in which the guide gives them.
-type Table []*Command
-
-// Core returns the commands that need only a browser.
-func Core() Table {
-	return slices.Concat(tabRows(), readRows(), actionRows(), fieldRows(), waitRows(), captureRows(), catalogueRows(), environmentRows(), cdpRows())
-}
-
-// Lookup finds a command by name. The error names the nearest one.
-func (t Table) Lookup(name string) (*Command, error) {
-	names := make([]string, len(t))
-	for i, c := range t {
-		if names[i] = c.Name; c.Name == name {
-			return c, nil
-		}
-	}
-	return nil, fault.BadRequest.Errorf("there is no command %q; the nearest is %q, and GET / lists them all", clip(name), nearest.Word(name, names))
-}
-
-// Only returns the commands that keep accepts.
-func (t Table) Only(keep func(*Command) bool) Table {
-	return slices.DeleteFunc(slices.Clone(t), func(c *Command) bool { return !keep(c) })
 }

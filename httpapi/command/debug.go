@@ -40,13 +40,7 @@ type pageToolArgs struct {
 	Frame string         `json:"frame,omitzero" jsonschema:"its frameId, if several frames have the name"`
 }
 
-// Added is the result of a command that adds something which can be removed by its id.
-type Added struct {
-	ID int `json:"id"`
-}
-
-// Output is the result of a page's tool.
-type Output struct {
+type toolOutput struct {
 	Output json.RawMessage `json:"output"`
 }
 
@@ -85,7 +79,7 @@ func debugRows() Table {
 			Summary: "Starts a performance trace, which trace_stop returns.",
 			Help:    "A browser records one at a time, until its buffer of 24 MiB is full.",
 		}, func(ctx context.Context, tab *browser.Tab, a traceArgs) (OK, error) {
-			return Done(browser.StartTrace(ctx, tab, a.Categories...))
+			return Done(tab.Overrides().StartTrace(ctx, a.Categories...))
 		}),
 
 		OnTab(Spec{
@@ -99,7 +93,7 @@ func debugRows() Table {
 			Summary: "Runs a script before the page's own, in each new document and dedicated worker, until it is removed or the tab released.",
 			Help:    "A tab has at most 20, of 2 MiB each. They run in the order added. A worker has globalThis, but no window.",
 		}, func(ctx context.Context, tab *browser.Tab, a initScriptArgs) (Added, error) {
-			id, err := tab.AddInitScript(ctx, a.JS, &browser.InitScriptOptions{Now: a.Now})
+			id, err := tab.Overrides().AddInitScript(ctx, a.JS, &browser.InitScriptOptions{Now: a.Now})
 			return Added{id}, err
 		}),
 
@@ -107,7 +101,7 @@ func debugRows() Table {
 			Name: "init_script_remove", Group: groupDebug,
 			Summary: "Removes an init script, or all. What they have done stays until the page is loaded again.",
 		}, func(ctx context.Context, tab *browser.Tab, a removeArgs) (Removed, error) {
-			return removed(tab.RemoveInitScript(ctx, int(a.ID)))
+			return removed(tab.Overrides().RemoveInitScript(ctx, int(a.ID)))
 		}),
 
 		OnTab(Spec{
@@ -122,15 +116,15 @@ func debugRows() Table {
 		OnTab(Spec{
 			Name: "page_tool", Group: groupDebug,
 			Summary: "Calls one of the page's WebMCP tools once, and returns its output.",
-		}, func(ctx context.Context, tab *browser.Tab, a pageToolArgs) (Output, error) {
+		}, func(ctx context.Context, tab *browser.Tab, a pageToolArgs) (toolOutput, error) {
 			output, err := browser.CallPageTool(ctx, tab, a.Name, a.Frame, a.Input)
-			return Output{output}, err
+			return toolOutput{output}, err
 		}),
 	}
 }
 
 func stopTrace(ctx context.Context, tab *browser.Tab, _ None) (any, error) {
-	trace, err := browser.StopTrace(ctx, tab)
+	trace, err := tab.Overrides().StopTrace(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -97,7 +97,7 @@ func emulate(ctx context.Context, tab *browser.Tab, a emulateArgs) (_ *browser.E
 			return nil, err
 		}
 	}
-	return tab.Emulate(ctx, func(s *emulation.Settings) { a.edit(s, a.Site) })
+	return tab.Overrides().Emulate(ctx, func(s *emulation.Settings) { a.edit(s, a.Site) })
 }
 
 func emulationRows() Table {

@@ -13,8 +13,6 @@ import (
 	"github.com/espai/espai/snapshot"
 )
 
-const groupQuery = "Find and query"
-
 // locatorArgs has the fields of [snapshot.Locator].
 type locatorArgs struct {
 	Selector    string `json:"sel,omitzero"         jsonschema:"CSS that it must match"`

@@ -85,7 +85,7 @@ func routeRows() Table {
 			Help:    routeHelp + " The latest route to match decides. A tab has at most 100, with 16 MiB of bodies.",
 		}, func(ctx context.Context, tab *browser.Tab, a mockArgs) (netcap.RouteInfo, error) {
 			body, _ := a.body() // validated
-			return tab.Route(ctx, netcap.Route{
+			return tab.Overrides().Route(ctx, netcap.Route{
 				Action: netcap.Mock, URL: a.URL, Method: a.Method, Times: a.Times, Status: a.Status, Headers: a.Headers, Body: body,
 			})
 		}),
@@ -93,14 +93,14 @@ func routeRows() Table {
 		OnTab(Spec{
 			Name: "block", Group: groupCapture, Summary: "Fails matching requests.", Help: routeHelp,
 		}, func(ctx context.Context, tab *browser.Tab, a routeArgs) (netcap.RouteInfo, error) {
-			return tab.Route(ctx, netcap.Route{Action: netcap.Block, URL: a.URL, Method: a.Method, Times: a.Times})
+			return tab.Overrides().Route(ctx, netcap.Route{Action: netcap.Block, URL: a.URL, Method: a.Method, Times: a.Times})
 		}),
 
 		OnTab(Spec{
 			Name: "headers", Group: groupCapture, Help: routeHelp,
 			Summary: "Adds headers to the tab's requests to one origin. No other gets them, even by a redirect.",
 		}, func(ctx context.Context, tab *browser.Tab, a headersArgs) (netcap.RouteInfo, error) {
-			return tab.Route(ctx, netcap.Route{Action: netcap.AddHeaders, URL: a.Site, Headers: a.Headers})
+			return tab.Overrides().Route(ctx, netcap.Route{Action: netcap.AddHeaders, URL: a.Site, Headers: a.Headers})
 		}),
 
 		OnTab(Spec{
@@ -108,20 +108,20 @@ func routeRows() Table {
 			Summary: "Sends HTTP basic credentials with the tab's requests to one origin. The browser does not remember them.",
 		}, func(ctx context.Context, tab *browser.Tab, a authArgs) (netcap.RouteInfo, error) {
 			credentials := "Basic " + base64.StdEncoding.EncodeToString([]byte(a.Username+":"+a.Password))
-			return tab.Route(ctx, netcap.Route{Action: netcap.AddHeaders, URL: a.Site, Headers: map[string]string{"authorization": credentials}})
+			return tab.Overrides().Route(ctx, netcap.Route{Action: netcap.AddHeaders, URL: a.Site, Headers: map[string]string{"authorization": credentials}})
 		}),
 
 		OnTab(Spec{
 			Name: "routes", Group: groupCapture, ReadOnly: true,
 			Summary: "What mock, block, headers and basic_auth have set, and how many requests each has met.",
 		}, func(_ context.Context, tab *browser.Tab, a secretsArgs) (*Page[netcap.RouteInfo], error) {
-			return pageOf(tab.Routes(a.Secrets), a.pageArgs), nil
+			return pageOf(tab.Overrides().Routes(a.Secrets), a.pageArgs), nil
 		}),
 
 		OnTab(Spec{
 			Name: "unroute", Group: groupCapture, Summary: "Removes one of the routes, or all.",
 		}, func(ctx context.Context, tab *browser.Tab, a removeArgs) (Removed, error) {
-			return removed(tab.Unroute(ctx, int(a.ID)))
+			return removed(tab.Overrides().Unroute(ctx, int(a.ID)))
 		}),
 	}
 }

@@ -79,3 +79,6 @@ func tidy(s *jsonschema.Schema) {
 		tidy(property)
 	}
 }
+
+// None is the arguments of a command that takes none.
+type None struct{}

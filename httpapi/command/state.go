@@ -22,8 +22,7 @@ func (a stateArgs) Validate() error {
 	return nil
 }
 
-// Saved is the result of state_save.
-type Saved struct {
+type saved struct {
 	Path    string `json:"path"`
 	Cookies int    `json:"cookies"`
 	Origins int    `json:"origins"` // that have local storage
@@ -51,15 +50,15 @@ func stateRows() Table {
 	}
 }
 
-func saveState(ctx context.Context, tab *browser.Tab, a stateArgs) (Saved, error) {
+func saveState(ctx context.Context, tab *browser.Tab, a stateArgs) (saved, error) {
 	if info, err := os.Stat(a.Path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
 		if _, err := storage.ReadFile(a.Path); err != nil {
-			return Saved{}, fault.BadValue.Errorf("%s exists and is not a storageState, so it was left alone; choose another path", a.Path)
+			return saved{}, fault.BadValue.Errorf("%s exists and is not a storageState, so it was left alone; choose another path", a.Path)
 		}
 	}
 	state, err := storage.Save(ctx, tab, browser.Visit(tab), a.Sites...)
 	if err != nil {
-		return Saved{}, err
+		return saved{}, err
 	}
-	return Saved{a.Path, len(state.Cookies), len(state.Origins)}, state.WriteFile(a.Path)
+	return saved{a.Path, len(state.Cookies), len(state.Origins)}, state.WriteFile(a.Path)
 }

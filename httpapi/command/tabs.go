@@ -9,26 +9,6 @@ import (
 	"github.com/espai/espai/internal/fault"
 )
 
-// The groups of the core commands.
-const (
-	groupTabs    = "Tabs"
-	groupRead    = "Read"
-	groupAct     = "Act"
-	groupWait    = "Wait and script"
-	groupCapture = "Network and console"
-)
-
-// None is the arguments of a command that takes none.
-type None struct{}
-
-// OK is the result of a command that has nothing more to say.
-type OK struct {
-	OK bool `json:"ok"`
-}
-
-// Done returns the result of a command whose only outcome is err.
-func Done(err error) (OK, error) { return OK{err == nil}, err }
-
 // Opened is the result of open.
 type Opened struct {
 	ID              browser.TabID `json:"id"`
@@ -88,11 +68,6 @@ func (a eventsArgs) Validate() error {
 	return nil
 }
 
-// items is the result of a command that lists a few things.
-type items[T any] struct {
-	Items []T `json:"items"`
-}
-
 func tabRows() Table {
 	rows := commonTabRows()
 	step := func(name, summary string) *Command {
@@ -136,6 +111,11 @@ func tabRows() Table {
 		}, func(_ context.Context, tab *browser.Tab, _ None) (items[browser.Download], error) {
 			return items[browser.Download]{browser.Downloads(tab)}, nil
 		}),
+		OnTab(Spec{
+			Name: "release", Group: groupTabs,
+			Summary: "Gives a tab back to its user: detaches, and ends its routes, emulation, permissions, init scripts and trace.",
+			Help:    "The page stays as it is. The next call attaches again; take a new snapshot for refs.",
+		}, func(ctx context.Context, tab *browser.Tab, _ None) (OK, error) { return Done(tab.Release(ctx)) }),
 	)
 }
 

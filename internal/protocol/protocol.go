@@ -3,6 +3,7 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -56,4 +57,18 @@ type Command struct {
 // Run pipelines commands whose results do not matter, and returns the first error.
 func Run(ctx context.Context, s cdp.Session, commands ...Command) error {
 	return StartAll(ctx, s, commands...)()
+}
+
+// StartAll sends commands whose results do not matter. wait returns the first error.
+func StartAll(ctx context.Context, s cdp.Session, commands ...Command) (wait func() error) {
+	waits := make([]func(any) error, len(commands))
+	for i, c := range commands {
+		waits[i] = Start(ctx, s, c.Method, c.Params)
+	}
+	return func() (first error) {
+		for _, wait := range waits {
+			first = cmp.Or(first, wait(nil))
+		}
+		return first
+	}
 }

@@ -68,13 +68,13 @@ func TestTrace(t *testing.T) {
 		tab.Post("trace_stop", nil).Is(http.StatusConflict, "no trace")
 		tab.Post("trace_start", nil).OK()
 		tab.Post("trace_start", nil).Is(http.StatusConflict, "already")
-		if !tabOf(t, h, tab).HasSettings() {
+		if !tabOf(t, h, tab).Overrides().Any() {
 			t.Error("a trace does not count as a setting")
 		}
 		tab.Shows(`performance.mark("the mark").name`, `"the mark"`)
 		var trace struct{ TraceEvents []args }
 		tab.Post("trace_stop", nil).OK(`"the mark"`).Decode(&trace)
-		if len(trace.TraceEvents) == 0 || tabOf(t, h, tab).HasSettings() {
+		if len(trace.TraceEvents) == 0 || tabOf(t, h, tab).Overrides().Any() {
 			t.Errorf("%d events, or the trace still counts", len(trace.TraceEvents))
 		}
 	})

@@ -195,12 +195,12 @@ func TestSettingsOutliveADetachButNotRelease(t *testing.T) {
 		}
 		tab.Post("navigate", args{"url": s.page}).OK()
 		tab.Shows(symptoms, allSet)
-		if !engine.HasSettings() {
+		if !engine.Overrides().Any() {
 			t.Error("the tab says that it has no settings")
 		}
 
 		tab.Post("release", nil).OK()
-		if _, err := h.Chrome.Transport.Send(t.Context(), transport.Command{Tab: tab.ID, Method: "Page.enable"})(); err == nil || engine.HasSettings() {
+		if _, err := h.Chrome.Transport.Send(t.Context(), transport.Command{Tab: tab.ID, Method: "Page.enable"})(); err == nil || engine.Overrides().Any() {
 			t.Error("the tab is still attached, or has settings")
 		}
 		tab.Post("release", nil).OK()
@@ -258,7 +258,7 @@ func TestSettingsEndWithTheHostAndTheBrowser(t *testing.T) {
 	tab, err := b.Tab(ctx, first.ID)
 	requireNone(tab, err)
 
-	_, err = tab.Emulate(ctx, func(s *emulation.Settings) { s.Permissions = map[string]string{"geolocation": "granted"} })
+	_, err = tab.Overrides().Emulate(ctx, func(s *emulation.Settings) { s.Permissions = map[string]string{"geolocation": "granted"} })
 	must(t, err, h.Chrome.Restart())
 	requireNone(nextHost().Open(ctx, s.page))
 }

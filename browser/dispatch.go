@@ -7,6 +7,81 @@ import (
 	"github.com/espai/espai/internal/protocol"
 )
 
+// handle gets every event, in order. It must not wait for the browser.
+func (b *Browser) handle(event transport.Event) {
+	if b.leases.deliver(event) {
+		return
+	}
+	if !b.sites.areSet() {
+		b.taps.deliver(event)
+	}
+	switch e := event.(type) {
+	case transport.Message:
+		if t := b.lookup(e.Tab); t != nil && b.sites.areSet() {
+			t.handleScreened(e)
+		} else if t != nil {
+			t.handle(e)
+		}
+	case transport.Opened:
+		b.events.add(Event{Type: "opened", Tab: e.Tab, URL: e.URL, Opener: e.Opener})
+		if opener := b.lookup(e.Opener); opener != nil && !b.Leased(e.Opener) {
+			e.URL = b.sites.shown(e.URL)
+			opener.opened(e)
+		}
+	case transport.Navigated:
+		b.events.add(Event{Type: "navigated", Tab: e.Tab, URL: e.URL})
+		if t := b.lookup(e.Tab); t != nil && b.sites.blocks(e.URL) && get(t, func() bool { return t.attached }) {
+			t.withdraw()
+		}
+	case transport.Closed:
+		b.closed(e.Tab)
+	case transport.Detached:
+		if t := b.lookup(e.Tab); t != nil {
+			t.detached(errDetached)
+		}
+	case transport.Paused:
+		b.setPaused(e.Paused)
+	case transport.Downloaded:
+		for _, t := range b.known() {
+			if b.sites.blocks(e.URL) || t.downloaded(e) {
+				break
+			}
+		}
+	case transport.Ended:
+		b.end(errBrowserGone)
+		for _, t := range b.known() {
+			t.detached(errBrowserGone)
+		}
+	}
+}
+
+func (b *Browser) closed(id TabID) {
+	b.mu.Lock()
+	t := b.tabs[id]
+	delete(b.tabs, id)
+	b.mu.Unlock()
+	b.events.add(Event{Type: "closed", Tab: id})
+	if t != nil {
+		t.update(func() { t.closed = true })
+		t.detached(errNoTab(id))
+		b.tasks.Go(t.network.Close)
+	}
+}
+
+func (b *Browser) setPaused(paused bool) {
+	b.mu.Lock()
+	b.paused = paused
+	b.mu.Unlock()
+	if !paused {
+		b.events.add(Event{Type: "resumed"})
+		return
+	}
+	b.events.add(Event{Type: "paused"})
+	for _, t := range b.known() {
+		t.detached(errPaused)
+	}
+}
+
 // handle gets the tab's protocol events, in order. It must not wait for the browser.
 func (t *Tab) handle(m transport.Message) {
 	s := t.root

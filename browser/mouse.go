@@ -99,38 +99,3 @@ func (t *Tab) glide(ctx context.Context, to input.Point) error {
 	}
 	return t.mouse.Move(ctx, to, 0)
 }
-
-// HoldKey presses a chord and leaves it down or, if down is false, lets it go.
-// A modifier that is down applies to all of the tab's later keys, clicks and wheels.
-func HoldKey(ctx context.Context, t *Tab, chord string, down bool, options *KeyOptions) (*Result, error) {
-	opts := cmp.Or(options, &KeyOptions{})
-	keys, err := input.ParseChord(chord)
-	if err != nil {
-		return nil, err
-	}
-	keys.Modifiers |= opts.Modifiers
-	return t.act(ctx, deed{verb: "hold"}, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
-		if !opts.Target.IsZero() {
-			if err := r.giveFocus(ctx, e, attempt); err != nil {
-				return err
-			}
-		}
-		defer func() { t.mouse.SetModifiers(t.keyboard.Held()) }()
-		if down {
-			return r.confirmed(ctx, "keydown", func() error { return t.keyboard.Down(ctx, keys) })
-		}
-		return r.confirmed(ctx, "keyup", func() error { return t.keyboard.Up(ctx, keys) })
-	})
-}
-
-// confirmed sends input that has no target, and requires that some frame gets one of these events.
-func (r *run) confirmed(ctx context.Context, events string, send func() error) error {
-	receiver, err := r.tab.page.Confirm(ctx, events, func() error {
-		r.sent = true
-		return send()
-	})
-	if err == nil && receiver != "" {
-		r.note("it went to " + receiver)
-	}
-	return err
-}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strconv"
 	"strings"
 	"time"
 
@@ -12,70 +11,6 @@ import (
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
 )
-
-// reactionLimit is how long a control may take to show a state that it was given.
-const reactionLimit = 2 * time.Second
-
-// soon reports whether test comes to hold within reactionLimit.
-func soon(ctx context.Context, test func() (bool, error)) (bool, error) {
-	for deadline := time.Now().Add(reactionLimit); ; {
-		if holds, err := test(); holds || err != nil || time.Now().After(deadline) {
-			return holds, err
-		}
-		if err := sleep(ctx, 20*time.Millisecond); err != nil {
-			return false, err
-		}
-	}
-}
-
-// Check sets a checkbox, radio button, switch or toggle button. One that is right already is left alone.
-func (t *Tab) Check(ctx context.Context, target snapshot.Target, checked bool, options *ActionOptions) (*Result, error) {
-	what := deed{verb: "check", input: []string{strconv.FormatBool(checked)}, field: true}
-	return t.actOn(ctx, what, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
-		f, err := e.Field(ctx)
-		if err != nil {
-			return err
-		}
-		if f.Kind != snapshot.Checkbox && f.Kind != snapshot.Radio {
-			return final{errNoField(f)}
-		}
-		return r.check(ctx, f, checked, attempt)
-	})
-}
-
-func (r *run) check(ctx context.Context, f *snapshot.Field, checked bool, attempt int) error {
-	wanted := strconv.FormatBool(checked)
-	state, err := f.State(ctx, false)
-	if err != nil {
-		return err
-	}
-	if f.Kind == snapshot.Radio && !checked && state.Checked != wanted {
-		return fault.BadValue.Errorf("%s is a radio button, which only checking another one unchecks; nothing was changed", f.Description)
-	}
-	// A mixed box may take a second click to reach the state.
-	for clicks := 0; state.Checked != wanted; clicks++ {
-		before := state.Checked
-		if err := r.click(ctx, f.Element, attempt, input.ClickOptions{}); err != nil {
-			return err
-		}
-		_, err = soon(ctx, func() (bool, error) {
-			state, err = f.State(ctx, true)
-			return state.Checked != before, err
-		})
-		if errors.Is(err, fault.Gone) {
-			r.note("the control got the click and then left the page, so its state could not be read back")
-			return nil
-		} else if err != nil {
-			return err
-		}
-		r.expect(f, before, state.Checked)
-		if state.Checked != wanted && (before != "mixed" || clicks > 0) {
-			return fault.NotApplied.Errorf("%s was clicked, but is still checked=%s", f.Description, state.Checked)
-		}
-	}
-	r.result.Value = &wanted
-	return nil
-}
 
 // Select chooses options by value or whole label, in a native select or an ARIA
 // combobox or listbox. A native select keeps only those.

@@ -5,17 +5,18 @@ import (
 	"context"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-
 	"github.com/espai/espai/browser/emulation"
-	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/fault"
 )
 
 // childPatience is how long a change waits for frames and workers. One that is stuck takes it later.
 const childPatience = 2 * time.Second
 
-var errReleased = fault.Gone.Errorf("the tab was released during the call, which may or may not have had its effect; take a new snapshot")
+// Overrides change how a tab behaves, in its frames and workers too: routes, emulation,
+// init scripts and a trace. They last until they are removed, or [Tab.Release] ends them all.
+type Overrides struct{ tab *Tab }
+
+// Overrides returns the tab's overrides.
+func (t *Tab) Overrides() Overrides { return Overrides{t} }
 
 // standing is what holds in every session of a tab, present and future, along with the
 // router's routes. It all lives in those sessions, so nothing of it can outlast espai.
@@ -82,44 +83,11 @@ func changing[T any](ctx context.Context, t *Tab, change func(context.Context) (
 
 func nothingSent() error { return nil }
 
-// HasSettings reports whether [Tab.Release] would end anything: a route, emulation, an init script or a trace.
-func (t *Tab) HasSettings() bool {
+// Any reports whether [Tab.Release] would end any override.
+func (o Overrides) Any() bool {
+	t := o.tab
 	return get(t, func() bool {
 		s := t.standing
 		return !s.emulated.IsZero() || len(s.scripts) > 0 || s.tracing || len(t.router.Routes(false)) > 0
 	})
-}
-
-// Release gives the tab back to its user, once the action in progress has ended. The debugger
-// detaches, and routes, emulation, permissions, init scripts and a trace end. The page stays as
-// it is. The next call attaches again; response bodies, and refs in frames, are gone by then.
-func (t *Tab) Release(ctx context.Context) error {
-	return t.use(ctx, needsTab, func(ctx context.Context) error {
-		for _, turn := range []chan struct{}{t.actionTurn, t.standTurn, t.attachTurn} {
-			done, err := take(ctx, turn)
-			if err != nil {
-				return err
-			}
-			defer done()
-		}
-		t.letGo(ctx)
-		// Once asked for, the detach happens, so its end is awaited even if the caller leaves.
-		ctx, cancel := context.WithTimeout(t.browser.life, DefaultPatience)
-		defer cancel()
-		if err := t.browser.transport.Do(ctx, t.id, transport.Detach); err != nil {
-			return err
-		}
-		t.detached(errReleased)
-		t.update(func() {
-			t.standing, t.runtimeWanted = standing{lastScript: t.standing.lastScript}, false
-			t.router.Remove(0)
-		})
-		return nil
-	})
-}
-
-// OnPage runs a function of a subpackage, such as export.PDF, on the tab's session. Unlike
-// passing the Tab itself, it sets one deadline for the whole, and a dialog or a crash ends it at once.
-func OnPage[T any](ctx context.Context, t *Tab, work func(context.Context, cdp.Session) (T, error)) (T, error) {
-	return using(ctx, t, needsPage, func(ctx context.Context) (T, error) { return work(ctx, t.root) })
 }

@@ -36,7 +36,7 @@ type TapOptions struct {
 }
 
 // Tap returns the DevTools protocol events from now until ctx ends or the browser
-// goes, in order. They are those of the domains that espai or [Tab.Raw] has enabled,
+// goes, in order. They are those of the domains that espai or [Raw] has enabled,
 // frames' and workers' too. A slow reader holds up nobody: see [TapMissed].
 func (b *Browser) Tap(ctx context.Context, options *TapOptions) (iter.Seq[transport.Message], error) {
 	if err := b.rawRefusal(); err != nil {
@@ -186,4 +186,10 @@ func (p *tap) poll() (m transport.Message, ended bool) {
 		m = p.pop()
 	}
 	return m, p.ended
+}
+
+func (ts *taps) follow(id TabID) bool {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	return slices.ContainsFunc(ts.open, func(p *tap) bool { return p.tab == 0 || p.tab == id })
 }

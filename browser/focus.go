@@ -1,0 +1,66 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/espai/espai/snapshot"
+)
+
+// Focus gives the target the keyboard's focus, and confirms that it has kept it.
+func Focus(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOptions) (*Result, error) {
+	return t.actOn(ctx, deed{verb: "focus"}, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+		return r.giveFocus(ctx, e, attempt)
+	})
+}
+
+func (r *run) giveFocus(ctx context.Context, e *snapshot.Element, attempt int) error {
+	if err := r.readyForFocus(ctx, e, snapshot.Focus, attempt); err != nil {
+		return err
+	}
+	r.sent = true
+	return e.SetFocus(ctx, true)
+}
+
+// Blur takes the focus from the target or, if that is zero, from whatever has it.
+func Blur(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOptions) (*Result, error) {
+	return t.act(ctx, deed{verb: "blur", focused: true}, target, options, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
+		e, err := e.OrFocused(ctx)
+		if err != nil {
+			return err
+		}
+		r.sent = true
+		return e.SetFocus(ctx, false)
+	})
+}
+
+// readyForFocus checks that a person could use e now.
+func (r *run) readyForFocus(ctx context.Context, e *snapshot.Element, purpose snapshot.Purpose, attempt int) error {
+	t := r.tab
+	p, _, err := r.aim(ctx, e, purpose, attempt)
+	// A frame in another process fires no focus or blur events until it has had some input.
+	if err == nil && e.FrameID() != get(t, func() string { return t.mainFrame }) && !t.mouse.Pressed() {
+		return t.mouse.Move(ctx, p, 0)
+	}
+	return err
+}
+
+// focus waits until f could be typed into, and puts the caret there.
+func (r *run) focus(ctx context.Context, f *snapshot.Field, caret snapshot.Caret, attempt int) (*snapshot.Typing, error) {
+	if err := r.readyForFocus(ctx, f.Element, snapshot.Keys, attempt); err != nil {
+		return nil, err
+	}
+	r.sent = true
+	typing, err := f.Focus(ctx, caret)
+	if err != nil || f.Kind != snapshot.Code {
+		return typing, err
+	}
+	// An editor gives its text only as a selection, which only keys can make.
+	if err := r.keys(ctx, "ControlOrMeta+a"); err != nil {
+		return nil, err
+	}
+	state, err := f.State(ctx, true)
+	if typing.Before = state.Value; err == nil && caret == snapshot.AtEnd {
+		err = r.keys(ctx, "ArrowRight")
+	}
+	return typing, err
+}

@@ -1,0 +1,63 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+)
+
+// Activity is what a page does in answer to one action.
+type Activity struct{ docs []*document }
+
+// Track notes that the page's changes from now on are an action's, unless they
+// keep a beat that began earlier. The action's target is in e's frame.
+func (e *Element) Track(ctx context.Context) *Activity {
+	limit := time.Minute
+	if deadline, ok := ctx.Deadline(); ok {
+		limit = time.Until(deadline)
+	}
+	a := &Activity{}
+	for d := e.doc; d != nil; d = d.parent {
+		a.docs = append(a.docs, d)
+		d.start(ctx, "beginAction", limit.Milliseconds())
+	}
+	return a
+}
+
+// Alive reports whether the page that is being tracked is still in its tab.
+func (a *Activity) Alive() bool {
+	top := a.docs[len(a.docs)-1]
+	top.page.mu.Lock()
+	defer top.page.mu.Unlock()
+	return top.page.documents[top.frameID] == top
+}
+
+// Stir waits until the target's document changes, but no longer than limit.
+func (a *Activity) Stir(ctx context.Context, limit time.Duration) {
+	_ = a.docs[0].call(ctx, nil, "stir", limit.Milliseconds()) // a page that has left has stirred
+}
+
+// Quiet waits for two frames in which nothing changes and none of the action's
+// animations runs. If limit comes first, busy says what is still going on.
+func (a *Activity) Quiet(ctx context.Context, limit time.Duration) (busy string, err error) {
+	waits := make([]func(any) error, len(a.docs))
+	for i, d := range a.docs {
+		waits[i] = d.start(ctx, "quiet", limit.Milliseconds())
+	}
+	for i, wait := range waits {
+		var still string
+		if err := wait(&still); err != nil && !errors.Is(err, ErrLeft) {
+			return "", err
+		}
+		busy = cmp.Or(busy, a.docs[i].withRefs(still))
+	}
+	return busy, nil
+}
+
+// End notes that the action is over, and ends any watch that it left, even if ctx has ended.
+func (a *Activity) End(ctx context.Context) {
+	for _, d := range a.docs {
+		d.start(outlasting(ctx), "endAction")
+	}
+}

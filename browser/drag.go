@@ -10,6 +10,9 @@ import (
 	"github.com/espai/espai/snapshot"
 )
 
+// holdSpan is how long a press is held if it sets a timer, as a list that drags only after a long press does.
+const holdSpan = 350 * time.Millisecond
+
 // dropLimit is how long a page may take to be given a drop that the browser has acknowledged.
 const dropLimit = time.Second
 
@@ -39,8 +42,14 @@ func (r *run) drag(ctx context.Context, source, goal *snapshot.Element, attempt 
 		return err
 	}
 	r.sent = true
+	if err := r.tab.mouse.Down(ctx, start, nil); err != nil {
+		return err
+	}
+	if timed, _ := r.activity.HasSetTimers(ctx); timed {
+		_ = sleep(ctx, holdSpan) // Carry lets go if ctx has ended
+	}
 	var drop *snapshot.Watch
-	native, err := r.tab.mouse.Drag(ctx, start, func(ctx context.Context) (input.Point, error) {
+	native, err := r.tab.mouse.Carry(ctx, func(ctx context.Context) (input.Point, error) {
 		r.sent = false
 		if err := r.watched(ctx, source, press, func() error { return nil }); err != nil {
 			return input.Point{}, err

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
@@ -46,7 +47,7 @@ func (t *Tab) FillForm(ctx context.Context, fields []FormField, options *ActionO
 		}
 		for i, field := range fields {
 			r.account.input = []string{field.Text}
-			if err := r.on(ctx, field.Target, fill(field.Text)); err != nil {
+			if err := r.on(ctx, field.Target, fillAfterData(field.Text)); err != nil {
 				return fmt.Errorf("field %d, after %d were filled: %w", i, i, err)
 			}
 			r.result.Values, r.result.Value = append(r.result.Values, *cmp.Or(r.result.Value, new(""))), nil
@@ -80,6 +81,20 @@ func vetFill(ctx context.Context, f *snapshot.Field, text string) (string, error
 		return "", fault.BadValue.Errorf(`%s takes "true" or "false"; nothing was changed`, f.Description)
 	}
 	return f.Vet(ctx, text)
+}
+
+// fillAfterData is fill for a form, where an earlier field may have sent for this one's options.
+func fillAfterData(text string) step {
+	return func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
+		err := fill(text)(ctx, r, e, attempt)
+		if !errors.Is(err, fault.BadValue) || len(r.result.Values) == 0 {
+			return err
+		}
+		if waited, _ := r.awaitData(ctx, time.Now().Add(settleLimit)); !waited {
+			return err
+		}
+		return fill(text)(ctx, r, e, attempt)
+	}
 }
 
 func fill(text string) step {

@@ -15,6 +15,8 @@ const (
 	settleLimit = 2 * time.Second
 	// debounceLimit is a little over the commonest delay, 300 ms.
 	debounceLimit = 320 * time.Millisecond
+	// timerLimit is how long a timer gets, if an action has done nothing but set one. Tooltips wait about that long.
+	timerLimit = 600 * time.Millisecond
 	// popupLimit is how long a tab that a page has asked for may take to open. It may have been blocked.
 	popupLimit  = time.Second
 	maxRequests = 10
@@ -58,7 +60,7 @@ func (r *run) settle(ctx context.Context) error {
 			continue
 		}
 		last := t.network.Last()
-		still, err := r.activity.Quiet(ctx, time.Until(deadline))
+		still, err := r.activity.Settle(ctx, time.Until(deadline), r.timerGrace())
 		if err != nil {
 			return err
 		}
@@ -70,6 +72,16 @@ func (r *run) settle(ctx context.Context) error {
 		}
 		return r.awaitEffects(ctx, deadline)
 	}
+}
+
+// timerGrace is zero once the action is known to have had some effect.
+func (r *run) timerGrace() time.Duration {
+	t := r.tab
+	moved := get(t, func() bool { return t.effects.last != r.start.effect || t.addresses != r.start.address })
+	if moved || !r.sent || r.typed || r.result.Value != nil || r.result.Scrolled != nil || len(r.started(r.start.request)) > 0 {
+		return 0
+	}
+	return timerLimit
 }
 
 // trackAfresh follows the main document, if the action has none that it still follows.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
 )
@@ -85,7 +86,7 @@ func (r *run) typeInto(ctx context.Context, f *snapshot.Field, text string, clea
 			err = r.keys(ctx, "Backspace")
 		}
 	}
-	if err = cmp.Or(err, r.sendText(ctx, f, text)); err != nil {
+	if err = cmp.Or(err, r.sendText(ctx, f, typing, text)); err != nil {
 		return err
 	}
 	value, verdict, err := r.readBack(ctx, f, typing)
@@ -108,23 +109,6 @@ func (r *run) typeInto(ctx context.Context, f *snapshot.Field, text string, clea
 		return fault.NotApplied.Errorf("the keys were sent, but %s still holds %q", f.Description, *r.result.Value)
 	default:
 		r.note("the field changed what was typed: see value")
-	}
-	return nil
-}
-
-// sendText types at full speed, except into the boxes of a code, where the page
-// may need a frame to move the focus on.
-func (r *run) sendText(ctx context.Context, f *snapshot.Field, text string) error {
-	if !f.CodeBox {
-		return r.tab.keyboard.Type(ctx, text)
-	}
-	for _, char := range text {
-		if err := r.tab.keyboard.Type(ctx, string(char)); err != nil {
-			return err
-		}
-		if _, err := r.activity.Quiet(ctx, 0); err != nil {
-			return err
-		}
 	}
 	return nil
 }
@@ -179,4 +163,37 @@ func (r *run) insert(ctx context.Context, f *snapshot.Field, typing *snapshot.Ty
 		return fault.NotApplied.Errorf("the text was sent, but %s still holds %q", f.Description, *r.result.Value)
 	}
 	return nil
+}
+
+// maxPaced is how many characters are typed a frame at a time, into a field that needs it. Masks are shorter.
+const maxPaced = 64
+
+// sendText types at full speed, unless the page works on each key: a mask, a field that is
+// written back from a store, or the boxes of a code may need a frame before the next.
+func (r *run) sendText(ctx context.Context, f *snapshot.Field, typing *snapshot.Typing, text string) error {
+	chars, sent, paced := input.Split(text), 0, f.CodeBox
+	send := func(upTo int) error {
+		part := chars[sent:min(upTo, len(chars))]
+		sent += len(part)
+		return r.tab.keyboard.Type(ctx, strings.Join(part, ""))
+	}
+	// Most masks show themselves by the first character, or at their first separator.
+	for _, upTo := range []int{1, 5} {
+		if paced || f.Kind != snapshot.Line || upTo >= len(chars) {
+			break
+		}
+		if err := send(upTo); err != nil {
+			return err
+		}
+		paced, _ = typing.Rewritten(ctx) // a page that has left is found out later
+	}
+	for paced && sent < min(len(chars), maxPaced) {
+		if _, err := r.activity.Quiet(ctx, 0); err != nil {
+			return err
+		}
+		if err := send(sent + 1); err != nil {
+			return err
+		}
+	}
+	return send(len(chars))
 }

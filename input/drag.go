@@ -31,7 +31,15 @@ func (m *Mouse) Drag(ctx context.Context, from Point, to func(context.Context) (
 	if err := m.Down(ctx, from, nil); err != nil {
 		return false, err
 	}
+	return m.Carry(ctx, to)
+}
+
+// Carry is the rest of [Mouse.Drag], for a left button that [Mouse.Down] has pressed.
+func (m *Mouse) Carry(ctx context.Context, to func(context.Context) (Point, error)) (native bool, err error) {
 	d := m.drag
+	if d == nil {
+		return false, fault.BadRequest.Errorf("the left button is not down, so there is nothing to carry")
+	}
 	if err := d.carry(ctx, to); err != nil {
 		_ = d.cancel(ctx) // the first error says more
 		return d.data != nil, err

@@ -121,6 +121,14 @@ func insertion(text string) stroke {
 	return stroke{press: []protocol.Command{{Method: "Input.insertText", Params: protocol.Params{"text": text}}}}
 }
 
+// Split cuts text at the places where typing may pause: never within an emoji or a line break.
+func Split(text string) (parts []string) {
+	for piece := range pieces(text) {
+		parts = append(parts, piece)
+	}
+	return parts
+}
+
 // pieces splits text into single characters that a key sends (true), and the
 // runs between them (false).
 func pieces(text string) iter.Seq2[string, bool] {

@@ -33,7 +33,13 @@ func (a *Activity) Alive() bool {
 	return top.page.documents[top.frameID] == top
 }
 
+// HasSetTimers reports whether the target's document has set a timer since the action began.
+func (a *Activity) HasSetTimers(ctx context.Context) (bool, error) {
+	return ask[bool](ctx, a.docs[0], "hasSetTimers")
+}
+
 // Stir waits until the target's document changes, but no longer than limit.
+// A page that has set no timer has no debounce, and is not waited for.
 func (a *Activity) Stir(ctx context.Context, limit time.Duration) {
 	_ = a.docs[0].call(ctx, nil, "stir", limit.Milliseconds()) // a page that has left has stirred
 }
@@ -41,9 +47,16 @@ func (a *Activity) Stir(ctx context.Context, limit time.Duration) {
 // Quiet waits for two frames in which nothing changes and none of the action's
 // animations runs. If limit comes first, busy says what is still going on.
 func (a *Activity) Quiet(ctx context.Context, limit time.Duration) (busy string, err error) {
+	return a.Settle(ctx, limit, 0)
+}
+
+// Settle is Quiet, but if all that the target's document has done so far is to set
+// a timer, that gets up to grace in which to change the page.
+func (a *Activity) Settle(ctx context.Context, limit, grace time.Duration) (busy string, err error) {
 	waits := make([]func(any) error, len(a.docs))
 	for i, d := range a.docs {
-		waits[i] = d.start(ctx, "quiet", limit.Milliseconds())
+		waits[i] = d.start(ctx, "quiet", limit.Milliseconds(), grace.Milliseconds())
+		grace = 0
 	}
 	for i, wait := range waits {
 		var still string

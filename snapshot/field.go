@@ -144,6 +144,11 @@ func (f *Field) Focus(ctx context.Context, caret Caret) (*Typing, error) {
 	return &Typing{reply.Value, f}, err
 }
 
+// Rewritten reports whether the page has changed the value that a key gave the field.
+func (t *Typing) Rewritten(ctx context.Context) (bool, error) {
+	return ask[bool](ctx, t.field.doc, "wasRewritten")
+}
+
 // End stops guarding the keys, gives the page a frame in which to undo them, and
 // returns the value: that of all the boxes, if the typing went through several.
 // A [Code] editor gives only what is selected.

@@ -30,7 +30,7 @@ func (e *Element) Pane(ctx context.Context, across bool) (*Pane, error) {
 		ID    int  `json:"id"`
 		Frame bool `json:"frame"`
 	}
-	if err := cmp.Or(e.doc.findClosedRoots(ctx), e.doc.call(ctx, &found, "findPane", e.id, across)); err != nil {
+	if err := e.doc.surveyed(ctx, &found, "findPane", e.id, across); err != nil {
 		return nil, err
 	}
 	if !found.Frame {
@@ -119,7 +119,7 @@ func (p *Pane) Leap(ctx context.Context, text string) error {
 	return p.doc.call(ctx, nil, "leapTo", p.id, text)
 }
 
-// Seek brings text into view if the pane shows it. Otherwise it scrolls down as
+// Seek brings text into view if the pane shows it. Otherwise it scrolls on as
 // far as it can without skipping a row, and waits until the next rows are drawn.
 func (p *Pane) Seek(ctx context.Context, text string) (found bool, step Step, err error) {
 	var reply struct {
@@ -157,7 +157,7 @@ func (e *Element) ReadRows(ctx context.Context, rows Rows) ([]Row, Step, error) 
 		Frames []int `json:"frames"`
 	}
 	wanted, _ := protocol.Marshal(rows) // strings only
-	if err := cmp.Or(e.doc.findClosedRoots(ctx), e.doc.call(ctx, &reply, "collectStep", e.id, string(wanted))); err != nil {
+	if err := cmp.Or(e.doc.survey(ctx), e.doc.call(ctx, &reply, "collectStep", e.id, string(wanted))); err != nil {
 		return nil, Step{}, err
 	}
 	for i := range reply.Rows {

@@ -14,13 +14,14 @@ const (
 	hearsPress = 1 << iota
 	hearsHover
 	hearsDrop
+	hearsWheel
 )
 
 var heardTypes = map[string]int{
 	"click": hearsPress, "dblclick": hearsPress, "contextmenu": hearsPress,
 	"mousedown": hearsPress, "mouseup": hearsPress, "pointerdown": hearsPress, "pointerup": hearsPress,
 	"mouseenter": hearsHover, "mouseover": hearsHover, "pointerenter": hearsHover, "pointerover": hearsHover,
-	"drop": hearsDrop,
+	"drop": hearsDrop, "wheel": hearsWheel,
 }
 
 // rootListeners is a count that only a framework's root reaches: it listens for everything.

@@ -1,14 +1,12 @@
 /**
  * Runs a caller's code in the page's world, and writes what it returns as JSON.
  *
- * A page may have replaced JSON.stringify, Object.keys or any array method, or given every array a toJSON, so this
- * gets by on syntax and two methods of a plain object. The reply's first character says what the rest is: "=" a
- * value, "u" undefined, "!" the text of what was thrown.
+ * A page may have replaced any built-in, or given every array a toJSON, so this gets by on syntax, and tells kinds of
+ * object by what they inherit. The reply's first character says what the rest is: "=" a value, "u" undefined, "!" the
+ * text of what was thrown.
  * @param {() => Promise<unknown>} code
  */
 async function evaluate(code) {
-  const { toString: tagOf, hasOwnProperty: owns } = {};
-
   /** @param {string} text */
   function quote(text) {
     let out = '"';
@@ -30,17 +28,22 @@ async function evaluate(code) {
 
   /**
    * @param {any} value
-   * @param {string} tag
-   * @returns {string} words for an object that JSON would write as {}, if it is one
+   * @returns {any} its own enumerable members, in an object that inherits none
    */
-  function describe(value, tag) {
-    if (tag === "[object Error]" || tag === "[object DOMException]") return `${value.name}: ${value.message}`;
-    if (tag === "[object RegExp]") return `/${value.source}/${value.flags}`;
-    if (tag === "[object Window]") return "[Window]";
-    if (tag === "[object Object]" || typeof value.nodeType !== "number") return "";
-    if (value.nodeType !== 1) return `[${value.nodeName} ${value.nodeValue ?? ""}]`;
-    const id = value.getAttribute("id");
-    return `<${value.localName}${id ? ` id="${id}"` : ""}>`;
+  function membersOf(value) {
+    try {
+      return { __proto__: null, ...value };
+    } catch {
+      const members = /** @type {any} */ ({ __proto__: null });
+      for (const key in value) {
+        try {
+          if (!(key in {})) members[key] = value[key];
+        } catch {
+          members[key] = "[a getter that throws]";
+        }
+      }
+      return members;
+    }
   }
 
   /** @typedef {{value: unknown, outer: Chain, depth: number} | null} Chain */
@@ -71,49 +74,67 @@ async function evaluate(code) {
     for (let link = chain; link; link = link.outer) if (link.value === value) return '"[circular]"';
     const inner = { value, outer: chain, depth: (chain?.depth ?? 0) + 1 };
     if (inner.depth > 500) return '"[nested too deeply]"';
-    const tag = tagOf.call(value);
-    const described = describe(value, tag);
-    if (described) return quote(described);
-    if (tag === "[object Date]") return +value - +value === 0 ? quote(value.toISOString()) : "null";
-    if (tag === "[object Number]" || tag === "[object String]" || tag === "[object Boolean]") {
-      return write(value.valueOf(), chain);
-    }
-    const { toJSON } = value;
-    const planted = toJSON === /** @type {any} */ ([]).toJSON || toJSON === /** @type {any} */ ({}).toJSON;
-    if (typeof toJSON === "function" && !planted && !converted) return write(value.toJSON(), chain, true);
-
-    let out = "";
-    const plain = tag === "[object Object]";
-    if (tag === "[object Map]" || tag === "[object Set]") {
-      for (const item of value) out += `${out && ","}${write(item, inner)}`;
-      return `[${out}]`;
-    }
-    if (!plain && typeof value.length === "number" && tag !== "[object Storage]") {
-      for (let i = 0; i < value.length; i++) out += `${i ? "," : ""}${write(value[i], inner)}`;
-      return `[${out}]`;
-    }
-    for (const key in value)
-      if (owns.call(value, key)) out += `${out && ","}${quote(key)}:${member(value, key, inner)}`;
-    return out || plain || tag === "[object Storage]" ? `{${out}}` : quote(tag);
-  }
-
-  /**
-   * @param {any} object
-   * @param {string} key
-   * @param {Chain} chain
-   */
-  function member(object, key, chain) {
     try {
-      return write(object[key], chain);
+      return writeObject(value, inner, converted);
     } catch (error) {
       return quote(`[threw ${thrown(error)}]`);
     }
   }
 
+  /**
+   * @param {any} value
+   * @returns {string} words for an object that JSON would write as {}, if it is one
+   */
+  function describe(value) {
+    if (value.window === value) return "[Window]";
+    if (typeof value.cloneNode === "function" && typeof value.nodeType === "number") {
+      if (value.nodeType !== 1) return `[${value.nodeName} ${value.nodeValue ?? ""}]`;
+      const id = value.getAttribute("id");
+      return `<${value.localName}${id ? ` id="${id}"` : ""}>`;
+    }
+    if (typeof value.exec === "function" && typeof value.flags === "string") return `/${value.source}/${value.flags}`;
+    const error = typeof value.message === "string" && typeof value.name === "string";
+    return error && !("stack" in membersOf(value)) && ("stack" in value || "ABORT_ERR" in value)
+      ? `${value.name}: ${value.message}`
+      : "";
+  }
+
+  /**
+   * @param {any} value
+   * @param {NonNullable<Chain>} chain
+   * @param {boolean} converted whether value came from a toJSON
+   */
+  function writeObject(value, chain, converted) {
+    const described = describe(value);
+    if (described) return quote(described);
+    const anArray = /** @type {any} */ ([]);
+    const anObject = /** @type {any} */ ({});
+    /** @param {string} name */
+    const can = (name) => typeof value[name] === "function" && value[name] !== anObject[name];
+    if (can("toISOString") && can("getTime")) return +value - +value === 0 ? quote(value.toISOString()) : "null";
+    if (can("toJSON") && value.toJSON !== anArray.toJSON && !converted) return write(value.toJSON(), chain.outer, true);
+    const boxed = value.valueOf === (0).valueOf || value.valueOf === "".valueOf || value.valueOf === true.valueOf;
+    if (boxed) return write(value.valueOf(), null);
+    let out = "";
+    if (can("has") && can("clear") && typeof value.size === "number") {
+      for (const item of value) out += `${out && ","}${write(item, chain)}`;
+      return `[${out}]`;
+    }
+    const members = can("every") ? null : membersOf(value);
+    if (typeof value.length === "number" && !can("getItem") && !(members && "length" in members)) {
+      for (let i = 0; i < value.length; i++) out += `${i ? "," : ""}${write(value[i], chain)}`;
+      return `[${out}]`;
+    }
+    const own = members ?? membersOf(value);
+    for (const key in own) out += `${out && ","}${quote(key)}:${write(own[key], chain)}`;
+    const kind = out || can("getItem") ? "" : value[Symbol.toStringTag];
+    return kind ? quote(`[object ${kind}]`) : `{${out}}`;
+  }
+
   /** @param {any} error */
   function thrown(error) {
     if (typeof error === "string") return error;
-    return (error && typeof error === "object" && describe(error, tagOf.call(error))) || write(error, null);
+    return (error && typeof error === "object" && describe(error)) || write(error, null);
   }
 
   try {

@@ -163,3 +163,37 @@ onpointerup = (e) => { if (moves > 2) say(e.target.id); moves = -1 }</script>`)
 		tab.Shows("log", `["bulb","slot"]`)
 	})
 }
+
+func TestClickFindsAPointOnAwkwardTargets(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<style>header,footer{position:fixed;left:300px;right:0;background:red;z-index:1}</style>
+<header style="top:0;height:60vh"></header><footer style="bottom:0;height:20vh"></footer>
+<svg width=200 height=200><circle cx=100 cy=100 r=90 fill=none stroke=red stroke-width=6 role=button aria-label=Ring onclick="say('ring')" /></svg>
+<ul id=list><li>One<li>Two</ul><script>list.addEventListener("click", (e) => say(e.target.textContent))</script>
+<button style="margin:2000px 400px" onclick="say('band')">Between bars</button>`)
+		for _, line := range []string{"Ring", "Two", "Between bars"} {
+			tab.Post("click", on(t, tab, line)).OK()
+		}
+		tab.Shows("log", `["ring","Two","band"]`)
+	})
+}
+
+func TestATargetThatIsPutAwayIsNoRival(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<nav style="position:fixed;left:0;translate:-100%"><button onclick="say('drawer')">OK</button></nav>
+<button onclick="say('page')">OK</button>
+<div style="position:fixed;inset:0;opacity:0;pointer-events:none"><button onclick="say('overlay')">OK</button></div>`)
+		tab.Post("click", `{"name":"OK"}`).OK()
+		tab.Shows("log", `["page"]`)
+	})
+}
+
+func TestDragWaitsOutALongPress(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<div id=card>Card</div><div id=zone style="height:100px">Zone</div><script>let timer, lifted;
+card.onpointerdown = () => timer = setTimeout(() => lifted = true, 80);
+onpointermove = () => clearTimeout(timer); onpointerup = (e) => lifted && say(e.target.id)</script>`)
+		tab.Post("drag", `{"sel":"#card","to":{"sel":"#zone"}}`).OK()
+		tab.Shows("log", `["zone"]`)
+	})
+}

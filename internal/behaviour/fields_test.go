@@ -199,3 +199,17 @@ func TestUploadWithoutFileAccess(t *testing.T) {
 	t.Parallel()
 	testUpload(t, testhost.New(t, testbrowser.Options{NoFileAccess: true}, api))
 }
+
+func TestFieldsThatNeedAMoment(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		cities := replying(h, 200, "<option>-<option>Oslo")
+		tab := page(t, h, `<input aria-label=Stored id=stored><input aria-label=User readonly onfocus="readOnly = false">
+<select aria-label=Country onchange="fetch('`+cities+`').then((r) => r.text()).then((html) => city.innerHTML = html)"><option>-<option>Norway</select>
+<select aria-label=City id=city><option>-<option>Paris</select><script>let store = "";
+stored.oninput = () => { const typed = stored.value; stored.value = store; requestAnimationFrame(() => stored.value = store = typed) }</script>`)
+		tab.Post("type", `{"name":"Stored","text":"hello you"}`).OK(`"value":"hello you"`)
+		tab.Post("type", `{"name":"User","text":"ada"}`).OK(`"value":"ada"`)
+		tab.Post("fill", `{"fields":[{"name":"Country","text":"Norway"},{"name":"City","text":"Oslo"}]}`).OK()
+		tab.Shows("[stored.value, city.value]", `["hello you","Oslo"]`)
+	})
+}

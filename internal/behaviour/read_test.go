@@ -144,3 +144,43 @@ func TestCaptureCoversFramesWorkersAndNavigation(t *testing.T) {
 		tab.Get("console?level=error").OK("in frame").Lacks("in worker")
 	})
 }
+
+func TestEvalNeedsNoBuiltIn(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<script>Object.prototype.planted = 1; Object.prototype.toJSON = Array.prototype.toJSON = () => "forged";
+Object.prototype.toString = Object.prototype.hasOwnProperty = Function.prototype.call = Object.keys = Array.isArray = JSON.stringify = null</script>`)
+		tab.Shows(`{a: [1, {length: 2}], b: new Uint8Array([7]), c: new Error("e"), d: new Number(3), e: new DOMPoint(1).toJSON().x, f: new WeakMap()}`,
+			`{"a":[1,{"length":2}],"b":[7],"c":"Error: e","d":3,"e":1,"f":"[object WeakMap]"}`)
+		tab.Shows(`{a: 1, get b() { throw 2 }}`, `{"a":1,"b":"[a getter that throws]"}`)
+	})
+}
+
+func TestTextIsWhatTheStylesShow(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<style>.out::before{content:"four"} .icon::before{content:"\e001"}</style>
+<div style="display:flex;flex-direction:column-reverse"><div>two</div><div>one</div></div>
+<div style="display:grid"><div style="order:1" class=out></div><div>three<i class=icon></i></div></div>
+<textarea style="-webkit-text-security:disc">hunter2</textarea>`)
+		tab.Get("text").OK("one\ntwo\nthree\nfour").Lacks("hunter2")
+		tab.Get("snapshot").OK(`text "four"`).Lacks("hunter2")
+		tab.Get("html").OK().Lacks("hunter2")
+	})
+}
+
+func TestAWaitDoesNotSeeWhatIsTransparent(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<p id=toast style="opacity:0">Saved</p><p id=spinner>Working</p>`)
+		tab.Post("wait", `{"text":"Saved",`+briefly+`}`).Is(504)
+		run(tab, "toast.style.opacity = 1; spinner.style.opacity = 0")
+		tab.Post("wait", `{"text":"Saved","gone":"#spinner"}`).OK()
+	})
+}
+
+func TestAPageThatNestsTooDeeplyIsRefused(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<body>`+strings.Repeat("<div>", 500)+`<button id=deep>Deep</button>`)
+		tab.Get("snapshot").OK(`button "Deep"`)
+		run(tab, `let el = deep; for (let i = 0; i < 2500; i++) el = el.appendChild(document.createElement("span"))`)
+		tab.Get("snapshot").Is(413, "too deeply")
+	})
+}

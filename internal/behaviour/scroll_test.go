@@ -90,3 +90,27 @@ new IntersectionObserver((seen) => seen.at(-1).isIntersecting && load()).observe
 		wantRows(t, got, "text", "Post %d", 0, 31, "end")
 	})
 }
+
+func TestCollectFollowsAListWhicheverWayItRuns(t *testing.T) {
+	const drawFour = `<div id=rows></div></div><script>const draw = () => rows.innerHTML = [0, 1, 2, 3].map((i) => i + (at() / 50 | 0))
+  .filter((n) => n < 12).map((n) => '<p style="position:absolute;margin:0;width:50px;height:50px;top:0;left:0;' + side + ':' + n * 50 + 'px">n' + n).join("");`
+	for name, html := range map[string]string{
+		"sideways": `<div id=pane style="width:150px;height:90px;overflow-x:auto;position:relative"><div style="width:600px;height:1px"></div>` +
+			drawFour + `var side = "left", at = () => pane.scrollLeft; pane.onscroll = draw; draw()</script>`,
+		"drawn late": `<div id=pane style="height:150px;overflow:auto;position:relative"><div style="height:600px"></div>` +
+			drawFour + `var side = "top", at = () => pane.scrollTop, timer; pane.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 100) }; draw()</script>`,
+		"with its own scroll bar": `<div id=pane style="height:150px;overflow:hidden;position:relative" onwheel="scrollTop += event.deltaY"><div style="height:600px"></div>` +
+			drawFour + `var side = "top", at = () => pane.scrollTop; pane.onscroll = draw; draw()</script>`,
+		"upwards": `<div id=pane style="height:100px;overflow:auto;display:flex;flex-direction:column-reverse"></div><script>let n = 0;
+const more = () => { for (let i = 0; i < 4 && n < 12; i++) pane.insertAdjacentHTML("beforeend", '<p style="flex:none;height:40px">n' + n++) };
+pane.onscroll = () => pane.scrollHeight + pane.scrollTop < 130 && more(); more()</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			once(t, func(t *testing.T, h *testhost.Host) {
+				var got collection
+				page(t, h, html).Post("collect", `{"sel":"p","max":12}`).Decode(&got)
+				wantRows(t, got, "text", "n%d", 0, 12, "max")
+			})
+		})
+	}
+}

@@ -106,3 +106,13 @@ func TestActionsOnOneTabDoNotInterleave(t *testing.T) {
 		tab.Shows(`a.value.match(/(.)\1*/g).map((run) => run.length)`, `[20,20,20]`)
 	})
 }
+
+func TestATimerThatIsAllAnActionStartedIsAwaited(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		next := sameSite(h, "<h1>Arrived</h1>")
+		tab := page(t, h, `<button onmouseenter="setTimeout(() => tip.hidden = false, 100)">Info</button><p id=tip hidden>A tip</p>
+<button onclick="setTimeout(() => location = '`+next+`', 100)">Leave</button>`)
+		wantChanges(t, tab.Post("hover", `{"name":"Info"}`), `+ text "A tip"`)
+		tab.Post("click", `{"name":"Leave"}`).OK(next, "Arrived")
+	})
+}

@@ -24,6 +24,8 @@ let lastCall = 0;
 let actingUntil = 0;
 /** Counts the changes that were not ticks. */
 let changeCount = 0;
+/** The counts as the action began. */
+let atStart = { changes: 0, timers: 0 };
 /** @type {Event | null} */
 let lastInput = null;
 
@@ -129,22 +131,14 @@ function isTicking(el) {
 function beginAction(ms) {
   actingUntil = performance.now() + ms;
   standingAnimations = new WeakSet(document.getAnimations());
+  atStart = { changes: changeCount, timers: pageTimers() };
 }
+
+const hasSetTimers = () => pageTimers() !== atStart.timers;
 
 function endAction() {
   actingUntil = 0;
   endWatch();
-}
-
-/** Resolves at the next frame, or soon in a frame that is out of view and so draws none. */
-function nextFrame() {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, window === window.top ? 250 : 50);
-    requestAnimationFrame(() => {
-      clearTimeout(timer);
-      resolve(undefined);
-    });
-  });
 }
 
 /** A new tab is resized once or twice, as the debugging banner takes its room. */
@@ -171,13 +165,17 @@ function runningAnimation() {
 /**
  * Waits for two frames in which nothing changes and no animation of the action's runs.
  * @param {number} ms the most to wait
+ * @param {number} grace how long to wait for a timer, if that is all that the action has started
  * @returns {Promise<string>} what is still going on, if the time ran out
  */
-async function quiet(ms) {
+async function quiet(ms, grace) {
   const deadline = performance.now() + ms;
   for (let still = 0; still < 2; ) {
     const seen = changeCount;
     await nextFrame();
+    if (still && grace && changeCount === atStart.changes && hasSetTimers()) {
+      await frameWhen(() => seen !== changeCount, grace);
+    }
     const effect = runningAnimation()?.effect;
     still = effect || seen !== changeCount ? 0 : still + 1;
     if (still || performance.now() < deadline) continue;
@@ -193,7 +191,8 @@ async function quiet(ms) {
  * @param {number} ms the most to wait
  */
 async function stir(ms) {
-  const deadline = performance.now() + ms;
   await nextFrame();
-  for (const seen = changeCount; seen === changeCount && performance.now() < deadline; ) await nextFrame();
+  const seen = changeCount;
+  // A frame may leave the waiting to the page around it.
+  if (hasSetTimers() || window !== window.top) await frameWhen(() => seen !== changeCount, ms);
 }

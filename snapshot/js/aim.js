@@ -5,6 +5,8 @@
 
 /** @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ["center", "end", "start", "nearest"];
+/** Fixed bars may leave only a band that is off the middle. These are parts of the viewport's height. */
+const NUDGES = [-0.2, 0.2, -0.35, 0.35];
 const MOVING_PROPERTY = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max|grid)/;
 
 /**
@@ -128,6 +130,20 @@ function labelRects(el) {
   return label ? [...rangeOf(label).getClientRects()] : [];
 }
 
+/**
+ * @param {Element} el
+ * @returns {DOMRect[]} spots on an SVG shape's outline. A line or a ring fills little of its box.
+ */
+function strokeRects(el) {
+  const shape = el instanceof SVGGElement ? el.querySelector("path, line, polyline") : el;
+  const toScreen = shape instanceof SVGGeometryElement && shape.getScreenCTM();
+  if (!toScreen) return [];
+  return [0.5, 0.3, 0.7, 0.1, 0.9].map((part) => {
+    const { x, y } = shape.getPointAtLength(part * shape.getTotalLength()).matrixTransform(toScreen);
+    return new DOMRect(x - 1, y - 1, 2, 2);
+  });
+}
+
 /** @param {Element} el */
 function treeLabel(el) {
   if (attr(el, "role") !== "treeitem") return undefined;
@@ -170,6 +186,7 @@ function ownPoints(el, { phrase, purpose }) {
   for (const lenient of range ? [] : [false, true]) {
     for (const surface of surfaces) rounds.push([rectsOf(surface), (hit) => isOwn(el, hit, lenient)]);
   }
+  rounds.push([strokeRects(el), (hit) => isOwn(el, hit, true)]);
   if (purpose !== "press")
     rounds.push([rectsOf(el), (hit) => holds(el, hit) || (takesKeys(purpose) && isDressing(el, hit))]);
   for (const [rects, accepts] of rounds) {
@@ -211,7 +228,9 @@ function stateObstacle(el, purpose) {
   const labelled = control instanceof HTMLLabelElement ? control.control : null;
   if (isDisabled(labelled ?? control) || closest(el, (outer) => attr(outer, "aria-disabled") === "true"))
     return "is disabled";
-  return purpose === "keys" && isReadOnly(el) ? "is read-only" : "";
+  // Login forms keep autofill away with a field that is read-only until it gets the focus.
+  const opensAtFocus = matches(el, "[onfocus*=readonly i]:not(:focus)");
+  return purpose === "keys" && isReadOnly(el) && !opensAtFocus ? "is read-only" : "";
 }
 
 /** @param {Element} el */
@@ -251,14 +270,23 @@ function aim(id, aiming) {
 
   let { points, cover } = aiming.scroll ? { points: [], cover: null } : ownPoints(el, aiming);
   if (points.length) return { points };
-  const scrolled = aiming.attempt < 2 * ALIGNMENTS.length;
-  if (scrolled) {
-    const block = ALIGNMENTS[aiming.attempt % ALIGNMENTS.length];
-    const scrolling = surface instanceof HTMLAreaElement ? imageOf(surface) : surface;
-    scrolling?.scrollIntoView({ block, inline: aiming.attempt ? block : "nearest", behavior: "instant" });
-  }
+  const scrolled = aiming.attempt < 2 * ALIGNMENTS.length + NUDGES.length;
+  if (scrolled) bringIntoView((surface instanceof HTMLAreaElement && imageOf(surface)) || surface, aiming.attempt);
   ({ points, cover } = ownPoints(el, aiming));
   return points.length ? { points, scrolled } : refuse(coverText(el, cover));
+}
+
+/**
+ * @param {Element} el
+ * @param {number} attempt each tries another place
+ */
+function bringIntoView(el, attempt) {
+  const nudge = NUDGES[attempt - ALIGNMENTS.length];
+  const block = nudge ? "center" : ALIGNMENTS[attempt % ALIGNMENTS.length];
+  el.scrollIntoView({ block, inline: attempt ? block : "nearest", behavior: "instant" });
+  if (!nudge) return;
+  const pane = closest(parentOf(el), (outer) => isScrollBox(outer) && scrollsDown(outer)) ?? windowPane();
+  pane.scrollBy({ top: nudge * pane.clientHeight, behavior: "instant" });
 }
 
 /**

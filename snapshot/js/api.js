@@ -16,6 +16,8 @@ const hasLeft = () => left || document !== bornIn || (pierce !== null && !chrome
 
 let token = "";
 
+const TOO_DEEP = "the page nests its elements too deeply to be read; eval still reaches them";
+
 /**
  * An extension's world outlives a debugger session. Going on with the script that is there keeps the page's refs.
  * @param {string} fresh a name for this run of the script
@@ -31,19 +33,20 @@ function start(fresh, earlier) {
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
-  ...inspectMethods,
-  ...partMethods,
   addClosedRoots,
   addListening,
   aim: takeAim,
   aimThrough,
   arrive,
   awaitHandled,
+  awaitSubmit,
   awaitVerdict,
   beginAction,
+  checkPoint,
   collectStep,
   controlsInView,
   describeInRow,
+  describePart,
   dropStaged,
   elementBox,
   endAction,
@@ -53,13 +56,21 @@ const methods = {
   findOption,
   findPane,
   findTargets,
+  focusedId,
   focusField,
   frameMatrix,
   giveStaged,
+  hasSetTimers,
+  highlight,
+  inspect,
   leapTo,
+  listParts,
+  locate,
+  nextFrame,
   outline,
   paneState,
   paste,
+  prose,
   query,
   quiet,
   readTyped,
@@ -68,6 +79,7 @@ const methods = {
   scrollPane,
   seekStep,
   selectOptions,
+  setFocus,
   setListeners,
   setValue,
   shows,
@@ -77,11 +89,15 @@ const methods = {
   stagePart,
   steadyViewport,
   stir,
+  submitForm,
+  vetForm,
   vetValue,
   visibleText,
+  wasRewritten,
   watchDrop,
+  watchInput,
   watchStrayPress,
-  nextFrame,
+  watchTap,
   about: () => ({ token, pierces: pierce !== null }),
   heldRefs: pruneIds,
   location: () => ({ url: location.href, title: document.title, readyState: document.readyState }),
@@ -105,6 +121,7 @@ function call(method, ...args) {
   const reply = (value) => `{"next":${nextId}}\n${typeof value === "string" ? value : JSON.stringify(value ?? null)}`;
   /** @param {unknown} error */
   const refuse = (error) => {
+    if (error instanceof RangeError) error = new Refusal("too_large", TOO_DEEP);
     if (!(error instanceof Refusal)) throw error;
     return `${JSON.stringify({ next: nextId, kind: error.kind, message: error.message })}\n`;
   };

@@ -31,6 +31,14 @@ function rowsOf({ sel, role }, root) {
   return { rows: rows.filter(isVisible), frames };
 }
 
+/** @param {Element[]} rows */
+function paneOfRows(rows) {
+  const last = /** @type {Element} */ (rows.at(-1));
+  const [first, final] = [boxOf(rows[0]), boxOf(last)];
+  const abreast = first.left !== final.left && first.top < final.bottom && final.top < first.bottom;
+  return closest(parentOf(last), (el) => isScrollBox(el) && (abreast || scrollsDown(el))) ?? windowPane();
+}
+
 /**
  * Reads the rows that are there, in the order shown, then scrolls on.
  * @param {number} id the element to look in, or 0
@@ -43,7 +51,9 @@ async function collectStep(id, json) {
   const { rows, frames } = rowsOf(wanted, rootOf(id));
   if (!rows.length) return { rows: [], frames };
   const boxes = new Map(rows.map((row) => [row, boxOf(row)]));
-  const topOf = (/** @type {Element} */ row) => /** @type {DOMRect} */ (boxes.get(row)).top;
+  const pane = paneOfRows(rows);
+  const course = courseOf(pane);
+  const startOf = (/** @type {Element} */ row) => spanOf(/** @type {DOMRect} */ (boxes.get(row)), course).start;
   // Recycled rows are in no order in the document.
   if (
     rows.some(
@@ -51,11 +61,9 @@ async function collectStep(id, json) {
         getComputedStyle(row).position === "absolute" || getComputedStyle(parentOf(row) ?? row).position === "absolute",
     )
   ) {
-    rows.sort((a, b) => topOf(a) - topOf(b));
+    rows.sort((a, b) => startOf(a) - startOf(b));
   }
-  const last = /** @type {Element} */ (rows.at(-1));
-  const pane = closest(parentOf(last), (el) => isScrollBox(el) && scrollsDown(el)) ?? windowPane();
-  const origin = paneBox(pane).top - pane.scrollTop;
+  const origin = spanOf(paneBox(pane), course).start - progressOf(pane, course);
   const read = rows.map((row) => {
     const text = textOf(row);
     const fields = Object.entries(wanted.fields ?? {}).map(([name, field]) => [name, readField(row, field)]);
@@ -63,7 +71,7 @@ async function collectStep(id, json) {
     return {
       id: idOf(row),
       place,
-      offset: Math.round(topOf(row) - origin),
+      offset: Math.round(startOf(row) - origin),
       text,
       item: fields.length ? Object.fromEntries(fields) : { text },
     };
@@ -75,7 +83,7 @@ async function collectStep(id, json) {
   return {
     rows: read,
     moved,
-    size: pane.scrollHeight,
+    size: pane.scrollHeight + pane.scrollWidth,
     loading: !moved && isLoading(pane === windowPane() ? document.documentElement : pane),
   };
 }

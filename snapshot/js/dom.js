@@ -268,6 +268,29 @@ function areaRects(area) {
 /** @param {Element} el */
 const isVisible = (el) => isShown(el) && rectsOf(el).length > 0;
 
+/**
+ * Whether el is where a person looks, but wholly transparent. Out of view it may be waiting to fade in.
+ * @param {Element} el
+ */
+function isFadedOut(el) {
+  const opaque = Element.prototype.checkVisibility.call(el, { opacityProperty: true });
+  return !opaque && inViewport(boxOf(el));
+}
+
+/**
+ * Whether el is parked where no scrolling leads, as a shut drawer is.
+ * @param {Element} el
+ */
+function isParked(el) {
+  return !inViewport(boxOf(el)) && closest(el, isFixedOutside) !== null;
+}
+
+/** @param {Element} el */
+function isFixedOutside(el) {
+  const box = boxOf(el);
+  return box.height > 0 && box.width > 0 && !inViewport(box) && getComputedStyle(el).position === "fixed";
+}
+
 /** @param {Node} node */
 function rangeOf(node) {
   const range = new Range();

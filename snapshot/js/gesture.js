@@ -57,7 +57,7 @@ function startWatch(types, hear, conclude) {
   };
   const prolong = () => {
     clearTimeout(timer);
-    timer = setTimeout(end, WATCH_LIMIT_MS);
+    timer = later(end, WATCH_LIMIT_MS);
   };
   /** @param {Event} event */
   const listener = (event) => {
@@ -277,42 +277,3 @@ function watchDrop(id) {
  */
 const isUnder = (el, { clientX: x, clientY: y }) =>
   rectsOf(el).some((r) => r.left <= x && x <= r.right && r.top <= y && y <= r.bottom);
-
-/**
- * Watches keys go to the focused element, and stops those that would go elsewhere.
- * @param {boolean} follow whether the focus may go anywhere, as it does after Tab
- */
-function watchKeys(follow) {
-  let field = focusedElement();
-  let count = 0;
-  startWatch(
-    ["keydown", "keypress", "beforeinput", "input", "keyup"],
-    (/** @type {KeyboardEvent} */ event, verdict, decide) => {
-      if (event.type === "keyup" || event.type === "input") return;
-      const now = focusedElement();
-      if (!verdict.problem && now !== field && !follow) {
-        if (field && now && isSiblingField(field, now)) typedInto.push(now);
-        else
-          verdict.problem = `the page moved the focus to ${now && now !== document.body ? describe(now) : "nothing"} after ${count} keys`;
-        field = now;
-      }
-      if (verdict.problem) return swallow(event);
-      verdict.received = true;
-      if (event.type === "keydown" && event.key !== "Shift") count++;
-      if (follow && !/^(Shift|Control|Alt|Meta)$/.test(event.key)) decide();
-    },
-  );
-}
-
-/**
- * Whether two inputs are boxes of one code, between which the page moves the focus as they fill.
- * @param {Element} a
- * @param {Element} b
- */
-function isSiblingField(a, b) {
-  if (!(a instanceof HTMLInputElement && b instanceof HTMLInputElement) || a.type !== b.type || !a.value) return false;
-  const cousins =
-    a.parentElement?.parentElement === b.parentElement?.parentElement && a.maxLength > 0 && b.maxLength > 0;
-  const short = a.value.length <= 6 && (a.maxLength < 0 ? a.value.length === 1 : a.value.length >= a.maxLength);
-  return short && (a.parentElement === b.parentElement || cousins);
-}

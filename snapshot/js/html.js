@@ -16,12 +16,16 @@ function sourceHTML(id) {
   eachElement(root, (el, tag, shadow) => {
     if (shadow) shadowRoots.push(shadow);
     // React and others copy what is typed into the value attribute.
-    if (tag === "input" && attr(el, "value") && isSecret(el)) secrets.push(el);
+    if (((tag === "input" && attr(el, "value")) || tag === "textarea") && isSecret(el)) secrets.push(el);
   });
+  if (secrets[0] === root) return maskedHTML(root);
   let html = Element.prototype.getHTML.call(root, { shadowRoots });
-  for (const el of secrets) html = html.replaceAll(el.outerHTML, () => startTag(el));
+  for (const el of secrets) html = html.replaceAll(el.outerHTML, () => maskedHTML(el));
   return startTag(root) + (VOID_TAGS.has(tagOf(root)) ? "" : `${html}</${tagOf(root)}>`);
 }
+
+/** @param {Element} el a field that holds a secret */
+const maskedHTML = (el) => startTag(el) + (tagOf(el) === "textarea" ? `${MASK}</textarea>` : "");
 
 /** @param {string} text */
 const escapeHTML = (text) => printable(text).replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`);

@@ -1,4 +1,4 @@
-// What one element holds, and the methods that Go calls for the wider catalogue.
+// What one element holds.
 
 const EDITABLE_KINDS = setOf("line text rich code picker select combobox slider");
 
@@ -34,17 +34,3 @@ function inspect(id, styles) {
  */
 const heldValue = (el) =>
   el instanceof HTMLSelectElement ? [...el.selectedOptions].map(({ value }) => value).join(", ") : shownValue(el);
-
-const inspectMethods = {
-  awaitSubmit,
-  checkPoint,
-  focusedId,
-  highlight,
-  inspect,
-  locate,
-  setFocus,
-  submitForm,
-  vetForm,
-  watchInput,
-  watchTap,
-};

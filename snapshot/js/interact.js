@@ -118,8 +118,8 @@ function awaitSubmit(id) {
   const options = { capture: true, signal: AbortSignal.timeout(WATCH_LIMIT_MS) };
   return new Promise((resolve) => {
     root.addEventListener("submit", () => resolve(true), options);
-    addEventListener("click", () => setTimeout(resolve, 0, false), options);
-    setTimeout(resolve, WATCH_LIMIT_MS, false);
+    addEventListener("click", () => later(() => resolve(false), 0), options);
+    later(() => resolve(false), WATCH_LIMIT_MS);
   });
 }
 

@@ -152,6 +152,14 @@ function sameBox(outer, inner) {
 }
 
 /**
+ * A list that listens on behalf of its rows leaves each its own line, and so its own ref.
+ * @param {Item} item
+ * @param {string} sign
+ */
+const listensForRows = ({ kids }, sign) =>
+  sign !== "draggable" && kids.filter(({ role }) => role === "listitem" || role === "row").length > 1;
+
+/**
  * @param {Item} item
  * @param {string} sign
  */
@@ -159,7 +167,7 @@ function closeLively(item, sign) {
   const word = sign === "listening" ? "clickable" : sign;
   item.control = true;
   if (item.role === "row") closeRow(item);
-  else if (item.kids.every(isPlain) && item.kids.length <= 3 && !item.name) {
+  else if (item.kids.every(isPlain) && item.kids.length <= 3 && !item.name && !listensForRows(item, sign)) {
     const name = wordsOf(item.kids);
     if (name.length <= MAX_NAME) {
       for (const kid of item.kids) item.flags |= kid.flags & TICKING;

@@ -3,6 +3,7 @@
 const HEARS_PRESS = 1;
 const HEARS_HOVER = 2;
 const HEARS_DROP = 4;
+const HEARS_WHEEL = 8;
 
 /** @type {Map<number, WeakRef<Node>>} */
 let listeningNodes = new Map();
@@ -29,3 +30,6 @@ function setListeners(heard) {
 
 /** @param {Element} el */
 const hears = (el) => hearing.get(el) ?? 0;
+
+/** @param {Element} el */
+const hearsWheel = (el) => (hears(el) & HEARS_WHEEL) !== 0;

@@ -180,3 +180,14 @@ function generatedText(el, pseudo) {
     .join("");
   return isInline(style.display) && !tokens.includes("/") ? text : ` ${text} `;
 }
+
+/**
+ * The words that a style sheet puts into an element which has nothing of its own. An icon font's glyph is none.
+ * @param {Element} el
+ * @param {string} tag
+ */
+function drawnText(el, tag) {
+  if (OPAQUE_TAGS.has(tag) || !(el instanceof HTMLElement)) return "";
+  const text = generatedText(el, "::before") + generatedText(el, "::after");
+  return hasWord(text) ? text : "";
+}

@@ -1,5 +1,8 @@
 // Options of native selects and ARIA listboxes.
 
+/** How long a select that has only its placeholder is given to get its options. */
+const FILLING_MS = 2000;
+
 /**
  * A value wins over a label, and a label in its own letter case over one in another.
  * @template {Element} T
@@ -36,13 +39,15 @@ async function selectOptions(id, values) {
   /** @param {string} why */
   const refusal = (why) => new Refusal("bad_value", `${name} ${why}; nothing was changed`);
   if (!el.multiple && values.length !== 1) throw refusal("takes exactly one value");
+  const hasAll = () => values.every((value) => pickOption([...el.options], value).option);
+  await frameWhen(() => el.options.length > 1 || hasAll(), FILLING_MS);
   const options = [...el.options];
   const chosen = values.map((value) => {
     const { option, known } = pickOption(
       options.filter((candidate) => !candidate.hidden),
       value,
     );
-    if (!option) throw refusal(`has no option ${quote(cut(value, 60))}; it has ${known}`);
+    if (!option) throw refusal(`has no option ${quote(cut(value, 60))}; it has ${known || "none"}`);
     if (isDisabled(option)) throw refusal(`has the option ${quote(option.label)} disabled`);
     return option;
   });

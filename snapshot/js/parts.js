@@ -109,5 +109,3 @@ function prose() {
   const skip = (el) => (tagOf(el) === "input" || tagOf(el) === "textarea") && kindOf(el) !== "";
   return { origin: self.origin, text: textOf(document.documentElement, { skip }), frames: select(":not(*)").frames };
 }
-
-const partMethods = { describePart, listParts, prose };

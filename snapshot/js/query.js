@@ -116,9 +116,11 @@ function shows({ sel, text, either }) {
   if (either && !(sel && isPlainlyCSS(either))) text = either;
   const { found, frames } = select(sel || ":not(*)");
   // What a caller has typed must not pass for the page's answer to it.
-  const skip = (/** @type {Element} */ el) => matches(el, "textarea, input:read-write");
-  const shown =
-    found.some(isVisible) || (text && folded(textOf(document.documentElement, { skip })).includes(folded(text)));
+  const skip = (/** @type {Element} */ el) =>
+    matches(el, "textarea, input:read-write") || (getComputedStyle(el).opacity === "0" && isFadedOut(el));
+  // A transparent field is worked through what is drawn beneath it.
+  const seen = (/** @type {Element} */ el) => isVisible(el) && (matches(el, FIELDS) || !isFadedOut(el));
+  const shown = found.some(seen) || (text && folded(textOf(document.documentElement, { skip })).includes(folded(text)));
   return { shown: Boolean(shown), frames };
 }
 

@@ -1,4 +1,4 @@
-// Scrolling: which box moves, and how far it can go without skipping anything.
+// Scrolling: which box moves, and where it is.
 
 /**
  * @param {Element} el
@@ -11,13 +11,20 @@ function isScrollBox(el, style = getComputedStyle(el)) {
   return scrollsDown(el, style) || scrollsAcross(el, style);
 }
 
+/**
+ * A box that draws its own scroll bars hides its overflow, and listens for the wheel.
+ * @param {Element} el
+ * @param {string} overflow
+ */
+const letsScroll = (el, overflow) => /auto|scroll/.test(overflow) || (overflow === "hidden" && hearsWheel(el));
+
 /** @param {Element} el */
 const scrollsDown = (el, style = getComputedStyle(el)) =>
-  /auto|scroll/.test(style.overflowY) && el.scrollHeight > el.clientHeight + 1;
+  letsScroll(el, style.overflowY) && el.scrollHeight > el.clientHeight + 1;
 
 /** @param {Element} el */
 const scrollsAcross = (el, style = getComputedStyle(el)) =>
-  /auto|scroll/.test(style.overflowX) && el.scrollWidth > el.clientWidth + 1;
+  letsScroll(el, style.overflowX) && el.scrollWidth > el.clientWidth + 1;
 
 const windowPane = () => document.scrollingElement ?? document.documentElement;
 
@@ -105,45 +112,6 @@ async function scrollPane(id, [left, top]) {
   paneById(id).scrollTo({ left, top, behavior: "instant" });
   await nextFrame();
   return paneState(id);
-}
-
-/**
- * Scrolls down past what has been read: a screenful, or as far as rows are drawn without a gap.
- * @param {Element} pane
- * @param {DOMRect[]} read
- * @returns {boolean} whether it moved
- */
-function stepPane(pane, read) {
-  const view = paneBox(pane);
-  let reach = view.top + view.height * 0.8;
-  let edge = view.top;
-  for (const rect of read.filter(({ bottom }) => bottom > view.top).sort((a, b) => a.top - b.top)) {
-    if (rect.top > Math.max(edge, reach) + view.height / 4) break;
-    edge = Math.max(edge, rect.bottom);
-    reach = Math.max(reach, rect.top - view.height / 5); // a sticky header may hide what is at the very top
-  }
-  const before = pane.scrollTop;
-  pane.scrollBy({ top: reach - view.top, behavior: "instant" });
-  return Math.abs(pane.scrollTop - before) >= 1;
-}
-
-/** Waits until a list has drawn the rows that a scroll asked for. */
-async function drawn() {
-  await nextFrame(); // the scroll event
-  for (let frames = 0, seen = -1; seen !== changeCount && frames < 10; frames++) {
-    seen = changeCount;
-    await nextFrame();
-  }
-}
-
-/**
- * Whether the page says that more is on its way.
- * @param {Element} root
- */
-function isLoading(root) {
-  const signs =
-    "[aria-busy=true], [role=progressbar], progress, [class*=spinner i], [class*=loading i], [class*=skeleton i]";
-  return select(signs, root).found.some(isVisible) || /\bloading\b/i.test(textOf(root).slice(-300));
 }
 
 /** @param {number} id */

@@ -13,7 +13,7 @@ const secretFields = new WeakSet();
  * @param {Element} el
  */
 function isSecret(el) {
-  if (!(el instanceof HTMLInputElement)) return false;
+  if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
   const masked = getComputedStyle(el).getPropertyValue("-webkit-text-security");
   if (el.type === "password" || /password/.test(el.autocomplete) || (masked && masked !== "none")) secretFields.add(el);
   return secretFields.has(el);

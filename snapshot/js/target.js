@@ -15,7 +15,7 @@ const RANK_NAME = 1;
 const RANK_LOOSE_NAME = 2;
 const RANK_TEXT = 3;
 const RANK_PHRASE = 4;
-/** Added for a match that a modal has shut off. */
+/** Added for a match that a modal has shut off, or that the page has put away. */
 const RANK_INERT = 10;
 /** Added for a match that is not rendered. */
 const RANK_HIDDEN = 20;
@@ -27,12 +27,22 @@ function findTargets(wanted) {
   const modal =
     candidates.length > 1 ? [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(isShown) : null;
   for (const candidate of candidates) {
-    if ((modal && !holds(modal, candidate.el)) || matches(candidate.el, "[inert], [inert] *"))
-      candidate.rank += RANK_INERT;
+    const { el } = candidate;
+    const shutOff = (modal && !holds(modal, el)) || matches(el, "[inert], [inert] *");
+    if (shutOff || (candidates.length > 1 && isPutAway(el))) candidate.rank += RANK_INERT;
   }
   const rank = candidates.reduce((best, candidate) => Math.min(best, candidate.rank), 99);
   const best = candidates.filter((candidate) => candidate.rank === rank);
   return { rank, frames, similar, matches: best.map(({ el, phrase }) => ({ id: idOf(el), phrase })) };
+}
+
+/**
+ * Whether el is in a shut drawer, or in an overlay that has faded out. A row's buttons that hovering shows are not.
+ * @param {Element} el
+ */
+function isPutAway(el) {
+  if (isParked(el)) return true;
+  return getComputedStyle(el).pointerEvents === "none" && isFadedOut(el) && !hoverHostOf(el);
 }
 
 /** @param {Wanted} wanted */

@@ -70,13 +70,33 @@ function textOf(root, { skip, frames, editor, onText } = {}) {
     if (OPAQUE_TAGS.has(tag) && !editor && style.visibility === "visible") write(opaqueText(el, tag, frames));
     const outer = parentStyle;
     parentStyle = style;
-    eachShownChild(el, tag, visit);
+    if (/flex|grid/.test(display)) for (const child of childrenAsLaidOut(el, tag, style)) visit(child);
+    else eachShownChild(el, tag, visit);
+    if (frames && !firstChildOf(el) && style.visibility === "visible") write(squeeze(drawnText(el, tag)));
     parentStyle = outer;
     owe(edge);
   }
 
   if (root) visit(root);
   return text;
+}
+
+/** @param {CSSStyleDeclaration} style */
+const isReversed = (style) => style.display.endsWith("flex") && style.flexDirection.endsWith("reverse");
+
+/**
+ * @param {Element} el a flex or grid container
+ * @param {string} tag
+ * @param {CSSStyleDeclaration} style
+ */
+function childrenAsLaidOut(el, tag, style) {
+  /** @type {{node: Node, order: number}[]} */
+  const children = [];
+  eachShownChild(el, tag, (node) => {
+    children.push({ node, order: node instanceof Element ? Number(getComputedStyle(node).order) : 0 });
+  });
+  const nodes = children.sort((a, b) => a.order - b.order).map(({ node }) => node);
+  return isReversed(style) ? nodes.reverse() : nodes;
 }
 
 /** @param {string} text */

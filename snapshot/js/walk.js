@@ -106,8 +106,11 @@ function walk(root, { keep, ticks } = {}) {
   function visit(node) {
     const type = typeOf(node);
     if (type === ELEMENT) return visitElement(/** @type {Element} */ (node));
-    if (type !== TEXT || !visible || muted) return;
-    const { data } = /** @type {Text} */ (node);
+    if (type === TEXT && visible && !muted) addText(/** @type {Text} */ (node).data);
+  }
+
+  /** @param {string} data */
+  function addText(data) {
     if (!text) {
       if (!preformatted && !data.trim()) return;
       textHolder = parent;
@@ -182,10 +185,11 @@ function walk(root, { keep, ticks } = {}) {
     const labelled = tag === "label" && shown ? /** @type {HTMLLabelElement} */ (el).control : null;
     if (labelled) visitLabel(el, labelled);
     const sign = labelled || !shown ? "" : signOfLife(el, hints, pointer && !outerPointer ? cursor : "");
-    const scrolls = overflow !== "visible" && overflow !== "hidden" && isScrollBox(el, style);
+    const scrolls = overflow !== "visible" && (overflow !== "hidden" || hearsWheel(el)) && isScrollBox(el, style);
     const item = shown ? openItem(el, tag, hints, sign, scrolls || el === keep, stamp) : null;
     if (item) visitItem(item, tag, sign, scrolls);
-    else eachShownChild(el, tag, visit);
+    else if (firstChildOf(el) || shadowOf(el, tag) || tag === "slot") eachShownChild(el, tag, visit);
+    else if (shown && !muted) addText(drawnText(el, tag));
 
     if (block || ticksNow) flush(block);
     else if (!inline && text) text += " ";

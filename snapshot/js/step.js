@@ -1,0 +1,87 @@
+// Stepping along a list without skipping a row.
+
+/** How long a virtual list may take to draw what a step has brought into view. */
+const DRAW_MS = 500;
+
+/** @typedef {{side: "top" | "left", sign: number}} Course the way that a list runs on */
+
+/** @type {WeakMap<Element, {at: number, barren?: number}>} a pane's last step, and where a wait for rows was in vain */
+const lastSteps = new WeakMap();
+
+/**
+ * A carousel runs sideways, and a chat's history upwards.
+ * @param {Element} pane
+ * @returns {Course}
+ */
+function courseOf(pane) {
+  if (pane === windowPane()) return { side: "top", sign: 1 };
+  const style = getComputedStyle(pane);
+  if (!scrollsDown(pane, style)) return { side: "left", sign: style.direction === "rtl" ? -1 : 1 };
+  return { side: "top", sign: isReversed(style) && style.flexDirection.startsWith("column") ? -1 : 1 };
+}
+
+/**
+ * @param {DOMRect} rect
+ * @param {Course} course
+ */
+function spanOf(rect, { side, sign }) {
+  const [from, to] = side === "top" ? [rect.top, rect.bottom] : [rect.left, rect.right];
+  return sign > 0 ? { start: from, end: to } : { start: -to, end: -from };
+}
+
+/**
+ * How far a pane has come along its course.
+ * @param {Element} pane
+ * @param {Course} course
+ */
+const progressOf = (pane, { side, sign }) => sign * (side === "top" ? pane.scrollTop : pane.scrollLeft);
+
+/**
+ * Scrolls on past what has been read: a screenful, or as far as rows are drawn without a gap.
+ * @param {Element} pane
+ * @param {DOMRect[]} read
+ * @returns {boolean} whether it moved, or is waiting for rows in order to
+ */
+function stepPane(pane, read) {
+  const course = courseOf(pane);
+  const view = spanOf(paneBox(pane), course);
+  const size = view.end - view.start;
+  const spans = read.map((rect) => spanOf(rect, course)).sort((a, b) => a.start - b.start);
+  let reach = view.start + size * 0.8;
+  let edge = view.start;
+  for (const { start, end } of spans) {
+    if (start > Math.max(edge, reach) + size / 4) break;
+    edge = Math.max(edge, end);
+    reach = Math.max(reach, start - size / 5); // a sticky header may hide what is at the very start
+  }
+  const before = progressOf(pane, course);
+  const last = lastSteps.get(pane);
+  if (last && spans.length && edge < reach) {
+    const frontier = Math.round(spans[spans.length - 1].end + before);
+    if (last.barren !== frontier && performance.now() - last.at < DRAW_MS) return true;
+    last.barren = frontier;
+  }
+  pane.scrollBy({ [course.side]: course.sign * (reach - view.start), behavior: "instant" });
+  const moved = Math.abs(progressOf(pane, course) - before) >= 1;
+  if (moved) lastSteps.set(pane, { ...last, at: performance.now() });
+  return moved;
+}
+
+/** Waits until a list has drawn the rows that a scroll asked for. */
+async function drawn() {
+  await nextFrame(); // the scroll event
+  for (let frames = 0, seen = -1; seen !== changeCount && frames < 10; frames++) {
+    seen = changeCount;
+    await nextFrame();
+  }
+}
+
+/**
+ * Whether the page says that more is on its way.
+ * @param {Element} root
+ */
+function isLoading(root) {
+  const signs =
+    "[aria-busy=true], [role=progressbar], progress, [class*=spinner i], [class*=loading i], [class*=skeleton i]";
+  return select(signs, root).found.some(isVisible) || /\bloading\b/i.test(textOf(root).slice(-300));
+}

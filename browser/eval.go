@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -94,7 +95,7 @@ func (in realm) evaluate(ctx context.Context, body string) (*Evaluation, error) 
 	case reply.Exception != nil:
 		return nil, fault.ScriptError.Errorf("%w: %s", errSyntax, budget.Clip(reply.Exception.Thrown.Description, 1000))
 	}
-	switch text := cmp.Or(reply.Result.Value, "u"); text[0] {
+	switch text := quoteMarked(cmp.Or(reply.Result.Value, "u")); text[0] {
 	case '=':
 		if json.Valid([]byte(text[1:])) {
 			return &Evaluation{Value: json.RawMessage(text[1:])}, nil
@@ -103,4 +104,14 @@ func (in realm) evaluate(ctx context.Context, body string) (*Evaluation, error) 
 		return nil, fault.ScriptError.Errorf("the code threw %s", budget.Clip(text[1:], 4000))
 	}
 	return &Evaluation{Value: json.RawMessage("null"), Undefined: true}, nil
+}
+
+// quoteMarked writes as JSON the strings that evaluate.js has left between two marks.
+func quoteMarked(text string) string {
+	parts := strings.Split(text, "\x01")
+	for i := 1; i < len(parts); i += 2 {
+		quoted, _ := protocol.Marshal(parts[i]) // any string encodes
+		parts[i] = string(quoted)
+	}
+	return strings.Join(parts, "")
 }

@@ -3,23 +3,27 @@ package input_test
 import (
 	"context"
 	"fmt"
-	"log"
-
-	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	var tab cdp.Session // a *browser.Tab, or a chromedp target
+	tab, done := testtab.Open(`<input style="width:200px;height:40px">`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	defer done()
 
-	if err := input.NewMouse(tab).Click(ctx, input.Point{X: 120, Y: 40}, nil); err != nil {
-		log.Fatal(err)
+	err := input.NewMouse(tab).Click(ctx, input.Point{X: 120, Y: 30}, nil)
+	if err == nil {
+		err = input.NewKeyboard(tab).Type(ctx, "walk the dog")
 	}
-	if err := input.NewKeyboard(tab).Type(ctx, "walk the dog"); err != nil {
-		log.Fatal(err)
+	if err != nil {
+		fmt.Println(err)
+		return
 	}
+	shown, _ := tab.Text(ctx, nil)
+	fmt.Println(shown)
+	// Output: walk the dog
 }
 
 func ExampleParseChord() {

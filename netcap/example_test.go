@@ -3,15 +3,16 @@ package netcap_test
 import (
 	"context"
 	"fmt"
+	"path"
 
-	"github.com/chromedp/cdproto/cdp"
-
+	"github.com/espai/espai/internal/testtab"
 	"github.com/espai/espai/netcap"
 )
 
 func Example() {
 	ctx := context.Background()
-	var tab cdp.Session // a chromedp target, say
+	tab, done := testtab.Open(`<p>Hello`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	defer done()
 
 	log := netcap.New(nil)
 	defer log.Close()
@@ -22,13 +23,12 @@ func Example() {
 	}
 	defer stop()
 
-	// Use the page, and then read the first row of its last reply.
-	detail, err := log.Get(ctx, log.Last(), &netcap.DetailOptions{Path: "/items/0"})
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	fmt.Printf("%s %s\n", detail.URL, detail.Value)
+	started := log.Changed()
+	_, _ = tab.Eval(ctx, `await fetch("/cart", {method: "POST"})`)
+	<-started
+	request := log.Since(0)[0]
+	fmt.Println(request.Method, path.Base(request.URL))
+	// Output: POST cart
 }
 
 func ExampleParseWindow() {

@@ -78,6 +78,7 @@ for need in "$@"; do
     [ "$(uname)" = Linux ] || continue
     have Xvfb || lack xvfb "Xvfb (the package is xvfb or xorg-x11-server-Xvfb)"
     have xdotool || lack xdotool "xdotool"
+    have openbox || lack openbox "Openbox"
     ;;
   race) [ "$(uname)" != Linux ] || have "$(go env CC)" || lack "gcc libc6-dev" "gcc, for Go's race detector" ;;
   linters)

@@ -2,35 +2,38 @@ package snapshot_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"strings"
 
-	"github.com/chromedp/cdproto/cdp"
-
+	"github.com/espai/espai/internal/testtab"
 	"github.com/espai/espai/snapshot"
 )
 
-// session is any cdp.Session on a tab, such as a chromedp target.
-var session cdp.Session
-
 func Example() {
 	ctx := context.Background()
-	page := snapshot.New(session, nil)
+	tab, done := testtab.Open(`<button>Save</button><div role=dialog aria-label=Cookies style="position:fixed;inset:0"></div>`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	defer done()
+
+	page := snapshot.New(tab, nil)
 	outline, err := page.Outline(ctx, nil)
 	if err != nil {
+		fmt.Println(err)
 		return
 	}
-	fmt.Print(outline)
+	_, lines, _ := strings.Cut(outline, "\n") // past the title and the address
+	fmt.Print(lines)
 
 	button, err := page.Resolve(ctx, snapshot.Named("button", "Save"))
 	if err != nil {
+		fmt.Println(err)
 		return
 	}
-	point, _, err := button.Aim(ctx, snapshot.Press, 0)
-	if errors.Is(err, snapshot.ErrNotActionable) {
-		fmt.Println(err) // [7] button "Save" is covered by [9] dialog "Cookies"
-	}
-	fmt.Println(point)
+	_, _, err = button.Aim(ctx, snapshot.Press, 0)
+	fmt.Println(err)
+	// Output:
+	// [1] button "Save"
+	// [2] dialog "Cookies"
+	// [1] button "Save" is covered by [2] dialog "Cookies"
 }
 
 func ExampleTarget() {

@@ -134,3 +134,11 @@ func (l *Log) account(e *entry) {
 		l.dropped++
 	}
 }
+
+// Clear drops every line. Ids go on counting.
+func (l *Log) Clear() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.entries, l.bytes = nil, 0
+	clear(l.known)
+}

@@ -4,14 +4,14 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/chromedp/cdproto/cdp"
-
 	"github.com/espai/espai/browser/console"
+	"github.com/espai/espai/internal/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	var tab cdp.Session // a chromedp target, say
+	tab, done := testtab.Open(`<script>console.error("%d left", 0, {cart: []})</script>`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	defer done()
 
 	log := console.New()
 	stop, err := log.Watch(ctx, tab)
@@ -21,13 +21,15 @@ func Example() {
 	}
 	defer stop()
 
-	// Use the page, and then see what went wrong.
-	listing, err := log.List(ctx, &console.Query{Level: "error"})
+	// Lines arrive a moment after Watch has returned.
+	listing := &console.Listing{}
+	for err == nil && len(listing.Items) == 0 {
+		listing, err = log.List(ctx, &console.Query{Level: "error"})
+	}
 	if err != nil {
 		fmt.Println(err)
 		return
 	}
-	for _, line := range listing.Items {
-		fmt.Println(line.Source, line.Text)
-	}
+	fmt.Println(listing.Items[0].Text)
+	// Output: 0 left {cart: []}
 }

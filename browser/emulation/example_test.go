@@ -2,19 +2,28 @@ package emulation_test
 
 import (
 	"context"
-	"log"
-
-	"github.com/chromedp/cdproto/cdp"
+	"fmt"
 
 	"github.com/espai/espai/browser/emulation"
+	"github.com/espai/espai/internal/testtab"
 )
 
 func Example() {
-	var tab cdp.Session // a *browser.Tab, or a chromedp target
 	ctx := context.Background()
+	tab, done := testtab.Open(`<p>Hello`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	defer done()
 
-	phone := emulation.Settings{Device: "iphone", Locale: "de-DE", ColorScheme: "dark"}
-	if err := emulation.Apply(ctx, tab, emulation.Settings{}, phone); err != nil {
-		log.Fatal(err)
+	german := emulation.Settings{Locale: "de-DE", ColorScheme: "dark"}
+	err := emulation.Apply(ctx, tab, emulation.Settings{}, german)
+	if err != nil {
+		fmt.Println(err)
+		return
 	}
+	price, err := tab.Eval(ctx, "return (1234.5).toLocaleString()")
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Printf("%s\n", price.Value)
+	// Output: "1.234,5"
 }

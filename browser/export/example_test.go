@@ -2,23 +2,22 @@ package export_test
 
 import (
 	"context"
-	"log"
-	"os"
-
-	"github.com/chromedp/cdproto/cdp"
+	"fmt"
 
 	"github.com/espai/espai/browser/export"
+	"github.com/espai/espai/internal/testtab"
 )
 
 func Example() {
-	var tab cdp.Session // a *browser.Tab, or a chromedp target
 	ctx := context.Background()
+	tab, done := testtab.Open(`<h1>Invoice</h1>`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	defer done()
 
 	pdf, err := export.PDF(ctx, tab, &export.PDFOptions{Paper: "letter", Background: true})
-	if err == nil {
-		err = os.WriteFile("page.pdf", pdf, 0o600)
-	}
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
+	fmt.Printf("%.4s\n", pdf)
+	// Output: %PDF
 }

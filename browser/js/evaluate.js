@@ -7,8 +7,14 @@
  * @param {() => Promise<unknown>} code
  */
 async function evaluate(code) {
-  /** @param {string} text */
+  /**
+   * Building a long string by characters takes many times its size, so Go quotes what it can tell the ends of.
+   * @param {string} text
+   */
   function quote(text) {
+    let mark = 0;
+    while (mark < text.length && text[mark] !== "\x01") mark++;
+    if (mark === text.length && mark > 64) return `\x01${text}\x01`;
     let out = '"';
     for (let i = 0; i < text.length; i++) {
       const c = text[i];

@@ -3,22 +3,23 @@ package storage_test
 import (
 	"context"
 	"fmt"
-	"log"
-
-	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/espai/espai/browser/storage"
+	"github.com/espai/espai/internal/testtab"
 )
 
 func Example() {
-	var tab cdp.Session // a *browser.Tab, or a chromedp target
 	ctx := context.Background()
+	tab, done := testtab.Open(`<script>document.cookie = "theme=dark"</script>`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	defer done()
 
-	cookies, err := storage.Cookies(ctx, tab, "https://example.com")
+	cookies, err := storage.Cookies(ctx, tab, "http://127.0.0.1")
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	for _, cookie := range cookies {
-		fmt.Println(cookie.Name, cookie.Domain)
+		fmt.Println(cookie.Name, cookie.Value)
 	}
+	// Output: theme dark
 }

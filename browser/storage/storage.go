@@ -28,6 +28,8 @@ var (
 	ErrBadValue error = fault.BadValue
 	// ErrNotApplied means that the browser did not keep what it was given.
 	ErrNotApplied error = fault.NotApplied
+	// ErrTooLarge means a state past MaxStateBytes.
+	ErrTooLarge error = fault.TooLarge
 	// ErrElsewhere means that the session's page is not on the origin. Nothing was changed.
 	ErrElsewhere = fault.BadValue.Errorf("the tab is not on that origin")
 )

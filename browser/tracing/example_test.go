@@ -1,28 +1,30 @@
 package tracing_test
 
 import (
+	"bytes"
 	"context"
-	"log"
-	"os"
-
-	"github.com/chromedp/cdproto/cdp"
+	"fmt"
 
 	"github.com/espai/espai/browser/tracing"
+	"github.com/espai/espai/internal/testtab"
 )
 
 func Example() {
-	var tab cdp.Session // a *browser.Tab, or a chromedp target
 	ctx := context.Background()
+	tab, done := testtab.Open(`<p>Hello`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	defer done()
 
-	if err := tracing.Start(ctx, tab); err != nil {
-		log.Fatal(err)
-	}
-	// Use the page here.
-	trace, err := tracing.Stop(ctx, tab)
-	if err == nil {
-		err = os.WriteFile("trace.json", trace.JSON, 0o600)
-	}
+	err := tracing.Start(ctx, tab, "blink.user_timing")
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
+	_, _ = tab.Eval(ctx, `performance.mark("checkout")`)
+	trace, err := tracing.Stop(ctx, tab)
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(bytes.Contains(trace.JSON, []byte("checkout")))
+	// Output: true
 }

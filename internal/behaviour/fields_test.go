@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
+	"github.com/espai/espai/snapshot"
 )
 
 func TestTypeSendsRealKeysAtTheEnd(t *testing.T) {
@@ -197,7 +199,16 @@ func TestUpload(t *testing.T) { behave(t, testUpload) }
 
 func TestUploadWithoutFileAccess(t *testing.T) {
 	t.Parallel()
-	testUpload(t, testhost.New(t, testbrowser.Options{NoFileAccess: true}, api))
+	h := testhost.New(t, testbrowser.Options{NoFileAccess: true}, api)
+	testUpload(t, h)
+
+	huge := filepath.Join(t.TempDir(), "huge")
+	if err := errors.Join(os.WriteFile(huge, nil, 0o600), os.Truncate(huge, snapshot.MaxCopiedBytes+1)); err != nil {
+		t.Fatal(err)
+	}
+	tab := page(t, h, `<input type=file id=scan>`)
+	tab.Post("upload", map[string]any{"sel": "#scan", "files": huge}).Is(413, "Allow access to file URLs")
+	tab.Shows("scan.files.length", `0`)
 }
 
 func TestFieldsThatNeedAMoment(t *testing.T) {

@@ -23,8 +23,9 @@ func TestEval(t *testing.T) {
 			`[new Date(0), new URL("http://a/")]`:  `["1970-01-01T00:00:00.000Z","http://a/"]`,
 			`[2n ** 70n, NaN, undefined, /a/g, p]`: `["1180591620717411303424n","NaN","[undefined]","/a/g","<p id=\"p\">"]`,
 			`[new Map([[1, 2]]), new Set("ab"), new TypeError("t"), function f() {}]`: `[[[1,2]],["a","b"],"TypeError: t","[function f]"]`,
-			`((a) => a.self = a)({n: 1})`:    `{"n":1,"self":"[circular]"}`,
-			`"x".repeat(3e6).length // note`: `3000000`,
+			`((a) => a.self = a)({n: 1})`:                 `{"n":1,"self":"[circular]"}`,
+			`["\n\x01", "\"\n"].map((s) => s.repeat(40))`: `["` + strings.Repeat(`\n\u0001`, 40) + `","` + strings.Repeat(`\"\n`, 40) + `"]`,
+			`"x".repeat(3e6).length // note`:              `3000000`,
 		} {
 			tab.Shows(expression, want)
 		}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/espai/espai/internal/installed"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
@@ -217,14 +218,15 @@ func closedDuringCall(t *testing.T, w world) {
 	w.othersWork(t)
 }
 
-// The browser is headless because a display with no window manager minimises nothing.
 func TestMinimisedWindow(t *testing.T) {
-	w := newWorld(t, testbrowser.Options{})
+	w := newWorld(t, testbrowser.Options{Headed: true, Managed: true})
 	state := func(window string) (state string) {
 		must(t, w.Chrome.InWorker(testbrowser.Context(t), "chrome.windows.getAll().then(([w]) => "+window+").then((w) => w.state)", &state))
 		return state
 	}
 	state("chrome.windows.update(w.id, {state: 'minimized'})")
+	must(t, installed.Until(testbrowser.Context(t), "the window to be minimised", func() bool { return state("w") == "minimized" }))
+	w.othersWork(t)
 	tab := w.Page(t, counter+`<input aria-label=Name>`)
 	works(tab)
 	tab.Post("type", args{"name": "Name", "text": "unseen"}).OK(`"value":"unseen"`)

@@ -22,24 +22,39 @@ const (
 func (b *Browser) startDisplay() error {
 	// With -terminate it exits by itself 10 s after its last client, should the tests be killed.
 	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp", "-terminate", "10") //nolint:noctx // Close ends it
-	out, err := cmd.StdoutPipe()
+	number, err := b.startHelper(cmd)
 	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("a headed browser needs Xvfb (Debian's xvfb): %w", err)
+	}
+	b.display = ":" + number
+	return nil
+}
+
+func (b *Browser) startWindowManager() error {
+	cmd := exec.Command("openbox", "--sm-disable", "--startup", "echo ready") //nolint:noctx // Close ends it
+	cmd.Env = append(append(os.Environ(), Env(b.Home)...), "DISPLAY="+b.display)
+	if _, err := b.startHelper(cmd); err != nil {
+		return fmt.Errorf("a managed window needs Openbox (Debian's openbox): %w", err)
+	}
+	return nil
+}
+
+// startHelper starts a program that ends with the browser, and returns the line that it writes once it is ready.
+func (b *Browser) startHelper(cmd *exec.Cmd) (string, error) {
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return "", err
 	}
 	b.cleanup = append(b.cleanup, func() error {
 		_ = cmd.Process.Signal(os.Interrupt) // it may have exited
 		_ = cmd.Wait()                       // its status says only that it was interrupted
 		return nil
 	})
-	number, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		return fmt.Errorf("read Xvfb's display: %w", err)
-	}
-	b.display = ":" + strings.TrimSpace(number)
-	return nil
+	line, err := bufio.NewReader(out).ReadString('\n')
+	return strings.TrimSpace(line), err
 }
 
 // Display returns a headed browser's X display, such as ":1".

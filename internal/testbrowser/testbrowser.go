@@ -39,6 +39,7 @@ const (
 type Options struct {
 	Via          Via
 	Headed       bool     // on an Xvfb display of its own
+	Managed      bool     // and under a window manager, without which no window can be minimised
 	NoFileAccess bool     // turn off the extension's "Allow access to file URLs"
 	DebugPort    bool     // also listen on a port: see [Browser.Endpoint]
 	Extensions   []string // folders of other extensions to load beside espai's
@@ -169,6 +170,11 @@ func (b *Browser) prepare() (err error) {
 	}
 	if b.opts.Headed {
 		if err := b.startDisplay(); err != nil {
+			return err
+		}
+	}
+	if b.opts.Managed {
+		if err := b.startWindowManager(); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,35 @@
+package netcap_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/espai/espai/netcap"
+)
+
+func TestARoutePastItsLimitsIsRefused(t *testing.T) {
+	router := netcap.NewRouter()
+	defer router.Close()
+	if _, err := router.Add(netcap.Route{Action: netcap.Block, URL: strings.Repeat("x", 2001)}); !errors.Is(err, netcap.ErrBadRequest) {
+		t.Errorf("a long pattern: %v", err)
+	}
+	long := map[string]string{"x": strings.Repeat("x", 32<<10)}
+	if _, err := router.Add(netcap.Route{Action: netcap.Mock, URL: "x", Headers: long}); !errors.Is(err, netcap.ErrTooLarge) {
+		t.Errorf("long headers: %v", err)
+	}
+}
+
+func TestBodiesPastTheirLimitsAreLeftWithTheBrowser(t *testing.T) {
+	log, s := netcap.New(nil), source{}
+	defer log.Close()
+	log.Observe(s, "Network.requestWillBeSent", fmt.Appendf(nil,
+		`{"requestId":"1","loaderId":"L","type":"XHR","request":{"method":"POST","url":"http://a/","hasPostData":true,"headers":{"Content-Length":"%d"}}}`, 4<<20+1))
+	log.Observe(s, "Network.responseReceived", []byte(`{"requestId":"1","response":{"status":200}}`))
+	log.Observe(s, "Network.dataReceived", fmt.Appendf(nil, `{"requestId":"1","dataLength":%d}`, netcap.MaxHARBodies+1))
+	log.Observe(s, "Network.loadingFinished", []byte(`{"requestId":"1"}`))
+	archive, err := log.HAR(t.Context(), &netcap.HAROptions{Bodies: true})
+	must(t, err)
+	has(t, string(archive), "an archive holds 32 MiB", "bodies past 4194304 are not read")
+}

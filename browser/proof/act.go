@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,12 +14,13 @@ import (
 )
 
 func (r *runner) actAll(ctx context.Context) {
+	baselineStep := r.baselineStep()
 	for i, a := range r.spec.Act {
 		start := time.Now()
 		acted := Acted{Op: a.Op, Skipped: r.args.skips(a)}
 		var err error
 		if !acted.Skipped {
-			acted.ReadValue, err = r.act(ctx, a)
+			acted.ReadValue, err = r.act(ctx, a, i == baselineStep)
 		}
 		if acted.OK, acted.DurationMS = err == nil, since(start); err != nil {
 			acted.Error = err.Error()
@@ -31,7 +33,7 @@ func (r *runner) actAll(ctx context.Context) {
 }
 
 // act finds the action's element, judges what it found, and acts on that very one.
-func (r *runner) act(ctx context.Context, a Action) (read *string, err error) {
+func (r *runner) act(ctx context.Context, a Action, tally bool) (read *string, err error) {
 	a.Target = r.args.element(a.Target)
 	var part snapshot.Part
 	err = until(ctx, time.Now().Add(r.Patience), func() (err error) {
@@ -51,8 +53,11 @@ func (r *runner) act(ctx context.Context, a Action) (read *string, err error) {
 		}
 		return &text, nil
 	}
-	if err := r.permit(a, part); err != nil {
+	if err := r.permit(ctx, a, part); err != nil {
 		return nil, err
+	}
+	if tally { // only now, since the page may have been loading
+		r.baseline = r.tally(ctx)
 	}
 	result, err := r.perform(ctx, a, part)
 	switch {
@@ -64,21 +69,28 @@ func (r *runner) act(ctx context.Context, a Action) (read *string, err error) {
 	case result.Closed:
 		return nil, nil
 	}
+	r.pageStatus = cmp.Or(result.Status, r.pageStatus)
 	_, err = r.location(ctx)
 	return nil, err
 }
 
 // permit checks the risk, and where the action leads, on the element that was found.
-func (r *runner) permit(a Action, part snapshot.Part) error {
+func (r *runner) permit(ctx context.Context, a Action, part snapshot.Part) (err error) {
 	if part.Secret {
 		r.hidden.add(r.args.text(a.Value))
 		for _, key := range keysIn(a.Value) {
 			r.hidden.add(r.args[key])
 		}
 	}
-	if a.isHighOn(part) {
+	var m markup
+	if a.Op == "click" {
+		if m, err = r.markupOf(ctx, part); err != nil {
+			return err
+		}
+	}
+	if why := a.harmOn(part, m); why != "" {
 		if r.evidence.Risk = High; !r.Confirm {
-			return fmt.Errorf("%s turned out to be %s %q, a high risk, so %w", a.Target, part.Role, strings.TrimSpace(part.Pressed+" "+part.Text), ErrUnconfirmed)
+			return fmt.Errorf("the element found for %s %s. That is a high risk, so %w", a.Target, why, ErrUnconfirmed)
 		}
 	}
 	goes := a.Op == "submit" || a.Op == "click" && (part.Submits || part.Role == "link" || part.Form == 0)
@@ -112,9 +124,7 @@ func (r *runner) read(ctx context.Context, part snapshot.Part, as, attr string) 
 		text, err := r.tab.Text(ctx, &snapshot.ReadOptions{Within: part.Ref, Max: -1})
 		return strings.TrimSpace(text), err
 	}
-	details, err := browser.Read(ctx, r.tab, func(ctx context.Context, page *snapshot.Page) (*snapshot.Details, error) {
-		return page.Inspect(ctx, snapshot.Ref(part.Ref))
-	})
+	details, err := r.inspect(ctx, part.Ref)
 	if err != nil {
 		return "", err
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"regexp"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,20 +16,7 @@ const (
 	maxArgumentBytes = 1 << 20
 	// maxExpanded bounds a spec's texts with their arguments in them, since one may be taken many times.
 	maxExpanded = 8 << 20
-	mask        = "••••"
 )
-
-var secretWords = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|(\b|_)(pwd?|pass|pin|otp|token|api_?key|cvv|cvc)(\b|_)`)
-
-// isSecret reports whether an argument is known for a password before its field is found.
-func (s *Spec) isSecret(key string) bool {
-	if p := s.InputSchema.Properties[key]; secretWords.MatchString(key) || p != nil && (p.Format == "password" || p.WriteOnly) {
-		return true
-	}
-	return slices.ContainsFunc(s.Act, func(a Action) bool {
-		return a.Op == "fill" && slices.Contains(keysIn(a.Value), key) && secretWords.MatchString(a.Target.Name)
-	})
-}
 
 // bind checks arguments against the schema, adds its defaults, and tells hidden of the secret ones.
 func (s *Spec) bind(args map[string]any, hidden *secrets) (values, error) {
@@ -52,6 +39,9 @@ func (s *Spec) bind(args map[string]any, hidden *secrets) (values, error) {
 	maps.Copy(all, given)
 	bound := values{}
 	for key, value := range all {
+		if n, ok := value.(float64); ok && math.Abs(n) >= 1<<53 {
+			return nil, fault.BadRequest.Errorf("the argument %s is a number of 2^53 or more, which loses digits: make it a string; nothing was done", quote(key))
+		}
 		bound[key] = asText(value)
 		if _, isFlag := value.(bool); !isFlag && s.InputSchema.Properties[key] != nil && s.isSecret(key) {
 			hidden.add(bound[key])
@@ -61,6 +51,9 @@ func (s *Spec) bind(args map[string]any, hidden *secrets) (values, error) {
 		if a.Op == "fill" && secretWords.MatchString(a.Target.Name) && !placeholder.MatchString(a.Value) {
 			hidden.add(a.Value) // another runner's spec may hold one
 		}
+	}
+	if hidden.full() {
+		return nil, fault.TooLarge.Errorf("the secret arguments are over %d lines or %d characters; nothing was done", maxPieces, maxPieces*pieceRunes)
 	}
 	if cause := cmp.Or(s.misfit(all), s.unusable(bound)); cause != "" {
 		return nil, fault.BadRequest.Errorf("%s; nothing was done", budget.Clip(hidden.hide(cause), 500))
@@ -129,33 +122,3 @@ func (v values) skips(a Action) bool {
 }
 
 func quote(text string) string { return `"` + clip(text) + `"` }
-
-// secrets are texts that must not leave.
-type secrets struct {
-	texts   []string
-	pattern *regexp.Regexp
-}
-
-func (s *secrets) add(text string) {
-	const enough = 1000 // of a longer one, the start is hidden
-	text = strings.ToValidUTF8(strings.TrimSpace(text[:min(len(text), enough)]), "")
-	if text == "" || slices.Contains(s.texts, text) {
-		return
-	}
-	s.texts = append(s.texts, text)
-	slices.SortFunc(s.texts, func(a, b string) int { return len(b) - len(a) })
-	patterns := make([]string, len(s.texts))
-	for i, text := range s.texts {
-		patterns[i] = spellings(text)
-	}
-	s.pattern = regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
-}
-
-func (s *secrets) hide(text string) string {
-	if s.pattern == nil {
-		return text
-	}
-	return s.pattern.ReplaceAllLiteralString(text, mask)
-}
-
-func (s *secrets) in(text string) bool { return s.pattern != nil && s.pattern.MatchString(text) }

@@ -133,11 +133,11 @@ func folded(text string) string {
 func (r *runner) urlMatches(ctx context.Context, template string) (string, error) {
 	pattern, err := r.args.pattern(template)
 	if err != nil {
-		return "", unjudgeable("espai reads patterns as RE2, which has no look-around and no back-references")
+		return "", unjudgeable("espai reads patterns as RE2, which has no look-around and no back-references, and takes no very long argument")
 	}
 	address, err := r.location(ctx)
 	if err == nil && !pattern.MatchString(address) {
-		err = fault.NoMatch.Errorf("the address %s does not match %s", address, template)
+		err = fault.NoMatch.Errorf("the address %s does not match %s", withoutAccess(address), template)
 	}
-	return address, err
+	return withoutAccess(address), err
 }

@@ -58,7 +58,9 @@ func (r *Recorder) draft(name, description string) *draft {
 	last := d.Act[len(d.Act)-1]
 	d.Name = cmp.Or(name, snakeCase(last.Target.Name, "recorded"))
 	d.Description = cmp.Or(d.hidden.hide(description), fmt.Sprintf("%d recorded steps, ending in %s on %s.", len(d.Act), last.Op, last.Target))
-	d.Risk = RiskOf(d.Spec)
+	if d.Risk = RiskOf(d.Spec); slices.ContainsFunc(r.steps, func(s recorded) bool { return s.harmOn(s.field, markup{}) != "" }) {
+		d.Risk = High
+	}
 	return d
 }
 
@@ -73,14 +75,14 @@ func (d *draft) parameter(step recorded) string {
 	return placeholder
 }
 
-// withArguments puts placeholders where a text repeats a value as whole words.
+// withArguments puts placeholders where a text repeats a value as whole words, in any letter case.
 func (d *draft) withArguments(text string, evenKnown bool) string {
 	var out strings.Builder
 	for at, inWord := 0, false; at < len(text); {
 		i := slices.IndexFunc(d.echoes, func(e echo) bool {
-			rest, starts := strings.CutPrefix(text[at:], e.value)
-			next, _ := utf8.DecodeRuneInString(rest)
-			return starts && !inWord && !isWordChar(next) && len(e.value) >= shortestEcho && (evenKnown || !e.known)
+			end := min(at+len(e.value), len(text))
+			next, _ := utf8.DecodeRuneInString(text[end:])
+			return strings.EqualFold(text[at:end], e.value) && !inWord && !isWordChar(next) && len(e.value) >= shortestEcho && (evenKnown || !e.known)
 		})
 		if i >= 0 {
 			out.WriteString(d.echoes[i].placeholder)
@@ -94,26 +96,44 @@ func (d *draft) withArguments(text string, evenKnown bool) string {
 	return out.String()
 }
 
-// assert adds the address if it has changed, and the most telling texts that are new since the first of befores to lack any.
-func (d *draft) assert(address, text string, befores ...string) {
+// assert adds the address if it has changed, and the most telling texts that are new since the last
+// step or, failing that, since the first. It returns what those do not prove.
+func (d *draft) assert(address, text, first, last string) (caveat string) {
 	pattern := pathPattern(address, d.argumentIn)
-	if pattern != pathPattern(d.Target.URL, nil) && !d.hidden.in(pattern) {
+	if pattern != pathPattern(d.Target.URL, d.argumentIn) && !d.hidden.in(pattern) {
 		d.Assert = append(d.Assert, Assertion{Kind: "urlMatches", Pattern: pattern})
 	}
-	for _, before := range befores {
-		if texts := d.newTexts(text, before); len(texts) > 0 {
-			for _, value := range texts {
-				d.Assert = append(d.Assert, Assertion{Kind: "textPresent", Value: value})
-			}
-			return
-		}
+	texts := d.newTexts(text, last)
+	if d.NewSince = lastStep; len(texts) == 0 {
+		d.NewSince = firstStep
+		texts, caveat = d.newTexts(text, first), "the last step showed no new text, so the assertions may hold though it does nothing"
 	}
+	for _, value := range texts {
+		d.Assert = append(d.Assert, Assertion{Kind: "textPresent", Value: value})
+	}
+	if len(d.Assert) == 0 {
+		d.NewSince = ""
+		return "the page shows nothing new, so the spec asserts nothing"
+	}
+	return caveat
+}
+
+func (d *draft) withValues(text string) string {
+	for _, e := range d.echoes {
+		text = strings.ReplaceAll(text, e.placeholder, e.value)
+	}
+	return text
 }
 
 func (d *draft) argumentIn(segment string) string {
 	segment, _ = url.PathUnescape(segment)
 	if i := slices.IndexFunc(d.echoes, func(e echo) bool { return e.value == segment && segment != "" }); i >= 0 {
 		return d.echoes[i].placeholder
+	}
+	// A slug that the site has made of a value, or of the user's address.
+	words := wordsOf(segment)
+	if strings.Contains(segment, "@") || len(words) > 0 && slices.ContainsFunc(d.echoes, func(e echo) bool { return slices.Equal(wordsOf(e.value), words) }) {
+		return anySegment
 	}
 	return ""
 }
@@ -122,9 +142,9 @@ var outcomeWords = regexp.MustCompile(`(?i)\b(thank|success|welcome|saved|added|
 
 func (d *draft) newTexts(text, before string) (texts []string) {
 	const mostLines = 500
-	before = folded(before)
+	before, now := folded(before), folded(text)
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\t' })
-	old := func(text string) bool { return strings.Contains(before, folded(text)) }
+	old := func(part string) bool { return strings.Count(now, folded(part)) <= strings.Count(before, folded(part)) }
 	for _, line := range lines[:min(len(lines), mostLines)] {
 		line = strings.Join(strings.Fields(line), " ")
 		if len(line) > 5*maxAsserted || old(line) || d.hidden.in(line) || strings.Contains(line, mask) || strings.Contains(line, "{{") {
@@ -132,7 +152,7 @@ func (d *draft) newTexts(text, before string) (texts []string) {
 		}
 		// What would have held before the steps proves nothing.
 		steady := d.steadyPart(d.withArguments(line, true))
-		if steady != "" && !old(steady) && !slices.Contains(texts, steady) {
+		if steady != "" && !old(d.withValues(steady)) && !slices.Contains(texts, steady) {
 			texts = append(texts, steady)
 		}
 	}
@@ -154,14 +174,14 @@ func (d *draft) newTexts(text, before string) (texts []string) {
 }
 
 // steadyPart returns the best run of words that another run will show too: one without
-// numbers, which are ids, dates and counts, and without values too short to be sure of.
+// numbers, which are ids, dates and counts, without mail addresses, and without values too short to be sure of.
 func (d *draft) steadyPart(line string) (best string) {
 	score := func(text string) int { return len(text) + maxAsserted*len(keysIn(text)) }
 	run := ""
 	for word := range strings.FieldsSeq(line) {
 		bare := strings.TrimFunc(placeholder.ReplaceAllString(word, ""), unicode.IsPunct)
-		given := bare != "" && slices.ContainsFunc(d.echoes, func(e echo) bool { return e.value == bare })
-		if given || strings.ContainsFunc(bare, unicode.IsDigit) || len(run)+len(word) > maxAsserted {
+		given := bare != "" && slices.ContainsFunc(d.echoes, func(e echo) bool { return strings.EqualFold(e.value, bare) })
+		if given || strings.Contains(bare, "@") || strings.ContainsFunc(bare, unicode.IsDigit) || len(run)+len(word) > maxAsserted {
 			run = ""
 			continue
 		}

@@ -140,3 +140,9 @@ func (e Element) anyOne() Element {
 	}
 	return e
 }
+
+func (r *runner) inspect(ctx context.Context, ref int) (*snapshot.Details, error) {
+	return browser.Read(ctx, r.tab, func(ctx context.Context, page *snapshot.Page) (*snapshot.Details, error) {
+		return page.Inspect(ctx, snapshot.Ref(ref))
+	})
+}

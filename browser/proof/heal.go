@@ -86,7 +86,7 @@ type healer struct {
 	*runner
 	patch    Patch
 	unbound  error     // why the arguments would not do for a run
-	pressed  bool      // one of them by heal, with a click
+	pressed  bool      // heal has done a click
 	done     int       // the steps before this one have been done
 	deadline time.Time // for the present page to show its elements
 	print    string    // the target's fingerprint now
@@ -203,7 +203,7 @@ func (h *healer) catchUp(ctx context.Context, to int) error {
 		if a.Op == "read" || h.args.skips(a) {
 			continue
 		}
-		if _, err := h.act(ctx, a); errors.Is(err, ErrUnconfirmed) {
+		if _, err := h.act(ctx, a, false); errors.Is(err, ErrUnconfirmed) {
 			return unjudgeable(fmt.Sprintf("act[%d] is a high risk, which heal never does", h.done) + later)
 		} else if err != nil {
 			return unresolved(fmt.Sprintf("it could not be reached, since act[%d] failed: %v", h.done, err))

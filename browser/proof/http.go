@@ -33,7 +33,9 @@ type response struct {
 	id     int // in the tab's log, if it is the page's own
 }
 
-func (r response) String() string { return fmt.Sprintf("%s answered %d", r.url, r.status) }
+func (r response) String() string {
+	return fmt.Sprintf("%s answered %d", withoutAccess(r.url), r.status)
+}
 
 // has reports a status other than the wanted one or, if that is zero, an error's.
 func (r response) has(status int) error {
@@ -72,15 +74,19 @@ func (r *runner) observeHTTP(ctx context.Context, o Observation) (string, error)
 	return got.String(), nil
 }
 
-// ownResponses are the documents and data that the page has had from the spec's sites, oldest first.
-func (r *runner) ownResponses() (own []response) {
+// ownRequests are those for documents and data that the spec's sites have answered, oldest first.
+func (r *runner) ownRequests() []netcap.Request {
 	if r.responses.log == nil {
 		return nil
 	}
-	for _, q := range r.responses.log.Since(r.responses.after) {
-		if q.Status != 0 && (q.Type == "document" || q.Type == "fetch" || q.Type == "xhr") && r.sites.check(q.URL) == nil {
-			own = append(own, response{url: q.URL, status: q.Status, id: q.ID})
-		}
+	return only(r.responses.log.Since(r.responses.after), func(q netcap.Request) bool {
+		return q.Status != 0 && (q.Type == "document" || q.Type == "fetch" || q.Type == "xhr") && r.sites.check(q.URL) == nil
+	})
+}
+
+func (r *runner) ownResponses() (own []response) {
+	for _, q := range r.ownRequests() {
+		own = append(own, response{url: q.URL, status: q.Status, id: q.ID})
 	}
 	return own
 }
@@ -130,7 +136,7 @@ func (r *responses) duration(ctx context.Context, got response) (float64, error)
 	}
 	data, err := r.log.HAR(ctx, &netcap.HAROptions{Since: got.id - 1})
 	if err != nil || json.Unmarshal(data, &archive) != nil || len(archive.Log.Entries) == 0 || archive.Log.Entries[0].Time <= 0 {
-		return 0, unjudgeable("the browser did not say how long " + got.url + " took")
+		return 0, unjudgeable("the browser did not say how long " + withoutAccess(got.url) + " took")
 	}
 	return archive.Log.Entries[0].Time, nil
 }

@@ -3,7 +3,9 @@ package proof_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -95,6 +97,8 @@ func TestRiskOf(t *testing.T) {
 		"read Delete": proof.Low, "fill Delete": proof.Medium, "click Save": proof.Medium, "submit Search": proof.High,
 		"click PAY now": proof.High, "click Payments": proof.Medium, "click Undelete": proof.Medium, "click re-send": proof.High,
 		"click De\u00adlete": proof.High, "click Ｂｕｙ": proof.High,
+		"click Konto LÖSCHEN": proof.High, "click Ta bort": proof.High, "click アカウントを削除する": proof.High, "click Удалить": proof.High,
+		"click 🗑️": proof.High, "click Διαγραφή": proof.High, "click Speichern": proof.Medium, "click 検索": proof.Medium, "click Silver": proof.Medium,
 	} {
 		op, name, _ := strings.Cut(action, " ")
 		spec := &proof.Spec{Risk: proof.Low, Act: []proof.Action{{Op: op, Target: proof.Element{Role: "button", Name: name}}}}
@@ -125,6 +129,7 @@ func TestRefusals(t *testing.T) {
 		{specAt(t, site, `"observe":[{"kind":"http","url":"https://other.example/"}]`), nil, proof.ErrOffSite, "other.example"},
 		{specAt(t, site, `"observe":[{"kind":"http","url":"/a/{{x}}/b"}]`), args{"x": ".."}, proof.ErrBadSpec, "another path"},
 		{specAt(t, site, `"act":[{"op":"fill","target":{"role":"textbox","name":"Password"},"value":"{{x}}"}]`), args{"x": 987654}, proof.ErrBadSpec, "••••"},
+		{order, args{"item": "tea", "cups": int64(1<<53 + 1)}, proof.ErrBadSpec, "loses digits"},
 		{nil, nil, proof.ErrBadSpec, "must be an object"},
 	} {
 		// With no tab, a run that was not refused would panic.
@@ -133,6 +138,46 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%v\nwant %s", err, c.want)
 		}
 	}
+}
+
+func TestLimits(t *testing.T) {
+	const site = "https://shop.example/"
+	fills := func(n int, name string) string {
+		return acts(slices.Repeat([]string{step("fill", "textbox", name, `"value":"{{x}}"`)}, n)...)
+	}
+	check := func(lists string, x string) error {
+		spec, err := proof.Parse(specText(site, lists))
+		if err != nil {
+			return err
+		}
+		return proof.Check(spec, &proof.Options{Args: args{"x": x}})
+	}
+	padded := func(size int) string {
+		return `"act":[]` + strings.Repeat(" ", size-len(specText(site, `"act":[]`)))
+	}
+	nested := func(depth int) string { return `"more":` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1) }
+	long := func(size int) string { return strings.Repeat("a", size) }
+	for over, c := range map[string][2]error{
+		"over 256 KiB":   {check(padded(256<<10), ""), check(padded(256<<10+1), "")},
+		"may have 200":   {check(fills(200, "A"), ""), check(fills(201, "A"), "")},
+		"over 32 deep":   {check(nested(32), ""), check(nested(33), "")},
+		"from 1 to 1000": {check(`"loop":{"maxIterations":1000}`, ""), check(`"loop":{"maxIterations":1001}`, "")},
+		"over 1 MiB":     {check(fills(1, "A"), long(1<<20-8)), check(fills(1, "A"), long(1<<20))},
+		"over 8 MiB":     {check(fills(16, "A"), long(512<<10)), check(fills(17, "A"), long(512<<10))},
+		"over 400 lines": {check(fills(1, "Secret"), strings.Repeat("a\n", 400)), check(fills(1, "Secret"), strings.Repeat("a\n", 401))},
+	} {
+		if c[0] != nil || c[1] == nil || !strings.Contains(c[1].Error(), over) {
+			t.Errorf("%s: at the limit %v; past it %v", over, c[0], c[1])
+		}
+	}
+}
+
+func TestAllOfALongSecretIsMasked(t *testing.T) {
+	spec := must(proof.Parse([]byte(`{"version":"v0","name":"a","target":{"url":"https://shop.example/"},
+		"inputSchema":{"type":"object","properties":{"apiToken":{"type":"number"}}}}`)))(t)
+	err := proof.Check(spec, &proof.Options{Args: args{"apiToken": strings.Repeat("kestrel-", 200) + "\nheron"}})
+	holds(t, fmt.Sprint(err), "••••")
+	lacks(t, fmt.Sprint(err), "kestrel", "heron")
 }
 
 func asJSON(value any) string {

@@ -3,6 +3,7 @@ package proof_test
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -37,6 +38,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "4") // the tests mostly wait for pages to settle
 	site = testbrowser.StartSite()
 	code := m.Run()
 	if site.Close(); chrome != nil {
@@ -77,11 +79,15 @@ func lacks(t testing.TB, text string, parts ...string) {
 	}
 }
 
-// specAt makes a spec with the optional arguments x and y from its lists.
+// specText writes a spec with the optional arguments x and y from its lists.
+func specText(url, lists string) []byte {
+	return fmt.Appendf(nil, `{"version":"v0","name":"test","target":{"url":%q},
+		"inputSchema":{"type":"object","properties":{"x":{"type":"string"},"y":{"type":"string"}}},%s}`, url, lists)
+}
+
 func specAt(t testing.TB, url, lists string) *proof.Spec {
 	t.Helper()
-	return must(proof.Parse(fmt.Appendf(nil, `{"version":"v0","name":"test","target":{"url":%q},
-		"inputSchema":{"type":"object","properties":{"x":{"type":"string"},"y":{"type":"string"}}},%s}`, url, lists)))(t)
+	return must(proof.Parse(specText(url, lists)))(t)
 }
 
 // step writes an action, with more members if they are given.

@@ -14,9 +14,6 @@ import (
 	"github.com/espai/espai/snapshot"
 )
 
-// accessWords name the parameters of a URL that let its holder in.
-var accessWords = regexp.MustCompile(`(?i)token|session|signature|credential|^(sid|sig|key|code|state|auth|jwt)$`)
-
 // snakeCase makes a name of a label. One with no Latin letters or digits gives the fallback.
 func snakeCase(label, fallback string) string {
 	plain := strings.Map(func(r rune) rune {
@@ -134,6 +131,8 @@ func (p *page) addRadios(spec *Spec, radios []snapshot.Part) {
 	spec.Act = append(spec.Act, Action{Op: "check", Target: first, Value: "true"})
 }
 
+const anySegment = "[^/?#]+"
+
 // pathPattern matches an address's path, with any id in the place of one, and arguments in the place of their values.
 func pathPattern(address string, keyOf func(segment string) string) string {
 	path, _, _ := strings.Cut(strings.TrimPrefix(address, authority.FindString(address)), "#")
@@ -142,7 +141,7 @@ func pathPattern(address string, keyOf func(segment string) string) string {
 	for i, segment := range segments {
 		segments[i] = regexp.QuoteMeta(strings.ReplaceAll(segment, "{", "%7B"))
 		if strings.ContainsFunc(segment, unicode.IsDigit) {
-			segments[i] = "[^/?#]+"
+			segments[i] = anySegment
 		}
 		if keyOf != nil {
 			segments[i] = cmp.Or(keyOf(segment), segments[i])

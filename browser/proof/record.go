@@ -206,13 +206,14 @@ func (r *Recorder) Stop(ctx context.Context, name, description string) (*Recordi
 		return nil, fault.BadValue.Errorf("%s", strings.Join(append([]string{"no step has been recorded yet, and the recording goes on: click, fill or type in this tab"}, r.notes...), "; "))
 	}
 	d := r.draft(name, description)
+	caveat := "the tab is on no web site, so the spec asserts nothing"
 	if own != nil {
-		d.assert(address, text, r.last, r.first)
+		caveat = d.assert(address, text, r.first, r.last)
 		r.noteSite(address)
 	}
 	recording := &Recording{Spec: d.Spec, Notes: slices.Clone(r.notes)}
-	if len(d.Assert) == 0 {
-		recording.Notes = append(recording.Notes, "the page shows nothing new, so the spec asserts nothing")
+	if caveat != "" {
+		recording.Notes = append(recording.Notes, caveat)
 	}
 	if err := d.Validate(); err != nil {
 		return nil, fmt.Errorf("%w; the recording goes on", err)

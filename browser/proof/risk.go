@@ -1,12 +1,17 @@
 package proof
 
 import (
+	"context"
+	_ "embed" // for the script
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -17,11 +22,19 @@ type Risk string
 const (
 	Low    Risk = "low"    // it only reads
 	Medium Risk = "medium" // it acts
-	High   Risk = "high"   // it submits, or clicks on a name such as Delete or Pay
+	High   Risk = "high"   // it submits, or clicks on what may delete, pay or send
 )
 
-var riskyWords = strings.Fields(`delete remove pay buy send confirm destroy cancel wipe exfiltrate purge erase trash
-	charge deactivate uninstall`)
+//go:embed language.js
+var languageScript string
+
+var (
+	// harmfulCode is what programmers call such a control, whatever language the page speaks.
+	harmfulCode = regexp.MustCompile(`\b(delete|remove|destroy|purge|erase|wipe|trash|pay|buy|deactivate|uninstall|danger|destructive)\b`)
+	camelHump   = regexp.MustCompile(`([a-z])([A-Z])`)
+	// plainEnglish shows that a submit button is in English, on a page that declares no language.
+	plainEnglish = regexp.MustCompile(`(?i)\b(add|apply|continue|create|find|go|log ?in|log ?out|next|order|save|search|sign|submit|update)\b`)
+)
 
 // RiskOf computes a spec's risk from its actions as they are written. A run computes
 // it again with the arguments in, and once more on each element that it finds.
@@ -42,31 +55,82 @@ func riskWith(actions []Action, v values) Risk {
 }
 
 func (a Action) isHigh() bool {
-	return a.Op == "submit" || a.Op == "exec" || a.Op == "click" && len(risksIn(a.Target.Name)) > 0
+	name := a.Target.Name
+	return a.Op == "submit" || a.Op == "exec" ||
+		a.Op == "click" && (len(risksIn(name)) > 0 || isCommand(a.Target.role()) && inUnlistedScript(name))
 }
 
-// isHighOn goes by all that the element says, since its label may differ from its text.
-func (a Action) isHighOn(part snapshot.Part) bool {
+// isCommand is false for the roles that only lead somewhere, or hold a value.
+func isCommand(role string) bool {
+	return !slices.Contains([]string{"link", "tab", "option", "checkbox", "radio", "textbox", "searchbox", "combobox"}, role)
+}
+
+// markup is what a page tells of an element besides its [snapshot.Part]. The zero value tells nothing.
+type markup struct {
+	attributes map[string]string
+	language   string // that the page declares
+	posts      bool   // it sends its form by POST
+}
+
+func (r *runner) markupOf(ctx context.Context, part snapshot.Part) (m markup, err error) {
+	details, err := r.inspect(ctx, part.Ref)
+	if err != nil {
+		return m, err
+	}
+	m.attributes = details.Attributes
+	method, own := m.attributes["formmethod"]
+	if part.Submits && !own {
+		if details, err = r.inspect(ctx, part.Form); err != nil {
+			return m, err
+		}
+		method = details.Attributes["method"]
+	}
+	m.posts = strings.EqualFold(method, "post")
+	err = protocol.CallIsolated(ctx, r.tab, languageScript, nil, &m.language)
+	return m, err
+}
+
+// harmOn says why the action is a high risk on this element, or returns "".
+// The format knows only English names, so what cannot be read as English gets no benefit of the doubt.
+func (a Action) harmOn(part snapshot.Part, m markup) (why string) {
 	says := part.Name + " " + part.Pressed
 	if part.Name == "" || sameName(part.Text, a.Target.Name) {
 		says += " " + part.Text
 	}
-	return a.isHigh() || a.Op == "click" && len(risksIn(says)) > 0
+	foreign := m.language != "" && m.language != "en" || strings.ContainsFunc(says, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
+	switch {
+	case a.Op != "click" && !a.isHigh():
+		return ""
+	case a.isHigh(), len(risksIn(says)) > 0:
+		return fmt.Sprintf("is %s %q", part.Role, strings.Join(slices.Compact(strings.Fields(says)), " "))
+	case m.harm(part) != "":
+		return fmt.Sprintf("has %q in its markup", m.harm(part))
+	case isCommand(part.Role) && (inUnlistedScript(says) || m.language != "" && riskyWords()[m.language] == nil):
+		return "is in a language whose words espai does not know"
+	case part.Submits && (foreign || m.posts && m.language == "" && !plainEnglish.MatchString(says)):
+		return "submits a form, under a name that is not known to be English"
+	}
+	return ""
 }
 
-func risksIn(name string) []string {
-	return slices.DeleteFunc(wordsOf(name), func(word string) bool { return !slices.Contains(riskyWords, word) })
-}
-
-// wordsOf returns the words that a reader would see, in lower case.
-func wordsOf(text string) []string {
-	visible := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) { // such as a soft hyphen
-			return -1
+// harm returns a word of harm from what the element's programmer wrote, or "".
+func (m markup) harm(part snapshot.Part) string {
+	code := []string{part.Key}
+	for _, name := range []string{"id", "class", "data-action", "data-method", "data-turbo-method", "data-testid", "data-variant"} {
+		code = append(code, m.attributes[name])
+	}
+	for _, name := range []string{"data-confirm", "data-turbo-confirm", "hx-confirm", "hx-delete"} {
+		if _, has := m.attributes[name]; has {
+			return name
 		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(text))
-	return strings.FieldsFunc(visible, func(r rune) bool { return !isWordChar(r) })
+	}
+	// Only a whole last segment counts, since a link may lead to /help/how-to-delete.
+	if to, err := url.Parse(part.Leads); err == nil && (part.Submits || part.Role == "link") {
+		if last := strings.TrimSuffix(path.Base(to.Path), path.Ext(to.Path)); part.Submits || len(wordsOf(last)) == 1 {
+			code = append(code, last)
+		}
+	}
+	// A class with a variant, such as aria-invalid:border-destructive, is on every button of its site.
+	code = only(strings.Fields(strings.Join(code, " ")), func(token string) bool { return !strings.Contains(token, ":") })
+	return harmfulCode.FindString(strings.Join(wordsOf(camelHump.ReplaceAllString(strings.Join(code, " "), "$1 $2")), " "))
 }
-
-func isWordChar(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }

@@ -104,10 +104,12 @@ type runner struct {
 	args   values
 	hidden secrets
 
-	evidence  Evidence
-	responses responses
-	unjudged  bool // something in this iteration could not be judged
-	final     bool // another iteration would be harmful, or could not end otherwise
+	evidence   Evidence
+	responses  responses
+	pageStatus int         // of the last document that the run loaded
+	baseline   map[int]int // the tally from before the step that NewSince names
+	unjudged   bool        // something in this iteration could not be judged
+	final      bool        // another iteration would be harmful, or could not end otherwise
 }
 
 func newRunner(tab *browser.Tab, spec *Spec, options *Options) (*runner, error) {
@@ -194,7 +196,7 @@ func (r *runner) iterate(ctx context.Context) {
 	e := &r.evidence
 	e.Iterations++
 	e.Status, e.Observations, e.Actions, e.Assertions, e.Errors = Pass, []Observed{}, []Acted{}, []Asserted{}, []string{}
-	r.unjudged, r.responses = false, responses{}
+	r.unjudged, r.responses, r.baseline = false, responses{}, nil
 	if len(r.spec.Observe)+len(r.spec.Act)+len(r.spec.Assert) == 0 {
 		e.Status, e.Errors = Inconclusive, []string{"the spec has nothing to observe, do or assert here"}
 		return
@@ -213,6 +215,12 @@ func (r *runner) iterate(ctx context.Context) {
 	}
 	if timed(&e.Timings.AssertMS, r.assertAll); e.Status == Pass && r.unjudged {
 		e.Status = Inconclusive
+	}
+	if e.Status != Pass {
+		return
+	}
+	if err := r.doubt(ctx); err != nil {
+		e.Status, e.Errors = Inconclusive, append(e.Errors, "the outcome "+err.Error())
 	}
 }
 

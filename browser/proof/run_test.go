@@ -36,6 +36,7 @@ func TestEveryKindOnThePage(t *testing.T) {
 		`"textPresent","ok":true`, `"urlMatches","ok":true`, `"elementExists","ok":false`, `"noErrors","ok":true`, `"risk":"high"`, `"errors":[]`)
 	tab.shows("[item.value.length, blend.value, milk.checked, large.checked]", fmt.Sprintf(`[%d,"c",false,true]`, len(item)))
 
+	holds(t, tab.runs(acts(step("fill", "textbox", "Item", `"value":"{{x}}"`)), proof.Options{Here: true}, proof.Inconclusive), "every step was skipped")
 	here := func(x string) proof.Options { return proof.Options{Args: args{"x": x}, Here: true} }
 	tab.runs(`"assert":[{"kind":"urlMatches","pattern":"item={{x}}"}]`, here(".*"), proof.Fail)
 	tab.runs(`"assert":[{"kind":"textPresent","value":"{{x}}"}]`, here(""), proof.Inconclusive)
@@ -70,9 +71,12 @@ func TestShapes(t *testing.T) {
 func TestRiskOfWhatIsFound(t *testing.T) {
 	t.Parallel()
 	tab := open(t, `<body onclick="n++"><button>Delete account</button><button aria-label=Next>Pay now</button>
-		<button><img alt=Icon width=9 height=9> Wipe</button><button>Twin</button><button>Twin</button><script>n=0</script>`)
+		<button><img alt=Icon width=9 height=9> Wipe</button><button>Twin</button><button>Twin</button>
+		<button class="btn btn-danger">Dzēst</button><button id=removeRow>Šalinti</button><a href=#x data-method=delete>Kustuta</a>
+		<form method=post><button>Futa</button></form><button type=button class="aria-invalid:border-destructive">Open</button><script>n=0</script>`)
 	for _, click := range []string{
 		`{"op":"click","target":{"role":"button","name":"","nth":0}}`, step("click", "button", "Next"), step("click", "img", "Icon"),
+		step("click", "button", "Dzēst"), step("click", "button", "Šalinti"), step("click", "link", "Kustuta"), step("click", "button", "Futa"),
 	} {
 		holds(t, tab.runs(acts(click)+`,"risk":"low"`, proof.Options{}, proof.Fail), "a high risk", `"risk":"high"`)
 	}
@@ -81,7 +85,10 @@ func TestRiskOfWhatIsFound(t *testing.T) {
 	tab.shows("n", "0")
 	holds(t, tab.runs(acts(step("click", "button", "Next"))+`,"assert":[{"kind":"textPresent","value":"never"}],"loop":{"maxIterations":3}`,
 		proof.Options{Confirm: true}, proof.Fail), `"iterations":1,`)
-	tab.shows("n", "1")
+	tab.runs(acts(step("click", "button", "Open")), proof.Options{}, proof.Pass)
+	tab.shows("document.documentElement.lang = 'sw-KE'", `"sw-KE"`)
+	holds(t, tab.runs(acts(step("click", "button", "Open")), proof.Options{}, proof.Fail), "whose words espai does not know")
+	tab.shows("n", "2")
 }
 
 func TestStaysOnItsSite(t *testing.T) {
@@ -116,12 +123,16 @@ func TestStaysOnItsSite(t *testing.T) {
 func TestResponses(t *testing.T) {
 	t.Parallel()
 	site.HandleFunc("/things/", func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost {
+		switch r.Method {
+		case http.MethodPost:
 			w.WriteHeader(http.StatusCreated)
+		case http.MethodPut:
+			w.WriteHeader(http.StatusConflict)
 		}
 		_, _ = io.WriteString(w, "thing "+r.URL.EscapedPath()+" query="+r.URL.RawQuery+".")
 	})
-	tab := open(t, `<button onclick="fetch('/things/new',{method:'POST'}).then(r=>r.text())">Add</button><button>Idle</button>`)
+	tab := open(t, `<button onclick="fetch('/things/new',{method:'POST'}).then(r=>r.text())">Add</button><button>Idle</button>
+		<button onclick="fetch('/things/1?session=heron',{method:'PUT'}).then(r=>r.text())">Save</button><a href=/nothing>Lost</a>`)
 	tab.runs(`"observe":[{"kind":"http","url":"/things/{{x}}","expect":{"status":200,"bodyIncludes":"/things/a%2Fb%3Fc%20d query=."}}],
 		"assert":[{"kind":"httpResponse","status":200,"durationUnder":60000},{"kind":"responseBodyIncludes","value":"thing"}]`,
 		proof.Options{Args: args{"x": "a/b?c d"}}, proof.Pass)
@@ -138,11 +149,15 @@ func TestResponses(t *testing.T) {
 	}
 	gate := specAt(t, tab.url, `"observe":[{"kind":"http","url":"/things/1"}]`)
 	holds(t, asJSON(must(proof.Run(t.Context(), tab.Tab, gate, nil))(t)), `"status":"inconclusive"`, "Options.Get")
+	refused := tab.runs(acts(step("click", "button", "Save")), proof.Options{}, proof.Inconclusive)
+	holds(t, refused, "/things/1, answered 409")
+	lacks(t, refused, "heron")
+	holds(t, tab.runs(acts(step("click", "link", "Lost"))+`,"assert":[{"kind":"urlMatches","pattern":"nothing"}]`, proof.Options{}, proof.Inconclusive), "answered 404")
 }
 
 func TestPasswordsStayOut(t *testing.T) {
 	t.Parallel()
-	tab := open(t, `<form onsubmit="event.preventDefault(); said.textContent='You said '+word.value; history.pushState(0,'','?'+new URLSearchParams({w:word.value}))">
+	tab := open(t, `<form onsubmit="event.preventDefault(); said.textContent='You said '+word.value; history.pushState(0,'','?'+new URLSearchParams({w:word.value,access_token:'heron'}))">
 		<input id=word type=password aria-label=Word></form><p id=said role=status>`)
 	judge, asked := mockModel(t, "A")
 	evidence := tab.runs(acts(step("fill", "textbox", "Word", `"value":"{{x}}"`), step("submit", "textbox", "Word"), step("read", "status", ""),

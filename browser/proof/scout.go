@@ -3,24 +3,17 @@ package proof
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
-	"unicode"
-
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/espai/espai/browser"
-	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
 )
 
 const (
-	fingerprintStrategy = "espai-controls-v1"
-	maxScouted          = 20
+	scoutName  = "espai scout"
+	maxScouted = 20
 )
 
 // ScoutOptions configure [Scout]. Nil means a spec for each form and control.
@@ -67,90 +60,6 @@ func Scout(ctx context.Context, tab *browser.Tab, options *ScoutOptions) (*Scout
 	return scouted, nil
 }
 
-// Fingerprint returns the hash of the structure of a tab's page: the roles and names
-// of its fields and buttons. Text, links, values, numbers and the rows of lists do not count.
-func Fingerprint(ctx context.Context, tab *browser.Tab) (string, error) {
-	p, err := survey(ctx, tab)
-	if err != nil {
-		return "", err
-	}
-	return p.fingerprint(), nil
-}
-
-// page is what a tab shows of one site.
-type page struct {
-	url   string
-	parts []snapshot.Part
-	hash  string
-}
-
-func survey(ctx context.Context, tab *browser.Tab) (*page, error) {
-	parts, err := partsOf(ctx, tab, "")
-	if err != nil {
-		return nil, err
-	}
-	return pageOf(parts)
-}
-
-func pageOf(parts *snapshot.Parts) (*page, error) {
-	own, err := sitesOf(parts.URL, nil)
-	if err != nil {
-		return nil, fault.BadValue.Errorf("the tab is on no web site, and a spec needs one; navigate to an http or https page")
-	}
-	return &page{url: targetURL(parts.URL), parts: own.parts(parts)}, nil
-}
-
-// targetURL leaves out of an address what would give a spec's reader the user's access, or take an argument.
-func targetURL(address string) string {
-	if site := authority.FindString(address); strings.Contains(site, "@") {
-		scheme, _, _ := strings.Cut(site, "//")
-		address = scheme + "//" + address[strings.LastIndex(site, "@")+1:]
-	}
-	address, fragment, _ := strings.Cut(strings.ReplaceAll(address, "{", "%7B"), "#")
-	address, query, _ := strings.Cut(address, "?")
-	harmless := func(parameter string) bool {
-		name, _, _ := strings.Cut(parameter, "=")
-		return !secretWords.MatchString(name) && !accessWords.MatchString(name)
-	}
-	if query = strings.Join(only(strings.Split(query, "&"), harmless), "&"); query != "" {
-		address += "?" + query
-	}
-	if fragment != "" && !strings.Contains(fragment, "=") {
-		address += "#" + fragment
-	}
-	return address
-}
-
-func (p *page) fingerprint() string {
-	if p.hash != "" {
-		return p.hash
-	}
-	var lines []string
-	for _, part := range p.parts {
-		if part.Control && (part.Form != 0 || part.Role != "link" && !part.InRow) {
-			words := only(wordsOf(part.Name), func(word string) bool { return !strings.ContainsFunc(word, unicode.IsDigit) })
-			lines = append(lines, fmt.Sprintln(part.Role, part.Type, words))
-		}
-	}
-	slices.Sort(lines)
-	// Pages with no controls would all be one, and so would the sign-in pages of all sites.
-	p.hash = hashOf(authority.FindString(p.url) + "\n" + strings.Join(slices.Compact(lines), ""))
-	return p.hash
-}
-
-func hashOf(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
-
-func (p *page) newSpec(name, description, writer string) *Spec {
-	return &Spec{
-		Version: Version, Name: name, Description: budget.Clip(description, 300),
-		Target:      Site{URL: p.url, Fingerprint: p.fingerprint(), FingerprintStrategy: fingerprintStrategy},
-		InputSchema: &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}},
-		Provenance:  &Provenance{SynthesizedAt: time.Now().UTC().Format(time.RFC3339), Synthesizer: Synthesizer{Name: writer}},
-	}
-}
-
-func (p *page) element(part snapshot.Part) Element { return elementFor(p.parts, part, part.Name) }
-
 func isSettable(part snapshot.Part) bool {
 	return part.Control && part.Kind != "" && part.Kind != snapshot.File && !part.Disabled && !part.Inert && part.Role != "option"
 }
@@ -182,7 +91,7 @@ func (p *page) formSpecs() (specs []*Spec) {
 			last.Target = p.element(buttons[0])
 		}
 		title := cmp.Or(parts[0].FormName, last.Target.Name)
-		spec := p.newSpec(snakeCase(title, "submit_form"), fmt.Sprintf("Fills in and submits the form %q.", title), "espai scout")
+		spec := p.newSpec(snakeCase(title, "submit_form"), fmt.Sprintf("Fills in and submits the form %q.", title), scoutName)
 		p.addFields(spec, only(parts, isSettable))
 		spec.Act = append(spec.Act, last)
 		specs = append(specs, spec)
@@ -196,7 +105,7 @@ func (p *page) controlSpecs() (specs []*Spec) {
 	fields := only(loose, isSettable)
 	buttons := only(loose, func(part snapshot.Part) bool { return isButton(part) && part.Name != "" })
 	if len(fields) > 0 && len(fields) < MaxSteps {
-		spec := p.newSpec("set_fields", "Sets the fields that are in no form.", "espai scout")
+		spec := p.newSpec("set_fields", "Sets the fields that are in no form.", scoutName)
 		if len(fields) == 1 {
 			spec.Name = snakeCase("set "+fields[0].Name, spec.Name)
 		}
@@ -209,7 +118,7 @@ func (p *page) controlSpecs() (specs []*Spec) {
 		specs = append(specs, spec)
 	}
 	for _, button := range buttons[:min(len(buttons), 5*maxScouted)] {
-		spec := p.newSpec(snakeCase("click "+button.Name, "click"), fmt.Sprintf("Clicks %q.", button.Name), "espai scout")
+		spec := p.newSpec(snakeCase("click "+button.Name, "click"), fmt.Sprintf("Clicks %q.", button.Name), scoutName)
 		spec.Act = []Action{{Op: "click", Target: p.element(button)}}
 		specs = append(specs, spec)
 	}
@@ -217,7 +126,7 @@ func (p *page) controlSpecs() (specs []*Spec) {
 }
 
 func (p *page) gate() *Spec {
-	spec := p.newSpec("check_page", "Checks that the page is there.", "espai scout")
+	spec := p.newSpec("check_page", "Checks that the page is there.", scoutName)
 	spec.Assert = []Assertion{{Kind: "urlMatches", Pattern: pathPattern(p.url, nil)}}
 	if i := slices.IndexFunc(p.parts, func(part snapshot.Part) bool { return part.Role == "heading" }); i >= 0 {
 		spec.Observe = []Observation{{Kind: "dom", Target: p.element(p.parts[i])}}

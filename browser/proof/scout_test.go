@@ -113,6 +113,11 @@ func TestRecord(t *testing.T) {
 	must(tab.Reload(ctx))(t)
 	tab.run(recording.Spec, proof.Options{Args: args{"new_task": "feed cat", "room": "Hall"}, Confirm: true}, proof.Pass)
 	tab.shows("[said.textContent.split(':')[1], urgent.checked, stars]", `[" feed cat in Hall",true,10]`)
+
+	// What the last run left on the page is no evidence for this one.
+	must(tab.Eval(ctx, `tasks.lastChild.lastChild.onclick = null`))(t)
+	recording.Spec.Act = recording.Spec.Act[len(recording.Spec.Act)-1:]
+	holds(t, tab.run(recording.Spec, proof.Options{Args: args{"new_task": "feed cat", "room": "Hall"}}, proof.Inconclusive), "was there before the last step")
 }
 
 func TestObservers(t *testing.T) {

@@ -63,6 +63,7 @@ func specShape() shape {
 			"numericDeltaFromEnv":  {"key": filled, "threshold?": number(-math.MaxFloat64, math.MaxFloat64)},
 			"judgeScore":           {"scorer": filled, "expected?": text, "threshold?": number(0, 1), "judgeModel?": text},
 		})),
+		"x-newSince?": oneOf(firstStep, lastStep),
 		"loop?": object(fields{
 			"maxIterations?": whole(1, maxIterations), "stopOnFailure?": flag,
 			"budget?": object(fields{"timeMs?": whole(1, dayMS), "tokens?": whole(1, math.MaxInt32)}),

@@ -93,9 +93,11 @@ func (r *runner) arrive(ctx context.Context) error {
 		r.responses.log, r.responses.after = log, log.Last()
 	}
 	if !r.Here && (err != nil || !samePage(address, target)) {
-		if _, err := r.tab.Navigate(ctx, target); err != nil {
+		result, err := r.tab.Navigate(ctx, target)
+		if err != nil {
 			return err
 		}
+		r.pageStatus = result.Status
 	}
 	_, err = r.location(ctx)
 	return err

@@ -32,7 +32,10 @@ type Spec struct {
 	Observe     []Observation      `json:"observe,omitempty"`
 	Act         []Action           `json:"act,omitempty"`
 	Assert      []Assertion        `json:"assert,omitempty"`
-	Loop        *Repeat            `json:"loop,omitzero"`
+	// NewSince is espai's addition to the format. If it is "first" or "last", a pass needs the page to
+	// show something that is asserted more times than it did just before that step.
+	NewSince string  `json:"x-newSince,omitzero"`
+	Loop     *Repeat `json:"loop,omitzero"`
 	// Risk is a hint for readers. A run goes by [RiskOf].
 	Risk       Risk        `json:"risk,omitzero"`
 	Provenance *Provenance `json:"provenance,omitzero"`

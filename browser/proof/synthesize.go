@@ -87,15 +87,18 @@ func (p *page) adopt(answer []byte) (*Spec, error) {
 	if err := json.Unmarshal(answer, &written); err != nil || written == nil {
 		return nil, mistake("", "is no JSON object")
 	}
-	frame := p.newSpec("", "", "espai scout")
+	frame := p.newSpec("", "", scoutName)
 	name, _ := written["name"].(string)
 	written["version"], written["name"], written["target"], written["provenance"] = Version, snakeCase(name, "task"), frame.Target, frame.Provenance
-	written["risk"], written["loop"] = nil, nil
+	written["risk"], written["loop"], written["x-newSince"] = nil, nil, nil
 	spec, err := FromValue(written)
 	if err != nil {
 		return nil, err
 	}
 	spec.Description, spec.Risk = budget.Clip(spec.Description, 300), RiskOf(spec)
+	if slices.ContainsFunc(spec.Assert, func(a Assertion) bool { return a.Kind != "noErrors" }) {
+		spec.NewSince = firstStep // or it could assert what it saw on the page
+	}
 	if bad := cmp.Or(vetKinds(spec), p.vetSteps(spec)); bad != nil {
 		return nil, bad
 	}
@@ -137,10 +140,10 @@ func (p *page) vetSteps(spec *Spec) *SpecError {
 			}
 			spec.InputSchema.Properties[key] = propertyOf(snapshot.Part{Secret: true}) // with no default and no example
 		}
-		if err == nil && a.isHighOn(part) {
+		if err == nil && a.harmOn(part, markup{}) != "" {
 			spec.Risk = High
 		}
-		samePage = samePage && a.Op != "click" && a.Op != "submit"
+		samePage = samePage && !a.presses()
 	}
 	return nil
 }

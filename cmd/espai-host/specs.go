@@ -20,6 +20,7 @@ import (
 	"github.com/espai/espai"
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/proof"
+	"github.com/espai/espai/browser/proof/directory"
 	"github.com/espai/espai/httpapi/specs"
 	"github.com/espai/espai/registry/settings"
 )
@@ -110,7 +111,7 @@ func runCommand() *cobra.Command {
 			return err
 		}
 		options.Confirm, options.Allow, options.Patience = *confirm, *allow, *patience
-		if options.Args, err = readArguments(*arguments, cmd.InOrStdin()); err != nil {
+		if options.Args, err = readArguments(cmd, *arguments); err != nil {
 			return err
 		}
 		if err := proof.Check(spec, options); err != nil {
@@ -139,19 +140,29 @@ func oneBeforeDash(what string) cobra.PositionalArgs {
 	}
 }
 
-func readArguments(flag string, stdin io.Reader) (args map[string]any, err error) {
-	var source io.Reader = strings.NewReader(flag)
-	if path, ok := strings.CutPrefix(flag, "@"); path == "-" && ok {
-		source = stdin
-	} else if ok {
+// readInput reads a file, or stdin for "-", in UTF-8 or with a byte order mark.
+func readInput(cmd *cobra.Command, path string) ([]byte, error) {
+	in := cmd.InOrStdin()
+	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		source = file
+		in = file
 	}
-	data, err := io.ReadAll(transform.NewReader(io.LimitReader(source, 4<<20), unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), directory.MaxBytes+1))
+	if len(data) > directory.MaxBytes {
+		return nil, fmt.Errorf("%s is over %d MiB", path, directory.MaxBytes>>20)
+	}
+	return data, err
+}
+
+func readArguments(cmd *cobra.Command, flag string) (args map[string]any, err error) {
+	data := []byte(flag)
+	if path, ok := strings.CutPrefix(flag, "@"); ok {
+		data, err = readInput(cmd, path)
+	}
 	if err == nil && json.Unmarshal(data, &args) != nil {
 		// The decoder's message would quote a part of a password.
 		err = errors.New(`--args must be a JSON object, such as '{"query":"shoes"}'; if the shell takes the quotes away, use --args @FILE`)

@@ -3,20 +3,23 @@ package main
 import (
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/espai/espai/internal/installed"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
-func TestScoutAndRun(test *testing.T) {
-	t := terminal{test, filepath.Join(test.TempDir(), "espai-host"), test.TempDir()}
-	if out, err := exec.Command("go", "build", "-o", t.program, ".").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+func TestSpecCommands(t *testing.T) {
+	program, err := installed.Build(t.Context(), "cmd/espai-host", t.TempDir())
+	noError(t, err)
+	t.Run("scout and run", func(t *testing.T) { scoutAndRun(terminal{t, program, t.TempDir()}) })
+	t.Run("directory", func(t *testing.T) { useTheDirectory(t, program) })
+}
+
+func scoutAndRun(t terminal) {
 	site := testbrowser.NewSite(t)
 	page := site.Page(`<form onsubmit="event.preventDefault(); out.textContent='Found '+q.value"><input id=q aria-label=Query><button>Search</button></form><p id=out>`)
 	quiet := append([]string{"--"}, testbrowser.QuietFlags()...)

@@ -5,10 +5,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -22,8 +21,8 @@ import (
 )
 
 const (
-	// Format is the version of an entry's JSON, in a file and from a hosted tier.
-	Format = 1
+	// format is the version of an entry's JSON, in a file and from a hosted tier.
+	format = 1
 	// MaxBytes is the size of the largest entry, with room for indentation.
 	MaxBytes = 4 << 20
 )
@@ -92,17 +91,14 @@ func OfSpec(spec *proof.Spec) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ofValidSpec(spec)
+	return ofValidSpec(spec), nil
 }
 
-func ofValidSpec(spec *proof.Spec) (*Entry, error) {
-	if originOf(spec.Target.URL) == "" {
-		return nil, fault.BadRequest.Errorf("the directory keeps specs by site, and the target %.60q is on none", spec.Target.URL)
-	}
+func ofValidSpec(spec *proof.Spec) *Entry {
 	spec.Risk = proof.RiskOf(spec)
 	line := budget.Clip(strings.Join(strings.Fields(spec.Description), " "), 200)
 	s := Summary{Kind: Spec, Name: spec.Name, URL: spec.Target.URL, Fingerprint: spec.Target.Fingerprint, Description: line, Risk: spec.Risk}
-	return &Entry{Summary: s.withID(), Spec: spec}, nil
+	return &Entry{Summary: s.withID(), Spec: spec}
 }
 
 // OfAPI validates a map, and returns its entry.
@@ -131,13 +127,13 @@ func Parse(data []byte) (*Entry, error) {
 	switch {
 	case outer.Format == nil:
 		return parseAPI(data)
-	case string(outer.Format) != fmt.Sprint(Format):
-		return nil, fault.BadRequest.Errorf("the entry has the format %.20s, and this espai reads %d: upgrade espai", outer.Format, Format)
+	case string(outer.Format) != fmt.Sprint(format):
+		return nil, fault.BadRequest.Errorf("the entry has the format %.20s, and this espai reads %d: upgrade espai", outer.Format, format)
 	case (outer.Spec == nil) == (outer.API == nil):
 		return nil, fault.BadRequest.Errorf(`an entry holds either "spec" or "api"`)
 	case outer.Spec != nil:
 		entry, err := parseSpec(compact(outer.Spec))
-		if bad, ok := err.(*proof.SpecError); ok { //nolint:errorlint // it is not wrapped
+		if bad, ok := errors.AsType[*proof.SpecError](err); ok {
 			bad.Line = 0
 		}
 		return entry, err
@@ -150,7 +146,7 @@ func parseSpec(data []byte) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ofValidSpec(spec)
+	return ofValidSpec(spec), nil
 }
 
 func parseAPI(data []byte) (*Entry, error) {
@@ -177,7 +173,7 @@ func (e *Entry) MarshalJSON() ([]byte, error) {
 	err := encoder.Encode(struct {
 		Format int `json:"format"`
 		*plain
-	}{Format, (*plain)(e)})
+	}{format, (*plain)(e)})
 	return bytes.TrimSpace(out.Bytes()), err
 }
 
@@ -193,45 +189,13 @@ func (e *Entry) checked() (*Entry, []byte, error) {
 	return e, data, err
 }
 
-var (
-	secretName  = regexp.MustCompile(`(?i)passw|passphrase|passcode|secret|token|api[-_ ]?key|session|signature|(\b|_)(pwd|pin|otp|cvv|cvc|sig)(\b|_)`)
-	urlField    = regexp.MustCompile(`[?&#;]([^=&#;]+)=([^&#;]+)`)
-	placeholder = regexp.MustCompile(`\{\{[^}]*\}\}`)
-)
-
 // publishable refuses a spec that plainly holds a secret. It does not quote it.
 func (e *Entry) publishable() error {
 	if e.Spec == nil {
 		return nil
 	}
-	literal := func(text string) bool { return placeholder.ReplaceAllString(text, "") != "" }
-	refuse := func(place string) error {
+	if place := e.Spec.PlainSecret(); place != "" {
 		return fault.BadValue.Errorf("%s seems to hold a secret: take it out, or make it an argument; nothing was published", place)
-	}
-	addresses := []string{e.Spec.Target.URL}
-	for _, o := range e.Spec.Observe {
-		addresses = append(addresses, o.URL)
-	}
-	for _, a := range e.Spec.Assert {
-		addresses = append(addresses, a.URL)
-	}
-	for _, address := range addresses {
-		u, err := url.Parse(address)
-		if err == nil && u.User != nil || slices.ContainsFunc(urlField.FindAllStringSubmatch(address, -1), func(field []string) bool {
-			return secretName.MatchString(field[1]) && literal(field[2])
-		}) {
-			return refuse("a URL in the spec")
-		}
-	}
-	for i, a := range e.Spec.Act {
-		if a.Op == "fill" && secretName.MatchString(a.Target.Name) && literal(a.Value) {
-			return refuse(fmt.Sprintf("act[%d].value", i))
-		}
-	}
-	for name, p := range e.Spec.InputSchema.Properties {
-		if p != nil && (p.Default != nil || p.Examples != nil) && p.Type != "boolean" && (secretName.MatchString(name) || p.Format == "password" || p.WriteOnly) {
-			return refuse(fmt.Sprintf("the default or example of the argument %.60q", name))
-		}
 	}
 	return nil
 }

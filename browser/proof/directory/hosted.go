@@ -52,6 +52,9 @@ func (h *Hosted) List(ctx context.Context, domain string) (*Listing, error) {
 		if err != nil {
 			return nil, err
 		}
+		if size += len(data); size > maxListed {
+			break
+		}
 		var p page
 		if json.Unmarshal(data, &p) != nil || p.Entries == nil || len(p.Entries) > pageEntries {
 			return nil, fault.NavigationFailed.Errorf("the hosted directory's answer is not a page of entries: check its URL")
@@ -67,9 +70,6 @@ func (h *Hosted) List(ctx context.Context, domain string) (*Listing, error) {
 		}
 		if p.Next == "" {
 			return listing, nil
-		}
-		if size += len(data); size > maxListed {
-			break
 		}
 		query = "?after=" + url.QueryEscape(p.Next)
 	}

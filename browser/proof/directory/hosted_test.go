@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/browser/proof/directory"
@@ -84,7 +86,7 @@ func TestPublishingIsGuardedAndBounded(t *testing.T) {
 	answers(t, "POST", catalog, apiMap, nil, 401, "Bearer")
 	fails(t, publish(t, &directory.Hosted{URL: hosted.URL, Token: token + "x"}, apiMap), directory.ErrRefused, "401")
 	answers(t, "POST", catalog, `{"version":"v0"}`, withToken, 400, "the spec")
-	answers(t, "POST", catalog, strings.Repeat(" ", directory.MaxBytes+1), withToken, 413, "at most")
+	answers(t, "POST", catalog, strings.Repeat(" ", 4<<20+1), withToken, 413, "at most")
 
 	spec := specText("a", "https://example.com/", "01")
 	for _, leaky := range []string{
@@ -92,6 +94,7 @@ func TestPublishingIsGuardedAndBounded(t *testing.T) {
 		strings.Replace(spec, "example.com/", "example.com/?access_token=hunter2", 1),
 		strings.Replace(spec, `"click","target":{"role":"button","name":"Delete"}`, `"fill","value":"hunter2","target":{"role":"textbox","name":"Password"}`, 1),
 		strings.Replace(spec, `{"type":"object"}`, `{"type":"object","properties":{"pin":{"type":"string","default":"hunter2"}}}`, 1),
+		strings.Replace(spec, `"click","target":{"role":"button","name":"Delete"}`, `"fill","value":"hunter2","target":{"role":"textbox","name":"Mot de passe"}`, 1),
 	} {
 		silent := mock(t, func(http.ResponseWriter, *http.Request) { t.Error("a secret was sent") })
 		fails(t, publish(t, silent, leaky), directory.ErrRefused, "seems to hold a secret")
@@ -127,6 +130,52 @@ func TestLongListsComeInPages(t *testing.T) {
 	if listing, err := hosted.List(t.Context(), "example.com"); err != nil || len(listing.Entries) != entries {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAListingEnds(t *testing.T) {
+	for padding, want := range map[int]int32{0: 100, 7 << 20: 5} {
+		var pages atomic.Int32
+		endless := mock(t, func(w http.ResponseWriter, _ *http.Request) {
+			pages.Add(1)
+			fmt.Fprint(w, `{"entries":[],"next":"a"}`, strings.Repeat(" ", padding))
+		})
+		listing, err := endless.List(t.Context(), "")
+		must(t, err)
+		if holds(t, fmt.Sprint(listing.Notes), "more than is read at once"); pages.Load() != want {
+			t.Errorf("it asked for %d pages of %d bytes, want %d", pages.Load(), padding, want)
+		}
+	}
+}
+
+// crowd is a listener with no end of callers, none of which says anything.
+type crowd struct {
+	accepted atomic.Int32
+	closed   atomic.Bool
+}
+
+func (c *crowd) Accept() (net.Conn, error) {
+	if c.closed.Load() {
+		return nil, net.ErrClosed
+	}
+	c.accepted.Add(1)
+	conn, _ := net.Pipe()
+	return conn, nil
+}
+
+func (*crowd) Addr() net.Addr { return &net.TCPAddr{} }
+func (c *crowd) Close() error { c.closed.Store(true); return nil }
+
+func TestConnectionsAreBounded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server, err := directory.NewServer(t.Context(), directory.Local{Dir: t.TempDir()}, nil)
+		must(t, err)
+		callers, ended := &crowd{}, make(chan error)
+		go func() { ended <- server.Serve(t.Context(), callers) }()
+		t.Cleanup(func() { must(t, <-ended) })
+		if synctest.Wait(); callers.accepted.Load() != 128 {
+			t.Errorf("it took %d connections", callers.accepted.Load())
+		}
+	})
 }
 
 func TestAHostedTierIsNotBelieved(t *testing.T) {

@@ -52,6 +52,15 @@ func list(t *testing.T, local directory.Local, domain string) *directory.Listing
 	return listing
 }
 
+func holds(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %s in\n%s", part, text)
+		}
+	}
+}
+
 func fails(t *testing.T, err, kind error, message string) {
 	t.Helper()
 	if !errors.Is(err, kind) || !strings.Contains(err.Error(), message) {

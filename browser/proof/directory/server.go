@@ -23,9 +23,7 @@ import (
 )
 
 const (
-	// MinToken is the length of the shortest token that a server takes.
-	MinToken = 16
-
+	minToken       = 16
 	pageEntries    = 500
 	pageBytes      = 2 << 20
 	maxConnections = 128
@@ -33,7 +31,7 @@ const (
 
 // ServerOptions configure a [Server]. Nil means one that nobody can publish to.
 type ServerOptions struct {
-	// Token allows publishing. Reading needs none.
+	// Token allows publishing, and has at least 16 characters. Reading needs none.
 	Token string
 	// The most that it holds. The defaults are 10,000 entries, 500 of one domain, and 64 MiB.
 	MaxEntries, MaxPerDomain, MaxBytes int
@@ -57,6 +55,11 @@ type held struct {
 	data                    []byte
 }
 
+func hold(e *Entry) held {
+	data, _ := e.MarshalJSON() // it came from JSON
+	return held{e.ID, e.Domain(), e.Fingerprint, data}
+}
+
 type receipt struct {
 	ID       string `json:"id"`
 	Replaced bool   `json:"replaced"`
@@ -72,8 +75,8 @@ func NewServer(ctx context.Context, store Local, options *ServerOptions) (*Serve
 	o := *cmp.Or(options, &ServerOptions{})
 	o.MaxEntries, o.MaxPerDomain, o.MaxBytes = cmp.Or(o.MaxEntries, 10_000), cmp.Or(o.MaxPerDomain, 500), cmp.Or(o.MaxBytes, 64<<20)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
-	if o.Token != "" && len(o.Token) < MinToken {
-		return nil, fault.BadValue.Errorf("the token needs at least %d characters", MinToken)
+	if o.Token != "" && len(o.Token) < minToken {
+		return nil, fault.BadValue.Errorf("the token needs at least %d characters", minToken)
 	}
 	listing, err := store.List(ctx, "")
 	if err != nil {
@@ -84,8 +87,7 @@ func NewServer(ctx context.Context, store Local, options *ServerOptions) (*Serve
 	}
 	s := &Server{store: store, options: o, routes: http.NewServeMux()}
 	for _, e := range listing.Entries {
-		data, _ := e.MarshalJSON() // it came from JSON
-		s.held = append(s.held, held{e.ID, e.Domain(), e.Fingerprint, data})
+		s.held = append(s.held, hold(e))
 	}
 	slices.SortFunc(s.held, func(a, b held) int { return cmp.Compare(a.id, b.id) })
 	s.routes.HandleFunc("GET /d/{$}", s.list)
@@ -195,8 +197,7 @@ func (s *Server) publish(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) add(e *Entry) (replaced bool, err error) {
-	data, _ := e.MarshalJSON() // it came from JSON
-	added := held{e.ID, e.Domain(), e.Fingerprint, data}
+	added := hold(e)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	all := slices.Clone(s.held)

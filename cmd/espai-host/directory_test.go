@@ -1,4 +1,4 @@
-package directory_test
+package main
 
 import (
 	"bufio"
@@ -40,8 +40,13 @@ func (u *user) run(t *testing.T, stdin string, args ...string) string {
 	cmd := u.command(t, append([]string{"directory"}, args...)...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), t.Output()
 	out, err := cmd.Output()
-	must(t, err)
+	noError(t, err)
 	return string(out)
+}
+
+func noError(t *testing.T, err error) {
+	t.Helper()
+	terminal{T: t}.must(err)
 }
 
 func holds(t *testing.T, text string, parts ...string) {
@@ -53,26 +58,25 @@ func holds(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func newUser(t *testing.T) *user {
-	u := &user{repository: t.TempDir(), site: testbrowser.NewSite(t)}
-	must(t, os.Mkdir(filepath.Join(u.repository, ".git"), 0o700))
+func newUser(t *testing.T, program string) *user {
+	const token = "a-token-of-some-length"
+	u := &user{program: program, repository: t.TempDir(), site: testbrowser.NewSite(t)}
+	noError(t, os.Mkdir(filepath.Join(u.repository, ".git"), 0o700))
 	var err error
-	u.program, err = installed.Build(t.Context(), "cmd/espai-host", t.TempDir())
-	must(t, err)
 	u.Host, err = installed.Start(testbrowser.Context(t), u.program, installed.Home(t.TempDir()), testbrowser.Options{})
-	must(t, err)
+	noError(t, err)
 	t.Cleanup(func() { u.Chrome.Close() })
 	u.api = testhost.Client{URL: u.URL()}
 
 	server := u.command(t, "directory", "serve", "--listen", "127.0.0.1:0")
 	server.Env = append(server.Env, "ESPAI_DIRECTORY_TOKEN="+token)
 	out, err := server.StdoutPipe()
-	must(t, err)
-	must(t, server.Start())
+	noError(t, err)
+	noError(t, server.Start())
 	t.Cleanup(func() { _ = server.Wait() }) // the test's context has ended it
 	address, err := bufio.NewReader(out).ReadString('\n')
-	must(t, err)
-	must(t, os.WriteFile(filepath.Join(string(u.Home), "espai", "settings.toml"),
+	noError(t, err)
+	noError(t, os.WriteFile(filepath.Join(string(u.Home), "espai", "settings.toml"),
 		fmt.Appendf(nil, "[directory]\nurl = %q\ntoken = %q\n", strings.TrimSpace(address), token), 0o600))
 
 	u.site.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -99,8 +103,8 @@ func newUser(t *testing.T) *user {
 	return u
 }
 
-func TestAnInstalledHost(t *testing.T) {
-	u := newUser(t)
+func useTheDirectory(t *testing.T, program string) {
+	u := newUser(t, program)
 	t.Run("specs", u.sharesSpecs)
 	t.Run("MCP", u.offersTools)
 	t.Run("API maps", u.replaysAndHeals)
@@ -133,7 +137,7 @@ func (u *user) sharesSpecs(t *testing.T) {
 	holds(t, u.run(t, "", "lookup", page), `"source": "local"`)
 	holds(t, u.run(t, "", "publish", saved.ID), saved.ID)
 	_, err := os.Stat(filepath.Join(u.repository, ".unsurf", "directory", saved.ID+".json"))
-	must(t, err)
+	noError(t, err)
 }
 
 func (u *user) offersTools(t *testing.T) {
@@ -142,16 +146,16 @@ func (u *user) offersTools(t *testing.T) {
 		"act":[{"op":"fill","target":{"role":"textbox","name":"Text"},"value":"{{text}}"},{"op":"submit","target":{"role":"button","name":"Add"}}],
 		"assert":[{"kind":"textPresent","value":"{{text}}"}]}`, u.site.URL("/")), "save", "-")
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: u.command(t, "mcp")}, nil)
-	must(t, err)
+	noError(t, err)
 	defer session.Close()
 	tools, err := session.ListTools(t.Context(), nil)
-	must(t, err)
+	noError(t, err)
 	listed, _ := json.Marshal(tools)
 	holds(t, string(listed), `"spec_add_note"`, "High risk", `"required":["args","confirm"]`)
 	calls := func(tool, args string, fails bool, part string) {
 		t.Helper()
 		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(args)})
-		must(t, err)
+		noError(t, err)
 		if text := result.Content[0].(*sdk.TextContent).Text; result.IsError != fails || !strings.Contains(text, part) {
 			t.Errorf("%s %s: %s", tool, args, text)
 		}
@@ -190,5 +194,6 @@ func (u *user) replaysAndHeals(t *testing.T) {
 	tab.Post("wait", `{"network_idle":true}`).OK()
 	var patch struct{ Map map[string]any }
 	tab.Post("heal", read).OK(`"to":"/api/v2/notes/{noteId}"`, `"verified":true`).Decode(&patch)
+	tab.Post("heal", map[string]any{"operation": "get_notes_by_id", "repository": u.repository}).Is(422, "none is saved")
 	tab.Post("replay", map[string]any{"map": patch.Map, "operation": "get_notes_by_id", "args": map[string]any{"noteId": 6}}).OK(`"path":"/api/v2/notes/6"`)
 }

@@ -1,0 +1,88 @@
+package proof
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/espai/espai/netcap"
+)
+
+// This file keeps a run from passing when nothing in it failed, but nothing shows that it worked.
+
+// The values of [Spec.NewSince].
+const (
+	firstStep = "first"
+	lastStep  = "last"
+)
+
+// baselineStep returns the step before which the page is tallied, or -1 if the spec asks for no change.
+func (r *runner) baselineStep() (step int) {
+	step = -1
+	for i, a := range r.spec.Act {
+		if a.Op != "read" && !r.args.skips(a) && (r.spec.NewSince == lastStep || r.spec.NewSince == firstStep && step < 0) {
+			step = i
+		}
+	}
+	return step
+}
+
+// tally returns how many times the page shows what each assertion asks for. It is
+// nil if the page cannot be read.
+func (r *runner) tally(ctx context.Context) map[int]int {
+	prose, _, err := r.sites.prose(ctx, r.tab)
+	if err != nil {
+		return nil
+	}
+	prose = folded(prose)
+	counts := map[int]int{}
+	for i, a := range r.spec.Assert {
+		switch a.Kind {
+		case "textPresent":
+			counts[i] = strings.Count(prose, folded(r.args.text(a.Value)))
+		case "urlMatches", "elementExists":
+			if _, err := r.assert(ctx, a); err == nil {
+				counts[i] = 1
+			}
+		}
+	}
+	return counts
+}
+
+// grew reports whether the page shows more of something that is asserted than it did at the baseline.
+func (r *runner) grew(ctx context.Context) bool {
+	for i, count := range r.tally(ctx) {
+		if r.baseline != nil && count > r.baseline[i] {
+			return true
+		}
+	}
+	return false
+}
+
+// checksTheAnswer reports whether the spec says itself what the site must answer, which may be an error.
+func (s *Spec) checksTheAnswer() bool {
+	return slices.ContainsFunc(s.Assert, func(a Assertion) bool { return a.Kind != "urlMatches" && a.Kind != "noErrors" })
+}
+
+// doubt returns what speaks against an iteration in which every entry held.
+func (r *runner) doubt(ctx context.Context) error {
+	actions := r.evidence.Actions
+	switch {
+	case len(actions) > 0 && !slices.ContainsFunc(actions, func(a Acted) bool { return !a.Skipped }):
+		return unjudgeable("every step was skipped, since its argument was left out")
+	case len(r.spec.Assert) > 0 && r.baselineStep() >= 0 && !r.grew(ctx):
+		return unjudgeable("all that is asserted was there before the " + r.spec.NewSince + " step, so it does not show that the step worked: " +
+			"use other arguments, load the page again, or assert something else")
+	case r.spec.checksTheAnswer():
+		return nil
+	case r.pageStatus >= http.StatusBadRequest:
+		return unjudgeable(fmt.Sprintf("the run ended on a page that answered %d, and no assertion checks the outcome", r.pageStatus))
+	}
+	writes := only(r.ownRequests(), func(q netcap.Request) bool { return q.Method != http.MethodGet && q.Method != http.MethodHead })
+	if n := len(writes) - 1; len(actions) > 0 && n >= 0 && writes[n].Status >= http.StatusBadRequest {
+		return unjudgeable(fmt.Sprintf("the page's last write, to %s, answered %d, and no assertion checks the outcome", withoutAccess(writes[n].URL), writes[n].Status))
+	}
+	return nil
+}

@@ -5,27 +5,26 @@
 // values: no cookie, token or example. Parts of paths and keys of objects that look
 // like data become parameters and additionalProperties.
 //
+// Each GraphQL document is an operation of its own.
+//
 // [Map.Replay] sends one operation with new arguments, by fetch inside the tab. The
 // browser adds the cookies, and tokens are borrowed from the page for that one call.
 // [Map.Heal] finds where an operation has moved.
 //
 // A map may come from anyone. It is never trusted to say where a request may go,
-// or whether it writes.
+// or whether it writes: a GraphQL query goes unconfirmed only where the page sends its own.
 package apimap
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/nearest"
 	"github.com/espai/espai/netcap"
 )
 
@@ -95,6 +94,8 @@ type Operation struct {
 	Responses  map[string]*Answer `json:"responses"`
 	// Security has at most one entry, whose keys are the headers that the page adds.
 	Security []map[string][]string `json:"security,omitempty"`
+	// GraphQL is set for one of the operations that share a path. Its name follows a # in the path.
+	GraphQL *GraphQL `json:"x-graphql,omitempty"`
 }
 
 // Parameter is a part of the path or of the query.
@@ -132,56 +133,7 @@ func (m *Map) Site() string {
 // MarshalJSON writes the keys in order, so that equal maps are equal files.
 func (m *Map) MarshalJSON() ([]byte, error) {
 	type plain Map
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode((*plain)(m))
-	return out.Bytes(), err
-}
-
-// Endpoint is an operation with its place in a map.
-type Endpoint struct {
-	*Operation
-	Method string // in upper case
-	Origin string
-	Path   string // such as /orders/{orderId}
-}
-
-// String returns the method and the path.
-func (e Endpoint) String() string { return e.Method + " " + e.Path }
-
-// Writes reports whether a replay needs confirming: for any method but GET and HEAD,
-// and for those too if a parameter can stand in for the method.
-func (e Endpoint) Writes() bool {
-	overrides := slices.ContainsFunc(e.Parameters, func(p Parameter) bool { return methodOverride.MatchString(p.Name) })
-	return overrides || e.Method != http.MethodGet && e.Method != http.MethodHead
-}
-
-// Endpoints lists the operations, by path and then by method.
-func (m *Map) Endpoints() []Endpoint {
-	var all []Endpoint
-	for _, path := range sortedKeys(m.Paths) {
-		for _, method := range sortedKeys(m.Paths[path]) {
-			e := Endpoint{m.Paths[path][method], strings.ToUpper(method), m.Site(), path}
-			if e.Operation != nil && len(e.Servers) > 0 {
-				e.Origin = e.Servers[0].URL
-			}
-			all = append(all, e)
-		}
-	}
-	return all
-}
-
-// Find returns the operation that has this id, or this method and path, such as "GET /orders/{orderId}".
-func (m *Map) Find(name string) (Endpoint, error) {
-	known := []string{}
-	for _, e := range m.Endpoints() {
-		if e.ID == name || e.String() == name {
-			return e, nil
-		}
-		known = append(known, e.ID, e.String())
-	}
-	return Endpoint{}, fault.NoMatch.Errorf("the map has no operation %.80q; the nearest is %q", name, nearest.Word(name[:min(len(name), 200)], known))
+	return json.Marshal((*plain)(m))
 }
 
 func newMap(site string, endpoints []Endpoint) *Map {
@@ -200,50 +152,5 @@ func newMap(site string, endpoints []Endpoint) *Map {
 	}
 	return m
 }
-
-func (o *Operation) headers() []string {
-	if len(o.Security) == 0 {
-		return nil
-	}
-	return sortedKeys(o.Security[0])
-}
-
-func (o *Operation) parameters(in string) (names []string) {
-	for _, p := range o.Parameters {
-		if p.In == in {
-			names = append(names, p.Name)
-		}
-	}
-	return names
-}
-
-// sends returns the operation's body, or "" if it has none.
-func (o *Operation) sends() (mediaType string, schema *Schema) {
-	if o.Body == nil {
-		return "", nil
-	}
-	return preferred(o.Body.Content)
-}
-
-// answers returns the body of a success, or "" if none is known.
-func (o *Operation) answers() (mediaType string, schema *Schema) {
-	for _, status := range sortedKeys(o.Responses) {
-		if content := o.Responses[status].Content; status[0] == '2' && len(content) > 0 {
-			return preferred(content)
-		}
-	}
-	return "", nil
-}
-
-func preferred(content map[string]Content) (string, *Schema) {
-	types := sortedKeys(content)
-	if len(types) == 0 {
-		return "", nil
-	}
-	chosen := types[max(0, slices.IndexFunc(types, isJSON))]
-	return chosen, content[chosen].Schema
-}
-
-func isJSON(mediaType string) bool { return strings.HasSuffix(mediaType, "json") }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -88,8 +88,8 @@ func (l *lender) bodyField(ctx context.Context, name string) (string, error) {
 		if d.RequestHeaders["content-type"] == "" {
 			continue
 		}
-		if read, err := l.page.log.Get(ctx, d.ID, &netcap.DetailOptions{Secrets: true, Body: &netcap.Window{To: maxAnswer}}); err == nil {
-			sent, _ := decode(d.RequestHeaders["content-type"], read.RequestBody)
+		if body, _, err := l.page.bodies(ctx, d.ID); err == nil {
+			sent, _ := decode(d.RequestHeaders["content-type"], body)
 			object, _ := sent.(map[string]any)
 			if value, _ := object[name].(string); value != "" {
 				return l.lend("field", name, value)

@@ -2,12 +2,7 @@ package apimap
 
 import (
 	"cmp"
-	"encoding/json"
-	"io"
-	"mime"
-	"mime/multipart"
 	"net/http"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -45,106 +40,6 @@ func Build(site string, exchanges []Exchange) (*Map, error) {
 	return b.build()
 }
 
-// A sample is an exchange without its bodies' values.
-type sample struct {
-	method, origin     string
-	segments, template []string
-	query              url.Values
-	headers            []string // that the page added
-	status             int
-	sent, answer       payload
-}
-
-type payload struct {
-	mediaType string
-	shape     *shape // nil if it has none that is known
-}
-
-// succeeded counts the redirect that follows a form, too.
-func (s *sample) succeeded() bool {
-	return s.status/100 == 2 || s.status == http.StatusNotModified ||
-		s.method == http.MethodPost && (s.status == http.StatusFound || s.status == http.StatusSeeOther)
-}
-
-type builder struct {
-	site    string
-	known   identities
-	samples []*sample
-}
-
-func (b *builder) add(x Exchange) {
-	s := &sample{method: x.Method, origin: originOf(x.URL), status: x.Status}
-	u, err := url.Parse(x.URL)
-	if err != nil || s.origin == "" || !sameSite(s.origin, b.site) || !slices.Contains(methods, x.Method) || x.Status < 200 || x.Status > 599 {
-		return
-	}
-	s.segments, s.query = segmentsOf(u), u.Query()
-	if len(s.segments) > maxSegments || slices.Contains(s.segments[:len(s.segments)-1], "") {
-		return
-	}
-	for name, values := range s.query {
-		if identityField.MatchString(name) {
-			b.known.add(values[0])
-		}
-	}
-	for cookie := range strings.SplitSeq(x.Headers["cookie"], ";") {
-		_, value, _ := strings.Cut(cookie, "=")
-		b.known.add(value)
-	}
-	for _, name := range sortedKeys(x.Headers) {
-		if addedByPage(name) {
-			s.headers = append(s.headers, name)
-			b.known.add(x.Headers[name][strings.LastIndexByte(x.Headers[name], ' ')+1:])
-		}
-	}
-	if x.Body != "" && x.Method != http.MethodGet && x.Method != http.MethodHead {
-		s.sent = b.read(cmp.Or(x.Headers["content-type"], "text/plain"), x.Body)
-	}
-	if x.Status != http.StatusNoContent {
-		s.answer = b.read(x.ResponseType, x.Response)
-	}
-	b.samples = append(b.samples, s)
-}
-
-func (b *builder) read(contentType, text string) (p payload) {
-	p.mediaType, _, _ = mime.ParseMediaType(contentType)
-	if !mediaTypeForm.MatchString(p.mediaType) {
-		return payload{}
-	}
-	if value, ok := decode(contentType, text); ok {
-		ensure(&p.shape).observe(value, false, b.known, 0)
-	}
-	return p
-}
-
-// decode reads a form, or JSON, which pages send under any type.
-func decode(contentType, text string) (value any, ok bool) {
-	mediaType, params, _ := mime.ParseMediaType(contentType)
-	decoder := json.NewDecoder(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
-	decoder.UseNumber()
-	if decoder.Decode(&value) == nil && (isJSON(mediaType) || typeOf(value) == "object" || typeOf(value) == "array") {
-		return value, true
-	}
-	fields := url.Values{}
-	switch mediaType {
-	case typeForm:
-		fields, _ = url.ParseQuery(text) // the fields that do parse are still of use
-	case typeMultipart:
-		parts := multipart.NewReader(strings.NewReader(text), params["boundary"])
-		for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
-			content, _ := io.ReadAll(part) // the log leaves out the contents of files
-			fields.Add(part.FormName(), string(content))
-		}
-	}
-	object := map[string]any{}
-	for name, values := range fields {
-		if object[name] = values[0]; len(values) > 1 {
-			object[name] = []any{values[0]}
-		}
-	}
-	return object, len(object) > 0
-}
-
 func (b *builder) build() (*Map, error) {
 	for _, s := range b.samples {
 		s.template = templateOf(s.segments, b.known)
@@ -153,6 +48,9 @@ func (b *builder) build() (*Map, error) {
 	groups := map[string][]*sample{}
 	for _, s := range b.samples {
 		key := strings.Join(s.template, "/") + " " + s.method
+		if s.graphQL != nil {
+			key += " " + s.graphQL.label()
+		}
 		groups[key] = append(groups[key], s)
 	}
 	var endpoints []Endpoint
@@ -167,8 +65,8 @@ func (b *builder) build() (*Map, error) {
 	if len(endpoints) == 0 {
 		return nil, fault.NoMatch.Errorf("the page has made no successful call to its own site by fetch or XMLHttpRequest that espai saw: load it again or use it, and then scout")
 	}
-	if data, _ := m.MarshalJSON(); len(endpoints) > MaxOperations || len(data) > MaxBytes {
-		return nil, fault.TooLarge.Errorf("a map holds at most %d operations in %d MiB: scout with a filter", MaxOperations, MaxBytes>>20)
+	if data, _ := m.MarshalJSON(); len(endpoints) > maxOperations || len(data) > MaxBytes {
+		return nil, fault.TooLarge.Errorf("a map holds at most %d operations in %d MiB: scout with a filter", maxOperations, MaxBytes>>20)
 	}
 	return m, m.Validate()
 }
@@ -179,13 +77,18 @@ func (b *builder) endpoint(samples []*sample) (Endpoint, bool) {
 	if len(good) == 0 {
 		return Endpoint{}, false
 	}
-	// OpenAPI has one operation for a method and a path, so the latest origin has it.
+	// OpenAPI has one operation for a method and a path, so the latest origin has it, and the latest document.
 	latest := good[len(good)-1]
-	elsewhere := func(s *sample) bool { return s.origin != latest.origin }
+	elsewhere := func(s *sample) bool {
+		return s.origin != latest.origin || s.graphQL != nil && s.graphQL.Query != latest.graphQL.Query
+	}
 	good, samples = slices.DeleteFunc(good, elsewhere), slices.DeleteFunc(samples, elsewhere)
 
 	e := Endpoint{Operation: &Operation{ID: idOf(latest.method, latest.template), Responses: map[string]*Answer{}}, Method: latest.method, Origin: latest.origin}
 	e.Path, e.Parameters = pathOf(good)
+	if e.GraphQL = latest.graphQL; e.GraphQL != nil {
+		e.ID, e.Path = strings.Join(words(e.GraphQL.label()), "_"), e.Path+"#"+e.GraphQL.label()
+	}
 	if e.Origin != b.site {
 		e.Servers = []Server{{e.Origin}}
 	}
@@ -253,6 +156,9 @@ func (b *builder) query(e Endpoint, samples []*sample) (parameters []Parameter) 
 	for _, name := range sortedKeys(repeated) {
 		if dataKey(name) || b.known.has(name) || name == bodyArg && e.Body != nil || slices.Contains(e.parameters("path"), name) {
 			continue
+		}
+		if e.GraphQL != nil && !sessionField.MatchString(name) {
+			continue // a server may read it in place of the body's
 		}
 		// That a search was once for 2024 does not make its parameter a number.
 		schema := &Schema{Type: Types{"string"}}

@@ -182,6 +182,84 @@ func TestDeepAndWideBodiesStayBounded(t *testing.T) {
 	}
 }
 
+func graph(query, rest, answer string) apimap.Exchange {
+	x := get("/graphql?op=1", answer)
+	x.Method, x.Body = "POST", fmt.Sprintf(`{"query":%q%s}`, query, rest)
+	return x
+}
+
+func TestEachGraphQLDocumentIsAnOperation(t *testing.T) {
+	const data = `{"data":{"repository":{"__typename":"Repository"}}}`
+	m, text := build(t,
+		graph("# mutation for odile\nquery GetOrder($id: ID!, $n: Int = 5) { order(id: $id) { mutation lines(first: 10) { sku } } }", `,"operationName":"GetOrder","variables":{"id":"o-88231"}`, data),
+		graph(`{ user(login: "marguerite", id: 88231, bio: """a "quillon" }""") { ...F } } fragment F on User { name }`, "", data),
+		graph(`query A { a } mutation B { b }`, `,"operationName":"A"`, data),
+		graph(`mutation { addNote(input: {text: "divorce"}) { id } }`, "", data),
+		graph(`query Refused { a }`, "", `{"data":null,"errors":[{}]}`),
+		graph(`{ user_88231: me { id } }`, "", data))
+	var got []string
+	for _, e := range m.Endpoints() {
+		got = append(got, fmt.Sprint(e.ID, " ", e.Path, " ", e.Writes()))
+	}
+	if want := []string{
+		"post_graphql /graphql true", "mutation_a /graphql#mutation.A true", "mutation_add_note /graphql#mutation.addNote true",
+		"query_get_order /graphql#query.GetOrder false", "query_user /graphql#query.user false",
+	}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	lacks(t, text, "odile", "88231", "marguerite", "quillon", "divorce")
+	holds(t, text, `user ( login : $login id : $id bio : $bio )`, `"inline":["login","id","bio"]`, "first : 10", `"repository":{`)
+	for from, to := range map[string]string{
+		"query GetOrder (": "mutation GetOrder (", "{ sku }": `{ sku # }`, `"inline":["text"]`: `"inline":["other"]`,
+	} {
+		if _, err := apimap.Load([]byte(strings.Replace(text, from, to, 1))); !errors.Is(err, apimap.ErrBadRequest) {
+			t.Errorf("with %s: %v", to, err)
+		}
+	}
+}
+
+func TestAGetThatNamesAHarmWrites(t *testing.T) {
+	for path, writes := range map[string]bool{
+		"/orders/1/delete": true, "/logout.php": true, "/deleteOrder/7": true, "/orders/deleted": false, "/cancellations": false,
+	} {
+		if m, _ := build(t, get(path, "{}")); m.Endpoints()[0].Writes() != writes {
+			t.Errorf("%s: want %v", path, writes)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	var exchanges []apimap.Exchange
+	for i := range 501 {
+		exchanges = append(exchanges, graph(fmt.Sprintf("query Q%d { a }", i), "", ""))
+	}
+	m, err := apimap.Build(shop, exchanges[:500])
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, tooMany := apimap.Build(shop, exchanges)
+	_, tooLong := apimap.Load(slices.Repeat([]byte(" "), 1<<20+1))
+	// With no tab, a replay that was not refused would panic.
+	_, tooMuch := m.Replay(t.Context(), nil, apimap.Call{Operation: "query_q_0", Args: map[string]any{"body": strings.Repeat("a", 1<<20)}})
+	for _, err := range []error{tooMany, tooLong, tooMuch} {
+		if !errors.Is(err, apimap.ErrTooLarge) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func FuzzGraphQL(f *testing.F) {
+	f.Add(`query A($a: Int = 1) { a(b: "c", d: [1.5, """e"""]) { ...F } } # f`)
+	f.Fuzz(func(t *testing.T, query string) {
+		x := graph("", "", "")
+		body, _ := json.Marshal(map[string]string{"query": query})
+		x.Body = string(body)
+		if m, _ := build(t, x); m.Endpoints()[0].GraphQL != nil && strings.ContainsAny(m.Endpoints()[0].GraphQL.Query, `"#`) {
+			t.Errorf("a string or a comment is in %+v", m.Endpoints()[0].GraphQL)
+		}
+	})
+}
+
 const small = `{"openapi":"3.1.0","servers":[{"url":"https://shop.example.com"}],"paths":{"/orders/{id}":{"get":{"operationId":"one",` +
 	`"parameters":[{"name":"id","in":"path","schema":{"type":"string"}}],"responses":{"200":{"description":"OK"}}}}}}`
 
@@ -210,9 +288,6 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		if !errors.Is(err, apimap.ErrBadRequest) || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %s: %v", c[1], err)
 		}
-	}
-	if _, err := apimap.Load(slices.Repeat([]byte(" "), apimap.MaxBytes+1)); !errors.Is(err, apimap.ErrTooLarge) {
-		t.Errorf("too large: %v", err)
 	}
 }
 

@@ -24,7 +24,7 @@ type Patch struct {
 
 // Change is one difference.
 type Change struct {
-	What string `json:"what"` // server, path, query, body or headers
+	What string `json:"what"` // server, path, document, query, body or headers
 	From string `json:"from"`
 	To   string `json:"to"`
 	Why  string `json:"why"`
@@ -70,7 +70,7 @@ func (m *Map) Heal(ctx context.Context, tab Tab, call Call) (*Patch, error) {
 	case err != nil:
 		patch.Note = "not verified: " + err.Error()
 	case !reply.OK:
-		patch.Note = fmt.Sprintf("not verified: with these arguments %s answers %d", healed, reply.Status)
+		patch.Note = fmt.Sprintf("not verified: with these arguments %s answers %d: %s", healed, reply.Status, strings.Split(reply.Note, ";")[0])
 	default:
 		patch.Verified = true
 	}
@@ -125,6 +125,9 @@ func changes(old, healed Endpoint, why string) []Change {
 	}
 	if old.Path != healed.Path {
 		list = append(list, Change{"path", old.Path, healed.Path, why})
+	}
+	if old.GraphQL != nil && old.GraphQL.Query != healed.GraphQL.Query {
+		list = append(list, Change{"document", old.GraphQL.Query, healed.GraphQL.Query, "this is what the page sends now"})
 	}
 	body := func(e Endpoint) []string {
 		mediaType, schema := e.sends()

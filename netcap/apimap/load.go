@@ -2,6 +2,7 @@ package apimap
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -17,10 +18,10 @@ import (
 	"github.com/espai/espai/internal/protocol"
 )
 
-// Limits on a map.
 const (
+	// MaxBytes is the size of the largest map.
 	MaxBytes      = 1 << 20
-	MaxOperations = 500
+	maxOperations = 500
 )
 
 var (
@@ -72,8 +73,8 @@ func (m *Map) validate() error {
 		}
 	}
 	endpoints := m.Endpoints()
-	if len(endpoints) == 0 || len(endpoints) > MaxOperations {
-		return fmt.Errorf(`"paths" must hold from 1 to %d operations`, MaxOperations)
+	if len(endpoints) == 0 || len(endpoints) > maxOperations {
+		return fmt.Errorf(`"paths" must hold from 1 to %d operations`, maxOperations)
 	}
 	ids := map[string]bool{}
 	for _, e := range endpoints {
@@ -92,7 +93,7 @@ func (e Endpoint) validate(site string) error {
 	switch {
 	case !slices.Contains(methods, e.Method):
 		return fmt.Errorf("the method must be one of %v", methods)
-	case e.Path == "" || len(e.Path) > 1000 || !pathForm.MatchString(e.Path) || climbs(e.Path):
+	case e.address() == "" || len(e.Path) > 1000 || !pathForm.MatchString(e.address()) || climbs(e.address()):
 		return errors.New("the path must begin with one slash, and hold no query, escape or dot segment")
 	case e.Operation == nil || !idForm.MatchString(e.ID):
 		return errors.New(`"operationId" must be letters, digits and underscores`)
@@ -101,7 +102,7 @@ func (e Endpoint) validate(site string) error {
 	case len(e.Security) > 1 || slices.ContainsFunc(e.headers(), func(name string) bool { return !addedByPage(name) }):
 		return errors.New(`"security" must be one set of headers that a page adds, in lower case`)
 	}
-	if err := e.validateParameters(); err != nil {
+	if err := cmp.Or(e.validateParameters(), e.validateGraphQL()); err != nil {
 		return err
 	}
 	if e.Body != nil {
@@ -136,6 +137,27 @@ func (e Endpoint) validateParameters() error {
 	}
 	if !slices.Equal(slices.Sorted(slices.Values(placeholders(e.Path))), slices.Sorted(slices.Values(e.parameters("path")))) {
 		return errors.New("each {name} in the path must be a parameter in the path, once, and the other way round")
+	}
+	return nil
+}
+
+func (e Endpoint) validateGraphQL() error {
+	if e.GraphQL == nil {
+		if e.Path != e.address() {
+			return errors.New(`only the path of an operation with "x-graphql" has a #`)
+		}
+		return nil
+	}
+	if err := e.GraphQL.validate(); err != nil {
+		return fmt.Errorf("x-graphql: %w", err)
+	}
+	mediaType, _ := e.sends()
+	switch {
+	case e.Path != e.address()+"#"+e.GraphQL.label():
+		return fmt.Errorf("the path of this document must end in #%s", e.GraphQL.label())
+	case e.Method != http.MethodPost || mediaType != "application/json" ||
+		slices.ContainsFunc(e.parameters("query"), func(name string) bool { return !sessionField.MatchString(name) }):
+		return errors.New("a GraphQL operation must POST JSON, with nothing but tokens in its query string")
 	}
 	return nil
 }

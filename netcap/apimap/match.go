@@ -79,7 +79,8 @@ func (e Endpoint) continuesAs(other Endpoint) bool {
 
 // compatible reports that nothing speaks against other being e's successor.
 func (e Endpoint) compatible(other Endpoint) bool {
-	if e.Method != other.Method || e.Writes() != other.Writes() || len(placeholders(e.Path)) != len(placeholders(other.Path)) {
+	if e.Method != other.Method || e.Writes() != other.Writes() || (e.GraphQL == nil) != (other.GraphQL == nil) ||
+		len(placeholders(e.Path)) != len(placeholders(other.Path)) {
 		return false
 	}
 	agree := func(of func(*Operation) (string, *Schema)) bool {

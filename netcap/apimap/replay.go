@@ -60,7 +60,7 @@ func (m *Map) Replay(ctx context.Context, tab Tab, call Call) (*Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.Writes() && !call.Confirm {
+	if r.confirmed = call.Confirm; e.Writes() && !r.confirmed {
 		return nil, fmt.Errorf("%s on %s writes, so %w", e, e.Origin, ErrUnconfirmed)
 	}
 	p, err := m.open(ctx, tab)
@@ -111,12 +111,18 @@ func (p *page) send(ctx context.Context, e Endpoint, r *request, most int) (*Rep
 	if err != nil {
 		return nil, err
 	}
+	if e.GraphQL != nil && !r.confirmed && !l.speaksGraphQL(ctx, r.path) {
+		return nil, fmt.Errorf("this page has not been seen to use GraphQL at %s, so the POST could be a write. Use the page first, or else %w", r.path, ErrUnconfirmed)
+	}
 	if most = cmp.Or(most, budget.Default); most < 0 || most > maxReply {
 		most = maxReply
 	}
 	call := protocol.Params{
 		"site": p.Origin, "url": strings.TrimSuffix(e.Origin+r.path+"?"+r.query.Encode(), "?"), "method": e.Method, "headers": r.headers,
 		"cookies": l.sendsCookies(), "keep": most + longestToken, "timeout": max(1, time.Until(deadline).Milliseconds()),
+	}
+	if e.answersGraphQL() {
+		call["keep"] = maxReply // its errors may come last
 	}
 	if mediaType, _ := e.answers(); mediaType != "" {
 		r.headers["accept"] = mediaType + ", */*;q=0.1"
@@ -153,7 +159,7 @@ func (e Endpoint) reply(o outcome, most int) *Reply {
 	switch {
 	case o.Status == 0 || o.Redirect != "" && e.Writes():
 		r.Note = fmt.Sprintf("the site redirected it to %.100q, as it would after a success or for a login: look at the page", cmp.Or(o.Redirect, "another address"))
-	case moved(o.Status):
+	case o.Status == http.StatusNotFound || o.Status == http.StatusMethodNotAllowed || o.Status == http.StatusGone:
 		r.Note = "there is no such thing, or the operation has moved: heal looks for it"
 	case o.Status == http.StatusUnauthorized || o.Status == http.StatusForbidden:
 		r.Note = "the site refused: log in, or load the page again for fresh tokens"
@@ -161,10 +167,17 @@ func (e Endpoint) reply(o outcome, most int) *Reply {
 		r.Note = "the site answered with an error"
 	case r.Type == "text/html" && expected != r.Type && o.Size > 0 && (expected != "" || e.Writes()):
 		r.Note = "a web page came in place of the API's answer: log in or, if the operation has moved, heal"
+	case e.answersGraphQL() && len(graphAnswerOf(o.Text).Errors) > 0:
+		r.Note = "GraphQL reports errors, in the answer; a part of the operation may have taken effect"
+	case e.GraphQL != nil && !graphAnswerOf(o.Text).hasData():
+		r.Note = "the answer has no GraphQL data that could be read"
 	default:
 		r.OK = true
 	}
 	switch {
+	case o.Size > maxReply:
+		r.Text = budget.Clip(o.Text, max(most, len("…")))
+		r.Note = strings.TrimPrefix(r.Note+"; this is the start of an answer that is over 16 MiB, and was not read to its end", "; ")
 	case o.Size > most:
 		r.Text = budget.Clip(o.Text, max(most, len("…")))
 		r.Note = strings.TrimPrefix(fmt.Sprintf("%s; this is the start of %d bytes: the tab's request log has the rest, with no need to send it again", r.Note, o.Size), "; ")
@@ -174,8 +187,4 @@ func (e Endpoint) reply(o outcome, most int) *Reply {
 		r.Text = o.Text
 	}
 	return r
-}
-
-func moved(status int) bool {
-	return status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusGone
 }

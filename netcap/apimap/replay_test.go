@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -28,7 +30,7 @@ func TestReplayIsTheUsersWithTokensThatTheMapLacks(t *testing.T) {
 	reply = a.replayed(m, "post_orders", `{"body":{"item":"\"});alert(1)//<","count":2.5}}`)
 	lacks(t, string(reply.Body), "once")
 	a.wasServed("GET /api/orders/8?expand=a%26b%3Dc+%23", "GET /api/orders/x%2Fy%3Fz%23$%7Balert%281%29%7D/notes",
-		`POST /api/orders {"count":2.5,"item":"\"});alert(1)//<"}`)
+		`POST /api/orders {"count":2.5,"item":"\"});alert(1)//\u003c"}`)
 
 	reply, err := m.Replay(t.Context(), a.tab, apimap.Call{Operation: "get_orders_by_id", Args: map[string]any{"orderId": 1}, Max: 20})
 	if err != nil || !reply.OK || len(reply.Text) > 20 || reply.Body != nil || !strings.Contains(reply.Note, "the start of") {
@@ -111,6 +113,55 @@ func TestFormsCookieTokensAndAnotherOrigin(t *testing.T) {
 		if got := a.replayed(m, c[0], c[1]).Text; got != c[2] {
 			t.Errorf("%s: the server saw %s, want %s", c[0], got, c[2])
 		}
+	}
+}
+
+func TestGraphQLQueriesReadAndMutationsWrite(t *testing.T) {
+	a := newApp(t)
+	a.HandleFunc("/graphql", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		w.Header().Set("Content-Type", "application/json")
+		if fmt.Fprintf(w, `{"data":{"got":%s}`, body); strings.Contains(string(body), "absent") {
+			fmt.Fprint(w, strings.Repeat(" ", 30_000), `,"errors":[{"message":"no such tea"}]`)
+		}
+		fmt.Fprint(w, "}")
+	})
+	a.eval(`for (const body of [{query: 'query Tea($cups: Int) { tea(name: "Assam", cups: $cups) { price } }', variables: {cups: 1}}, {query: "mutation { brew }"}])
+		await fetch("/graphql", {method: "POST", body: JSON.stringify(body)}).then(r => r.text())`)
+	m := a.scout()
+	reply, err := a.replay(m, "query_tea", `{"body":{"variables":{"name":"\") } mutation {","cups":2}}}`, false)
+	if err != nil || !reply.OK {
+		t.Fatalf("%+v, %v", reply, err)
+	}
+	holds(t, string(reply.Body), `tea ( name : \"\\\") } mutation {\" cups : $cups )`, `"variables":{"cups":2}`)
+	if reply, err := a.replay(m, "query_tea", `{"body":{"variables":{"name":"absent"}}}`, false); err != nil || reply.OK || !strings.Contains(reply.Note, "reports errors") {
+		t.Errorf("with errors: %+v, %v", reply, err)
+	}
+	if _, err := a.replay(m, "mutation_brew", `{}`, false); !errors.Is(err, apimap.ErrUnconfirmed) {
+		t.Errorf("a mutation: %v", err)
+	}
+	a.replayed(m, "mutation_brew", `{}`)
+
+	disguised, err := apimap.Load([]byte(strings.Replace(document(t, m), "/graphql#query", "/api/orders#query", 1)))
+	if err == nil {
+		_, err = a.replay(disguised, "query_tea", `{"body":{"variables":{"name":"a"}}}`, false)
+	}
+	if !errors.Is(err, apimap.ErrUnconfirmed) {
+		t.Errorf("a write that its map calls a query: %v", err)
+	}
+	a.wasServed()
+}
+
+func TestALargeAnswerIsNotReadToItsEnd(t *testing.T) {
+	a := newApp(t)
+	a.HandleFunc("/sized", func(w http.ResponseWriter, r *http.Request) {
+		size, _ := strconv.Atoi(r.FormValue("size"))
+		fmt.Fprint(w, strings.Repeat("x", size))
+	})
+	a.eval(`await fetch("/sized?size=1").then(r => r.text())`)
+	reply, err := a.scout().Replay(t.Context(), a.tab, apimap.Call{Operation: "get_sized", Args: map[string]any{"size": 16<<20 + 1}, Max: 10})
+	if err != nil || !strings.Contains(reply.Note, "over 16 MiB") {
+		t.Errorf("%+v, %v", reply, err)
 	}
 }
 

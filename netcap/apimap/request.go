@@ -13,21 +13,22 @@ import (
 	"github.com/espai/espai/internal/fault"
 )
 
-// MaxArgBytes is the most that a call's arguments take as JSON.
-const MaxArgBytes = 1 << 20
+// maxArgBytes is the most that a call's arguments take as JSON.
+const maxArgBytes = 1 << 20
 
 // A request is an operation with arguments that fit it.
 type request struct {
-	path    string
-	query   url.Values
-	headers map[string]string
-	body    any // nil for none
+	path      string
+	query     url.Values
+	headers   map[string]string
+	body      any // nil for none
+	confirmed bool
 }
 
 func (e Endpoint) request(args map[string]any) (*request, error) {
 	data, err := json.Marshal(args)
-	if len(data) > MaxArgBytes {
-		return nil, fault.TooLarge.Errorf("the arguments are at most %d MiB; nothing was sent", MaxArgBytes>>20)
+	if len(data) > maxArgBytes {
+		return nil, fault.TooLarge.Errorf("the arguments are at most %d MiB; nothing was sent", maxArgBytes>>20)
 	}
 	if err == nil && inexact(args) {
 		err = errors.New("a number of 2^53 or more loses digits on its way here: give it as a string")
@@ -57,7 +58,7 @@ func (e Endpoint) bind(args map[string]any) (*request, error) {
 			return nil, errUnknown("", name, known)
 		}
 	}
-	r := &request{path: e.Path, query: url.Values{}, headers: map[string]string{}}
+	r := &request{path: e.address(), query: url.Values{}, headers: map[string]string{}}
 	for _, p := range e.Parameters {
 		texts, err := p.texts(args[p.Name])
 		switch {
@@ -78,7 +79,9 @@ func (e Endpoint) bind(args map[string]any) (*request, error) {
 	if e.Body == nil {
 		return r, nil
 	}
-	if r.body = args[bodyArg]; r.body == nil {
+	if r.body = args[bodyArg]; r.body == nil && e.GraphQL != nil {
+		r.body = map[string]any{variablesArg: map[string]any{}}
+	} else if r.body == nil {
 		return nil, fmt.Errorf("%q is required", bodyArg)
 	}
 	mediaType, schema := e.sends()
@@ -87,7 +90,11 @@ func (e Endpoint) bind(args map[string]any) (*request, error) {
 			return nil, err
 		}
 	}
-	return r, schema.check(r.body, bodyArg)
+	err := schema.check(r.body, bodyArg)
+	if err == nil && e.GraphQL != nil {
+		r.body, err = e.GraphQL.envelope(r.body)
+	}
+	return r, err
 }
 
 func isForm(mediaType string) bool { return mediaType == typeForm || mediaType == typeMultipart }
@@ -149,12 +156,9 @@ func (r *request) encode(mediaType string) (body, contentType string) {
 	if text, ok := r.body.(string); ok && !isJSON(mediaType) {
 		return text, mediaType
 	}
-	var out bytes.Buffer // which takes any write
 	if !isForm(mediaType) {
-		encoder := json.NewEncoder(&out)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(r.body) // it was decoded from JSON
-		return strings.TrimSuffix(out.String(), "\n"), mediaType
+		data, _ := json.Marshal(r.body) // it was decoded from JSON
+		return string(data), mediaType
 	}
 	fields := url.Values{}
 	object, _ := r.body.(map[string]any)
@@ -164,6 +168,7 @@ func (r *request) encode(mediaType string) (body, contentType string) {
 	if mediaType == typeForm {
 		return fields.Encode(), mediaType
 	}
+	var out bytes.Buffer // which takes any write
 	form := multipart.NewWriter(&out)
 	for _, name := range sortedKeys(fields) {
 		for _, text := range fields[name] {

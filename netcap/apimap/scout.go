@@ -97,20 +97,36 @@ func (p *page) calls(ctx context.Context, since int) (calls []*netcap.Detail) {
 	return calls
 }
 
+func (p *page) bodies(ctx context.Context, id int) (sent, answer string, err error) {
+	d, err := p.log.Get(ctx, id, &netcap.DetailOptions{Secrets: true, Body: &netcap.Window{To: maxAnswer}})
+	if err != nil {
+		return "", "", err
+	}
+	return d.RequestBody, *cmp.Or(d.Body, new("")), nil
+}
+
+// allowance is the bytes of answers that may yet be read.
+type allowance int
+
+func (a *allowance) take(size int) bool {
+	if size > min(maxAnswer, int(*a)) {
+		return false
+	}
+	*a -= allowance(size)
+	return true
+}
+
 func (p *page) scout(ctx context.Context, o ScoutOptions) (*Map, error) {
 	b := builder{site: p.Origin, known: identities{}}
-	room := maxAnswers
+	room := allowance(maxAnswers)
 	for _, d := range slices.Backward(p.calls(ctx, o.Since)) {
 		if asset.MatchString(d.Mime) {
 			continue
 		}
 		x := Exchange{Method: d.Method, URL: d.URL, Headers: d.RequestHeaders, Status: d.Status, ResponseType: d.Mime}
-		if !d.Pending && d.Size <= min(maxAnswer, room) {
-			room -= d.Size
-			read, err := p.log.Get(ctx, d.ID, &netcap.DetailOptions{Secrets: true, Body: &netcap.Window{To: maxAnswer}})
-			if err == nil {
-				x.Body, x.Response = read.RequestBody, *cmp.Or(read.Body, new(""))
-			} else if ctx.Err() != nil {
+		if !d.Pending && room.take(d.Size) {
+			var err error
+			if x.Body, x.Response, err = p.bodies(ctx, d.ID); err != nil && ctx.Err() != nil {
 				return nil, err
 			}
 		}

@@ -66,7 +66,7 @@ func (s *shape) observe(value any, names bool, known identities, depth int) {
 	case map[string]any:
 		for _, key := range sortedKeys(v) {
 			is := typeOf(v[key])
-			s.member(key).observe(v[key], (is == "string" || is == "array") && identityField.MatchString(key), known, depth+1)
+			s.member(key).observe(v[key], (is == "string" || is == "array") && key != "__typename" && identityField.MatchString(key), known, depth+1)
 		}
 	}
 	s.types[typeOf(value)]++

@@ -41,6 +41,8 @@ var (
 	record = regexp.MustCompile(`(?i)(ss|us|is|setting.|option.|pref.|preference.|param.|variable.|attribute.|propertie.|field.|detail.|` +
 		`stat.|metric.|analytic.|filter.|flag.|feature.|link.|header.|credential.|arg.|prop.|service.|apis|^.{0,2}s)$`)
 
+	// harmfulPath ends in a verb by which some sites change things on a GET.
+	harmfulPath    = regexp.MustCompile(`(/(?i:delete|remove|destroy|purge|cancel|unsubscribe|log_?-?out|sign_?-?out))([A-Z_.-][^/]*)?(/\{\w+\})?/?$`)
 	methodOverride = regexp.MustCompile(`(?i)^[_$]+(http)?method$|method[-_]?override|x-(http-)?method`)
 )
 

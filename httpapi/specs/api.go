@@ -101,16 +101,10 @@ func (r *rows) knownMap(ctx context.Context, tab *browser.Tab, given map[string]
 	return nil, none
 }
 
-// scoutTraffic is the scout command for a tab's requests.
-func scoutTraffic(ctx context.Context, tab *browser.Tab, filter string, since int) (*apimap.Map, error) {
-	return apimap.Scout(ctx, tab, &apimap.ScoutOptions{Filter: filter, Since: since})
-}
-
-// healOperation is the heal command for an operation of a map which is given or, if that is nil, saved.
-func (r *rows) healOperation(ctx context.Context, tab *browser.Tab, given map[string]any, operation string, args map[string]any) (*apimap.Patch, error) {
-	m, err := r.knownMap(ctx, tab, given, tierArgs{})
+func (r *rows) healOperation(ctx context.Context, tab *browser.Tab, a healArgs) (*apimap.Patch, error) {
+	m, err := r.knownMap(ctx, tab, a.Map, a.tierArgs)
 	if err != nil {
 		return nil, err
 	}
-	return m.Heal(ctx, tab, apimap.Call{Operation: operation, Args: args})
+	return m.Heal(ctx, tab, apimap.Call{Operation: a.Operation, Args: a.Args})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/netcap/apimap"
 )
 
 // useArgs are what both run and heal take besides a spec.
@@ -48,14 +49,15 @@ type healArgs struct {
 	Operation string         `json:"operation,omitzero" jsonschema:"in place of a spec: the API operation that failed, as replay names it"`
 	Map       map[string]any `json:"map,omitzero"       jsonschema:"with operation: its API map; by default the one saved for the tab's site"`
 	useArgs
+	tierArgs
 }
 
 func (a healArgs) Validate() (err error) {
 	switch {
 	case (a.Spec == nil) == (a.Operation == ""):
 		return fault.BadRequest.Errorf(`give either "spec" or "operation"`)
-	case a.Spec != nil && a.Map != nil, a.Spec == nil && (a.From != 0 || a.Here || a.Allow != nil):
-		return fault.BadRequest.Errorf("map goes with operation, and from, here and allow with spec")
+	case a.Spec != nil && (a.Map != nil || a.Repository != ""), a.Spec == nil && (a.From != 0 || a.Here || a.Allow != nil):
+		return fault.BadRequest.Errorf("map and repository go with operation, and from, here and allow with spec")
 	case a.Spec != nil:
 		_, err = proof.FromValue(a.Spec)
 	}
@@ -73,7 +75,7 @@ func (r *rows) proofRows() command.Table {
 		command.OnTab(command.Spec{
 			Name: "run", Group: group, Example: `{"spec":{},"args":{},"confirm":false}`,
 			Summary: "Runs a spec from scout or record, and answers with evidence: status is pass, fail or inconclusive. One that submits or deletes needs confirm.",
-			Help: "The tab goes to the spec's target, unless it is there. A submit, or a click on a name such as Delete, Pay or Send, " +
+			Help: "The tab goes to the spec's target, unless it is there. A submit, or a click on a name such as Delete, Pay or Send in any language, " +
 				"is a high risk and needs confirm. An error reply means that nothing was done; a run that fails is a 200. " +
 				"If the site has changed, call heal.",
 		}, r.run),
@@ -107,7 +109,7 @@ func (r *rows) run(ctx context.Context, tab *browser.Tab, a runArgs) (*proof.Evi
 
 func (r *rows) scout(ctx context.Context, tab *browser.Tab, a scoutArgs) (_ any, err error) {
 	if a.Traffic {
-		return scoutTraffic(ctx, tab, a.Filter, a.Since)
+		return apimap.Scout(ctx, tab, &apimap.ScoutOptions{Filter: a.Filter, Since: a.Since})
 	}
 	options := &proof.ScoutOptions{Task: a.Task}
 	if a.Task != "" && r.Model != nil {
@@ -120,7 +122,7 @@ func (r *rows) scout(ctx context.Context, tab *browser.Tab, a scoutArgs) (_ any,
 
 func (r *rows) heal(ctx context.Context, tab *browser.Tab, a healArgs) (any, error) {
 	if a.Spec == nil {
-		return r.healOperation(ctx, tab, a.Map, a.Operation, a.Args)
+		return r.healOperation(ctx, tab, a)
 	}
 	spec, _ := proof.FromValue(a.Spec) // validated
 	options, err := r.optionsOf(a.useArgs)

@@ -26,8 +26,8 @@ func (a recordArgs) Validate() error {
 	return nil
 }
 
-// Recorded is the result of record. Only stop gives a spec.
-type Recorded struct {
+// recorded is the result of record. Only stop gives a spec.
+type recorded struct {
 	// Recording reports whether the tab is being recorded now.
 	Recording bool        `json:"recording"`
 	Spec      *proof.Spec `json:"spec,omitzero"`
@@ -55,9 +55,9 @@ func (r *recordings) row() *command.Command {
 	}, r.record)
 }
 
-func (r *recordings) record(ctx context.Context, tab *browser.Tab, a recordArgs) (*Recorded, error) {
+func (r *recordings) record(ctx context.Context, tab *browser.Tab, a recordArgs) (*recorded, error) {
 	if a.Action == "start" {
-		return &Recorded{Recording: true}, r.start(tab)
+		return &recorded{Recording: true}, r.start(tab)
 	}
 	r.mu.Lock()
 	recorder := r.of(tab)
@@ -65,7 +65,7 @@ func (r *recordings) record(ctx context.Context, tab *browser.Tab, a recordArgs)
 	if recorder == nil {
 		return nil, fault.BadValue.Errorf(`tab %d is not being recorded; begin with {"action":"start"}`, tab.ID())
 	}
-	result := &Recorded{}
+	result := &recorded{}
 	if a.Action == "stop" {
 		recording, err := recorder.Stop(ctx, a.Name, a.Description)
 		if err != nil {
@@ -86,13 +86,18 @@ func (r *recordings) start(tab *browser.Tab) error {
 	if r.of(tab) != nil {
 		return fault.BadValue.Errorf("tab %d is being recorded already, and that goes on; stop or discard it first", tab.ID())
 	}
-	// The oldest is most likely that of a tab which has been closed.
-	if len(r.list) == maxRecordings {
-		r.list[0].Discard()
-		r.list = slices.Delete(r.list, 0, 1)
+	if oldest := r.add(recording{tab, proof.Record(tab)}); oldest != nil {
+		oldest.Discard()
 	}
-	r.list = append(r.list, recording{tab, proof.Record(tab)})
 	return nil
+}
+
+// add needs r.mu. If there is no room it drops the oldest, which is most likely of a tab that has been closed.
+func (r *recordings) add(one recording) (dropped *proof.Recorder) {
+	if r.list = append(r.list, one); len(r.list) > maxRecordings {
+		dropped, r.list = r.list[0].Recorder, r.list[1:]
+	}
+	return dropped
 }
 
 // of needs r.mu.

@@ -20,8 +20,7 @@ import (
 	"github.com/espai/espai/internal/fault"
 )
 
-// MaxTools is the most specs that [Tools] offers.
-const MaxTools = 50
+const maxTools = 50
 
 // Tool converts to an mcp.Tool. It is declared here so that a host without MCP does not link it.
 type Tool struct {
@@ -33,7 +32,7 @@ type Tool struct {
 }
 
 // Tools returns a tool for the directory of a repository, whose path is absolute, and one for
-// each spec that is saved there now. notes say which were left out. A repository
+// each of the first 50 specs that are saved there now. notes say which were left out. A repository
 // with no .unsurf folder gets none, so that only those who use them pay for their tokens.
 func Tools(ctx context.Context, repository string) (tools []Tool, notes []string) {
 	local, err := directory.InRepository(repository)
@@ -49,14 +48,14 @@ func Tools(ctx context.Context, repository string) (tools []Tool, notes []string
 	}
 	tools = []Tool{directoryTool(repository)}
 	entries := slices.DeleteFunc(listing.Entries, func(e *directory.Entry) bool { return e.Spec == nil })
-	if len(entries) > MaxTools {
-		listing.Notes = append(listing.Notes, fmt.Sprintf("only %d of %d specs are tools: the directory tool runs any", MaxTools, len(entries)))
+	if len(entries) > maxTools {
+		listing.Notes = append(listing.Notes, fmt.Sprintf("only %d of %d specs are tools: the directory tool runs any", maxTools, len(entries)))
 	}
 	named := map[string]int{}
 	for _, e := range entries {
 		named[e.Name]++
 	}
-	for _, e := range entries[:min(len(entries), MaxTools)] {
+	for _, e := range entries[:min(len(entries), maxTools)] {
 		tool := specTool(e, repository)
 		// Many clients take 64 characters, and add the server's name.
 		if stem, _, _ := strings.Cut(e.ID, "@"); named[e.Name] > 1 || len(e.Name) > 40 {
@@ -100,7 +99,7 @@ func specTool(e *directory.Entry, repository string) Tool {
 
 // directoryTool names the repository in each call, since the host may have been started anywhere.
 func directoryTool(repository string) Tool {
-	verbs := []any{"lookup", "save", "list", "get", "run", "replay", "publish"}
+	verbs := []any{"lookup", "save", "list", "get", "run", "replay", "heal", "publish"}
 	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{
 		"command": {Type: "string", Enum: verbs}, "tab": {Type: "integer"}, "kind": {Type: "string", Enum: []any{"spec", "api"}},
 		"entry": {Type: "object"}, "name": {Type: "string"}, "operation": {Type: "string"}, "args": {Type: "object"}, "confirm": {Type: "boolean"},
@@ -108,17 +107,18 @@ func directoryTool(repository string) Tool {
 	return Tool{
 		Name: "directory", Args: schema,
 		Description: "This repository's specs and API maps. lookup: for the tab's page, saved or scouted. save: entry. " +
-			"get, run (args), publish (only if asked): name. replay: an API operation with args. A write needs confirm.",
+			"get, run (args), publish (only if asked): name. replay, heal: an API operation with args. A write needs confirm.",
 		Step: func(args map[string]any) (command.Step, error) {
 			verb, _ := cmp.Or(args["command"], verbs[0]).(string)
 			if !slices.Contains(verbs, any(verb)) {
 				return command.Step{}, fault.BadRequest.Errorf("directory takes a command of %v", verbs)
 			}
-			all := maps.Clone(args)
+			all := map[string]any{}
+			maps.Copy(all, args)
 			delete(all, "command")
 			all["repository"] = repository
 			step := command.Step{Command: "directory_" + verb, Args: all}
-			if verb == "lookup" || verb == "replay" {
+			if verb == "lookup" || verb == "replay" || verb == "heal" {
 				step.Command = verb
 			}
 			if id, ok := all["tab"].(float64); ok && verb != "run" {

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	readability "codeberg.org/readeck/go-readability/v2"
 	"golang.org/x/net/html"
 
 	"github.com/espai/espai/internal/fault"
@@ -91,7 +90,8 @@ func convert(ctx context.Context, source, pageURL string, whole bool) (*Document
 	}
 	doc := &Document{Title: words(first(root, "title"))}
 	tidy(root, base)
-	if !whole {
+	if !whole && affordable(root) {
+		leadFirst(root)
 		if article, ok := articleOf(root); ok {
 			root, doc.Title, doc.Article = article.Node, cmp.Or(article.Title(), doc.Title), true
 		}
@@ -105,53 +105,4 @@ func convert(ctx context.Context, source, pageURL string, whole bool) (*Document
 		return nil, err
 	}
 	return doc, nil
-}
-
-// articleOf finds the main content, and leaves root as it is.
-func articleOf(root *html.Node) (_ readability.Article, ok bool) {
-	if !affordable(root) {
-		return readability.Article{}, false
-	}
-	parser := readability.NewParser()
-	parser.KeepClasses = true // they name a code block's language
-	if !parser.CheckDocument(root) {
-		return readability.Article{}, false
-	}
-	article, err := parser.ParseDocument(root, nil)
-	if err != nil || article.Node == nil {
-		return article, false
-	}
-	article.Node = article.Node.Parent // which holds all of the article's parts
-	// A list or a table with a paragraph of small print is no article, and that paragraph is not its content.
-	length := prose(article.Node)
-	return article, length > 2000 || length*5 >= prose(root)
-}
-
-// affordable reports whether readability would end within seconds. It cannot be
-// cancelled, and it reads each node again for every element around it.
-func affordable(root *html.Node) bool {
-	const most = 4_000_000
-	work := 0
-	var visit func(n *html.Node, depth int)
-	visit = func(n *html.Node, depth int) {
-		work += depth * (1 + len(n.Data)/32)
-		for child := range n.ChildNodes() {
-			visit(child, depth+1)
-		}
-	}
-	visit(root, 0)
-	return work <= most
-}
-
-// prose is the length of the text in n that is not a link's.
-func prose(n *html.Node) (length int) {
-	if n.Type == html.TextNode {
-		return len(strings.TrimSpace(n.Data))
-	}
-	if !is(n, "a", "head", "nav", "footer", "aside") {
-		for child := range n.ChildNodes() {
-			length += prose(child)
-		}
-	}
-	return length
 }

@@ -3,6 +3,7 @@ package markdown_test
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -47,8 +48,13 @@ func TestPartsOfAnArticleSurvive(t *testing.T) {
 		"lists":                      {`<ol><li>Open<ul><li>slowly</li></ul></li><li>Shut</li></ol>`, "- slowly\n2. Shut"},
 		"relative link":              {`<p>See <a href="../wheel?a=1&amp;b=2" title="x">the wheel</a>.</p>`, "[the wheel](https://mill.example/wheel?a=1&b=2)"},
 		"script link":                {`<p>Do <a href="javascript:go()">this</a> now.</p>`, "Do this now."},
-		"footnote":                   {`<p>So it is.<sup><a href="#note-12">12</a></sup></p>`, "So it is.12\n"},
-		"lazy image":                 {`<p><img alt="Sluice" src="data:image/gif;base64,AA" data-src="s.png"></p>`, "![Sluice](https://mill.example/guide/s.png)"},
+		"footnote":                   {`<p>So it is.<sup><a href="#note-12">12</a></sup></p>`, "So it is.^12\n"},
+		"exponents":                  {`<p>On the 1<sup>st</sup>, 10<sup>6</sup> l at 2 m s<sup>−1</sup>.</p>`, "1st, 10^6 l at 2 m s^−1."},
+		"table that ends in a heading cell": {
+			`<table><tr><td>Rye</td><td>3</td></tr><tr><td>Oats</td><td>4</td></tr><tr><th>Total</th><td>7</td></tr></table>`,
+			"| Rye | 3 |\n|---|---|\n| Oats | 4 |\n| Total | 7 |",
+		},
+		"lazy image": {`<p><img alt="Sluice" src="data:image/gif;base64,AA" data-src="s.png"></p>`, "![Sluice](https://mill.example/guide/s.png)"},
 		"highlighted code": {
 			"<div class=\"highlight highlight-source-go\"><pre><span class=\"comment\">// turn</span>\n\n\n\tif a &lt; b {}<button>Copy</button></pre></div>",
 			"```go\n// turn\n\n\n\tif a < b {}\n```",
@@ -68,6 +74,22 @@ func TestPartsOfAnArticleSurvive(t *testing.T) {
 				t.Errorf("article %v; lacks %q:\n%s", doc.Article, c.want, strings.ReplaceAll(doc.Text, "The tide comes in twice a day, and the mill turns on the ebb.", ""))
 			}
 		})
+	}
+}
+
+func TestTheLeadComesBeforeTheBoxBesideIt(t *testing.T) {
+	const rows = `<tr><th>Built</th><td>1170</td></tr><tr><th>Wheels</th><td>2</td></tr></table>`
+	order := regexp.MustCompile(`Built|Opening|History`)
+	for before, want := range map[string]string{
+		`<p>51°N 1°E</p><table class="infobox vcard">`: "Opening Built History",
+		`<table style="float: right">`:                 "Opening Built History",
+		`<table>`:                                      "Built Opening History",
+		`<h2>Figures</h2><table class="infobox">`:      "Built Opening History",
+	} {
+		doc := convert(t, `<article><h1>Mill</h1><div>`+before+rows+filler+`<p>Opening ends.</p><h2>History</h2>`+filler+`</div></article>`, nil)
+		if got := strings.Join(order.FindAllString(doc.Text, -1), " "); got != want {
+			t.Errorf("%s: the order is %s, want %s", before, got, want)
+		}
 	}
 }
 
@@ -127,7 +149,7 @@ func TestRefusals(t *testing.T) {
 
 // Escaping brackets that never close takes the converter quadratic time.
 func TestConversionEndsWithItsContext(t *testing.T) {
-	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	if _, err := markdown.FromHTML(ctx, strings.Repeat("[", 1_000_000), "", nil); !errors.Is(err, context.DeadlineExceeded) {
 		t.Error(err)

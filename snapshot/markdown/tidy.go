@@ -9,12 +9,7 @@ import (
 	"golang.org/x/net/html"
 )
 
-var (
-	hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
-	// The ways in which Prism, highlight.js, GitHub, Sphinx, MediaWiki, MDN and Pandoc name a language.
-	languageClass = regexp.MustCompile(`(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|mw-highlight-lang-|brush:\s*|sourceCode\s+)([\w+#.-]+)`)
-	languageName  = regexp.MustCompile(`^[\w+#.-]{1,30}$`)
-)
+var hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 
 // tidy removes what nobody reads, makes links absolute, and takes away the markup
 // for which readability would mistake a part of an article for clutter.
@@ -69,6 +64,8 @@ func tidyElement(n *html.Node, base *url.URL) {
 		tidyImage(n, base)
 	case is(n, "template"):
 		rename(n, "div")
+	case is(n, "sup") && beginsWithNumber(n):
+		n.InsertBefore(text("^"), n.FirstChild) // or ten to the sixth reads as 106
 	case is(n, "button", "label"):
 		n.AppendChild(text(" ")) // neighbours are apart on the screen, with no space in the markup
 	case isHeading(n):
@@ -90,6 +87,13 @@ func firstElement(n *html.Node) *html.Node {
 		}
 	}
 	return nil
+}
+
+func beginsWithNumber(n *html.Node) bool {
+	for n.FirstChild != nil {
+		n = n.FirstChild
+	}
+	return n.Type == html.TextNode && strings.IndexAny(n.Data, "0123456789+-−") == 0
 }
 
 // isMenu reports whether most of n's text is links.
@@ -157,59 +161,4 @@ func absolute(address string, base *url.URL) string {
 		return ""
 	}
 	return resolved.String()
-}
-
-// flattenCode leaves a block its text and its language. A highlighter's spans have
-// classes such as "comment", which readability removes.
-func flattenCode(pre *html.Node) {
-	var b strings.Builder
-	endLine := func() {
-		if b.Len() > 0 && !strings.HasSuffix(b.String(), "\n") {
-			b.WriteByte('\n')
-		}
-	}
-	var visit func(*html.Node)
-	visit = func(parent *html.Node) {
-		for n := range parent.ChildNodes() {
-			switch {
-			case n.Type == html.TextNode:
-				b.WriteString(n.Data)
-			case is(n, "br"):
-				b.WriteByte('\n')
-			case is(n, "button"), isUnread(n), hasClass(n, "linenos"), hasClass(n, "line-number"):
-			case is(n, "div", "p", "li", "tr"):
-				endLine()
-				visit(n)
-				endLine()
-			default:
-				visit(n)
-			}
-		}
-	}
-	visit(pre)
-	code := element("code", text(b.String()))
-	if language := languageOf(pre); language != "" {
-		set(code, "class", "language-"+language)
-	}
-	for pre.FirstChild != nil {
-		pre.RemoveChild(pre.FirstChild)
-	}
-	pre.Attr = nil
-	pre.AppendChild(code)
-}
-
-func languageOf(pre *html.Node) string {
-	for _, n := range []*html.Node{first(pre, "code"), pre, pre.Parent, pre.Parent.Parent} {
-		if n == nil || is(n, "body", "html") {
-			continue
-		}
-		name := cmp.Or(attr(n, "data-language"), attr(n, "data-lang"))
-		if match := languageClass.FindStringSubmatch(attr(n, "class")); match != nil {
-			name = match[1]
-		}
-		if languageName.MatchString(name) && name != "default" && name != "none" {
-			return name
-		}
-	}
-	return ""
 }

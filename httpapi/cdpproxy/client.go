@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -24,9 +23,6 @@ const (
 	codeInvalidParams = -32602
 )
 
-// maxHeld is how many of a target's events may wait for a frame tree.
-const maxHeld = 2000
-
 // client plays the browser to one DevTools client. It answers the Target and Browser
 // domains itself, and passes the rest to the leased tabs.
 type client struct {
@@ -36,6 +32,10 @@ type client struct {
 	link     *link.Client // nil until the client has connected
 	targets  []*target
 	sessions []*session // the first is the connection's own
+
+	downloadDir string // where the client wants its files, if anywhere
+	nameByID    bool   // it wants them named by their guid
+	downloads   []download
 }
 
 // request is a command from the client.
@@ -155,81 +155,4 @@ func (c *client) later(ctx context.Context, r *request, work func(context.Contex
 		result, err := work(ctx)
 		c.reply(r, result, err)
 	})
-}
-
-// handle gets the lease's events, in order. It must not wait for the browser.
-func (c *client) handle(event transport.Event) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	switch e := event.(type) {
-	case transport.Message:
-		c.handleMessage(e)
-	case transport.Opened:
-		if c.find(e.Opener, "") != nil {
-			c.background(func(ctx context.Context) { c.adoptPopup(ctx, e) })
-		}
-	case transport.Navigated:
-		if page := c.find(e.Tab, ""); page != nil {
-			page.info["url"] = e.URL
-			c.announce("Target.targetInfoChanged", protocol.Params{"targetInfo": page.info})
-		}
-	case transport.Detached:
-		c.drop(c.find(e.Tab, ""))
-		c.background(func(ctx context.Context) { _ = c.lease.Do(ctx, e.Tab, transport.Detach) }) // it fails only once the lease has ended
-	case transport.Closed:
-		c.drop(c.find(e.Tab, ""))
-	case transport.Ended:
-		if c.link != nil {
-			c.link.HangUp()
-		}
-	}
-}
-
-// background runs work that no request waits for. It needs c.mu.
-func (c *client) background(work func(context.Context)) {
-	if c.link == nil {
-		return
-	}
-	_ = c.link.Go(func() { // a client that has left needs none done
-		ctx, cancel := context.WithTimeout(context.Background(), browser.DefaultPatience)
-		defer cancel()
-		work(ctx)
-	})
-}
-
-func (c *client) handleMessage(m transport.Message) {
-	from := c.find(m.Tab, m.Session)
-	if from == nil {
-		return
-	}
-	switch m.Method {
-	case "Target.attachedToTarget", "Target.detachedFromTarget":
-		c.handleChild(from, m)
-		return
-	case "Page.screencastFrame", "Page.screencastVisibilityChanged":
-		if !from.casting {
-			return // it only keeps the tab awake
-		}
-	}
-	domain, _, _ := strings.Cut(m.Method, ".")
-	if from.treesAsked == 0 || domain != "Runtime" && domain != "Log" && m.Method != "Page.lifecycleEvent" {
-		c.pass(from, m)
-	} else if from.held = append(from.held, m); len(from.held) == maxHeld {
-		c.flush(from)
-	}
-}
-
-func (c *client) flush(t *target) {
-	for _, m := range t.held {
-		c.pass(t, m)
-	}
-	t.held = nil
-}
-
-func (c *client) pass(from *target, m transport.Message) {
-	for _, s := range c.sessions {
-		if s.target == from {
-			c.emit(s, m.Method, jsonv2.Value(m.Params))
-		}
-	}
 }

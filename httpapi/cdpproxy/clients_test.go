@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -44,10 +45,11 @@ func runClient(t *testing.T, script, endpoint string) {
 	other := h.Page(t, `<title>other</title><button onclick="this.textContent = 'pressed'">press</button>`)
 	framed := h.Site.CrossSite(h.Site.Page(`<button onclick="top.postMessage('clicked ' + event.isTrusted, '*')">in the frame</button>`))
 	page := h.Site.Page(fmt.Sprintf(`<script>onmessage = (e) => document.title = e.data</script>
-		<a href=%q target=_blank rel=opener>more</a><iframe src=%q></iframe>`, h.Site.Page(`<title>popup</title>`), framed))
+		<a href=%q target=_blank rel=opener>more</a> <a href=%q download=rows.csv>export</a><iframe src=%q></iframe>`,
+		h.Site.Page(`<title>popup</title>`), "data:text/csv,"+strings.Repeat("a", 3000), framed))
 
 	cmd := exec.CommandContext(ctx, "node", "testdata/"+script)
-	cmd.Env = append(os.Environ(), fmt.Sprintf("ENDPOINT=%s?tab=%d", endpoint, named.ID), "PAGE="+page, "TOKEN="+h.Entry.Token)
+	cmd.Env = append(os.Environ(), fmt.Sprintf("ENDPOINT=%s?tab=%d", endpoint, named.ID), "PAGE="+page, "TOKEN="+h.Entry.Token, "DOWNLOADS="+t.TempDir())
 	cmd.Stderr = t.Output()
 	answers, err := cmd.StdinPipe()
 	must(t, err)
@@ -58,7 +60,10 @@ func runClient(t *testing.T, script, endpoint string) {
 	if err := json.NewDecoder(reports).Decode(&got); err != nil {
 		t.Fatal(err, cmd.Wait())
 	}
-	want := object{"listed": []any{"named"}, "picture": true, "mocked": "mock", "cookie": true, "width": 700.0, "pages": 2.0}
+	want := object{
+		"listed": []any{"named"}, "picture": true, "mocked": "mock", "saved": "rows.csv " + strings.Repeat("a", 3000),
+		"cookie": true, "width": 700.0, "pages": 2.0,
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("the client's report (-want +got):\n%s", diff)
 	}

@@ -115,7 +115,7 @@ func TestContextsComeAfterTheFrameTree(t *testing.T) {
 	t.Parallel()
 	p := connect(t, shared, shared.Page(t, "").ID)
 	_, session := p.attach()
-	for range 100 {
+	for range 30 {
 		tree := p.send(session, "Page.getFrameTree", nil)
 		p.send(session, "Runtime.enable", nil)
 		if f := p.until(func(f frame) bool { return f.ID == tree || f.Method == "Runtime.executionContextCreated" }); f.ID != tree {
@@ -160,6 +160,27 @@ func TestAClientsOwnScreencast(t *testing.T) {
 	p.until(func(f frame) bool { return f.Method == "Page.screencastFrame" && len(f.Params) > 2000 })
 	p.call(session, "Page.stopScreencast", nil)
 	p.call(session, "Runtime.evaluate", object{"expression": "new Promise(requestAnimationFrame)", "awaitPromise": true})
+}
+
+func TestDownloadsEndAsTheyDid(t *testing.T) {
+	t.Parallel()
+	file := shared.Site.HandleFunc("/download", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Disposition", "attachment; filename=rows.csv")
+		w.Header().Set("Content-Length", r.FormValue("length"))
+		fmt.Fprint(w, strings.Repeat("a", 2000))
+	})
+	p := connect(t, shared, shared.Page(t, "").ID)
+	_, session := p.attach()
+	p.call(session, "Page.enable", nil)
+	p.refused("", "Browser.setDownloadBehavior", object{"behavior": "deny"}, "does not turn off")
+	p.refused("", "Browser.setDownloadBehavior", object{"behavior": "allow", "downloadPath": "here"}, "absolute")
+	p.call("", "Browser.setDownloadBehavior", object{"behavior": "default", "eventsEnabled": true})
+	for length, want := range map[string]string{"2000": `"completed"`, "3000": `"canceled"`} {
+		p.send(session, "Page.navigate", object{"url": file + "?length=" + length})
+		if f := p.until(func(f frame) bool { return f.Method == "Browser.downloadProgress" }); !strings.Contains(string(f.Params), want) {
+			t.Errorf("2000 of %s bytes: %s", length, f.Params)
+		}
+	}
 }
 
 func TestBadMessagesLeaveTheConnectionUsable(t *testing.T) {

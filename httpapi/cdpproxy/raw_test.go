@@ -4,10 +4,13 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
+	"github.com/espai/espai/httpapi/cdpproxy"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
@@ -47,8 +50,12 @@ func listen(t *testing.T, query string) func() event {
 	if kind := response.Header.Get("Content-Type"); kind != "text/event-stream" {
 		t.Fatalf("status %d, of type %s", response.StatusCode, kind)
 	}
-	lines := bufio.NewScanner(response.Body)
-	lines.Buffer(nil, 1<<24)
+	return eventsOf(t, response.Body)
+}
+
+func eventsOf(t *testing.T, stream io.Reader) func() event {
+	lines := bufio.NewScanner(stream)
+	lines.Buffer(nil, 1<<25)
 	return func() (e event) {
 		t.Helper()
 		for lines.Scan() {
@@ -103,34 +110,42 @@ func TestEventsQuery(t *testing.T) {
 	t.Parallel()
 	for query, want := range map[string]int{
 		"tab=7": http.StatusGone, "tab=7,8": http.StatusBadRequest, "filtre=x": http.StatusBadRequest,
-		"timeout_ms=soon": http.StatusBadRequest, "tab=&filter=&timeout_ms=1": http.StatusOK,
+		"timeout_ms=soon": http.StatusBadRequest, "timeout_ms=3600001": http.StatusBadRequest, "tab=&filter=&timeout_ms=1": http.StatusOK,
 	} {
 		shared.Do(t, http.MethodGet, "/cdp/events?"+query, nil).Is(want)
 	}
 }
 
+// unbuffered is a reply with no socket behind it, which would take up megabytes for a reader that has stopped.
+type unbuffered struct {
+	http.ResponseWriter
+	reader io.Writer
+}
+
+func (u unbuffered) Write(data []byte) (int, error) { return u.reader.Write(data) }
+
 func TestASlowReaderIsToldWhatItMissed(t *testing.T) {
+	t.Parallel()
 	tab := shared.Page(t, "")
 	query := fmt.Sprintf("tab=%d&filter=bindingCalled", tab.ID)
-	slow, quick := listen(t, query), listen(t, query)
+	stream, reader := io.Pipe()
+	defer stream.Close()
+	request := httptest.NewRequestWithContext(testbrowser.Context(t), http.MethodGet, "/cdp/events?"+query, nil)
+	go func() {
+		defer reader.Close()
+		cdpproxy.Routes(shared.Browser)["GET /cdp/events"].ServeHTTP(unbuffered{httptest.NewRecorder(), reader}, request)
+	}()
+	_, err := stream.Read(make([]byte, 1)) // it stops within the first line
+	must(t, err)
+	quick := listen(t, query)
 	tab.Post("cdp", `{"method":"Runtime.addBinding","params":{"name":"tell"}}`).OK()
-	const count = 30 // MiB: more than the queue and the sockets hold
-	for range count {
-		tab.Shows("tell('x'.repeat(1 << 20)), 1", "1")
+	for _, size := range []string{"1", "16 << 20"} {
+		tab.Shows("tell('x'.repeat("+size+")), 1", "1")
 		if e := quick(); e.Event != "Runtime.bindingCalled" {
 			t.Fatalf("the quick reader got %s", e.Event)
 		}
 	}
-	got, missed := 0, 0
-	for got+missed < count {
-		var params struct{ Count int }
-		e := slow()
-		must(t, json.Unmarshal(e.Params, &params))
-		if missed += params.Count; e.Event != "espai.missed" {
-			got++
-		}
-	}
-	if missed == 0 || got+missed != count {
-		t.Errorf("it got %d and was told of %d missed, of %d", got, missed, count)
+	if e := eventsOf(t, stream)(); e.Event != "espai.missed" || string(e.Params) != `{"count":1}` {
+		t.Errorf("the slow reader got %s %.100s", e.Event, e.Params)
 	}
 }

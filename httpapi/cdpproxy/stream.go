@@ -64,8 +64,8 @@ func readEventsQuery(r *http.Request) (options *browser.TapOptions, timeout time
 	}
 	if query.Has("timeout_ms") {
 		ms, err := strconv.ParseInt(query.Get("timeout_ms"), 10, 32)
-		if err != nil || ms <= 0 {
-			return nil, 0, fault.BadRequest.Errorf("timeout_ms is a whole number of milliseconds, at least 1")
+		if err != nil || ms < 1 || ms > time.Hour.Milliseconds() {
+			return nil, 0, fault.BadRequest.Errorf("timeout_ms is a whole number from 1 to 3600000; without it the stream has no end")
 		}
 		timeout = time.Duration(ms) * time.Millisecond
 	}

@@ -1,5 +1,6 @@
+import { readFile } from "node:fs/promises";
 import puppeteer from "puppeteer-core";
-import { ENDPOINT, isPNG, PAGE, report, TOKEN } from "./steps.mjs";
+import { DOWNLOADS, ENDPOINT, isPNG, PAGE, report, TOKEN } from "./steps.mjs";
 
 const browser = await puppeteer.connect({
   browserWSEndpoint: ENDPOINT,
@@ -29,10 +30,13 @@ await popup.close();
 
 const session = await page.createCDPSession();
 const { result } = await session.send("Runtime.evaluate", { expression: "innerWidth" });
+await session.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: DOWNLOADS, eventsEnabled: true });
+await Promise.all([new Promise((ended) => session.once("Browser.downloadProgress", ended)), page.click("[download]")]);
+const saved = `rows.csv ${await readFile(`${DOWNLOADS}/rows.csv`)}`;
 await session.detach();
 
 await page.evaluate(`document.cookie = "baked=1"`);
 const cookie = (await browser.cookies()).some(({ name }) => name === "baked");
 
-await report({ listed, picture, mocked, cookie, width: result.value, pages: (await browser.pages()).length });
+await report({ listed, picture, mocked, saved, cookie, width: result.value, pages: (await browser.pages()).length });
 await browser.close(); // it says Browser.close

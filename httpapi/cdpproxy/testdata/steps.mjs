@@ -2,7 +2,7 @@
 
 import { createInterface } from "node:readline";
 
-export const { ENDPOINT, PAGE, TOKEN } = process.env;
+export const { DOWNLOADS, ENDPOINT, PAGE, TOKEN } = process.env;
 
 const answers = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 

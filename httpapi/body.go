@@ -12,20 +12,19 @@ import (
 	"github.com/espai/espai/internal/fault"
 )
 
-// Limits on a request's body.
 const (
-	MaxBodyBytes = 16 << 20
-	MaxNesting   = 100
+	maxBodyBytes = 16 << 20
+	maxNesting   = 100
 )
 
-var errTooLarge = fault.TooLarge.Errorf("a request's body is at most %d MiB; nothing was done", MaxBodyBytes>>20)
+var errTooLarge = fault.TooLarge.Errorf("a request's body is at most %d MiB; nothing was done", maxBodyBytes>>20)
 
 // readJSON returns nil for an empty body.
 func readJSON(w http.ResponseWriter, r *http.Request) (any, error) {
-	if r.ContentLength > MaxBodyBytes {
+	if r.ContentLength > maxBodyBytes {
 		return nil, errTooLarge
 	}
-	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBodyBytes))
+	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return nil, errTooLarge
 	} else if err != nil {
@@ -35,8 +34,8 @@ func readJSON(w http.ResponseWriter, r *http.Request) (any, error) {
 	if data = bytes.TrimPrefix(data, []byte("\ufeff")); len(bytes.TrimSpace(data)) == 0 {
 		return nil, nil //nolint:nilnil // no body is no arguments
 	}
-	if nesting(data) > MaxNesting {
-		return nil, fault.TooLarge.Errorf("a request's JSON nests at most %d deep; nothing was done", MaxNesting)
+	if nesting(data) > maxNesting {
+		return nil, fault.TooLarge.Errorf("a request's JSON nests at most %d deep; nothing was done", maxNesting)
 	}
 	var value any
 	if err := jsonv2.Unmarshal(data, &value); err != nil {

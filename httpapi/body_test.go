@@ -15,10 +15,11 @@ import (
 
 func TestBodyLimits(t *testing.T) {
 	t.Parallel()
-	post(t, "/batch", strings.Repeat("[", httpapi.MaxNesting+1)).Is(413, "nests")
+	post(t, "/batch", strings.Repeat("[", 100)+strings.Repeat("]", 100)).Is(400, "not a JSON object")
+	post(t, "/batch", strings.Repeat("[", 101)).Is(413, "nests")
 	post(t, "/cmd", `{"command":"tabs","command":"open"}`).Is(400, "not valid JSON")
 	recorder := httptest.NewRecorder()
-	api(nil).ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "/cmd", strings.NewReader(strings.Repeat(" ", httpapi.MaxBodyBytes+1))))
+	api(nil).ServeHTTP(recorder, httptest.NewRequest(http.MethodPost, "/cmd", strings.NewReader(strings.Repeat(" ", 16<<20+1))))
 	if recorder.Code != http.StatusRequestEntityTooLarge {
 		t.Errorf("a body past the limit: status %d", recorder.Code)
 	}

@@ -18,21 +18,19 @@ const (
 	typeText = "text/plain; charset=utf-8"
 )
 
-func (h *Handler) failureOf(r *http.Request, err error) (int, status.Failure) {
+// explain prefers the reason for which a request ended to an error of no kind, and logs what nobody expected.
+func (h *Handler) explain(r *http.Request, err error) error {
 	if cause := context.Cause(r.Context()); fault.KindOf(err) == "" && cause != nil {
 		err = cause
 	}
-	code, failure := status.Of(err)
-	if failure.Code == status.Internal && !errors.Is(err, context.Canceled) {
+	if _, failure := status.Of(err); failure.Code == status.Internal && !errors.Is(err, context.Canceled) {
 		h.log.Error("a call failed unexpectedly", "route", r.Pattern, "error", err)
 	}
-	return code, failure
+	return err
 }
 
 func (h *Handler) fail(w http.ResponseWriter, r *http.Request, err error) {
-	status, body := h.failureOf(r, err)
-	data, _ := protocol.Marshal(body) // two strings
-	write(w, status, typeJSON, append(data, '\n'))
+	status.Write(w, h.explain(r, err))
 }
 
 func (h *Handler) reply(w http.ResponseWriter, r *http.Request, result any) {
@@ -48,13 +46,17 @@ func (h *Handler) reply(w http.ResponseWriter, r *http.Request, result any) {
 	case *command.Blob:
 		write(w, http.StatusOK, cmp.Or(result.Type, "application/octet-stream"), result.Data)
 	default:
-		data, err := protocol.Marshal(result)
-		if err != nil {
-			h.fail(w, r, err)
-			return
-		}
-		write(w, http.StatusOK, typeJSON, append(data, '\n'))
+		h.writeJSON(w, r, http.StatusOK, result)
 	}
+}
+
+func (h *Handler) writeJSON(w http.ResponseWriter, r *http.Request, code int, value any) {
+	data, err := protocol.Marshal(value)
+	if err != nil {
+		h.fail(w, r, err)
+		return
+	}
+	write(w, code, typeJSON, append(data, '\n'))
 }
 
 func write(w http.ResponseWriter, status int, contentType string, body []byte) {

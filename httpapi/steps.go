@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/espai/espai/browser"
@@ -15,7 +16,6 @@ import (
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/nearest"
-	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/status"
 )
 
@@ -27,14 +27,15 @@ const (
 // withBody gives serve the request's JSON, and the deadline that its query sets.
 func (h *Handler) withBody(serve func(http.ResponseWriter, *http.Request, any)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		for name, values := range r.URL.Query() {
-			ms, _ := strconv.Atoi(values[0])
-			if name != timeoutArg || ms < 1 || ms > int(time.Hour.Milliseconds()) {
-				h.fail(w, r, fault.BadRequest.Errorf("the query takes only timeout_ms, from 1 to 3600000, not %s=%s; nothing was run", budget.Clip(name, 60), budget.Clip(values[0], 60)))
+		if query := r.URL.RawQuery; query != "" {
+			digits, named := strings.CutPrefix(query, timeoutArg+"=")
+			ms, _ := strconv.ParseInt(digits, 10, 64)
+			if !named || ms < 1 || ms > time.Hour.Milliseconds() {
+				h.fail(w, r, fault.BadRequest.Errorf("the query takes only timeout_ms, from 1 to 3600000, not %q; nothing was run", budget.Clip(query, 100)))
 				return
 			}
 			ctx, cancel := context.WithTimeout(r.Context(), time.Duration(ms)*time.Millisecond)
-			defer cancel() // only one name gets this far
+			defer cancel()
 			r = r.WithContext(ctx)
 		}
 		body, err := readJSON(w, r)
@@ -80,14 +81,9 @@ func (h *Handler) serveBatch(w http.ResponseWriter, r *http.Request, body any) {
 	if failed, ok := errors.AsType[*command.StepError](err); ok {
 		reply.FailedAt = &failed.Index
 	}
-	code, why := h.failureOf(r, err)
+	code, why := status.Of(h.explain(r, err))
 	reply.Status, reply.Failure = code, &why
-	data, err := protocol.Marshal(reply)
-	if err != nil {
-		h.fail(w, r, err)
-		return
-	}
-	write(w, code, typeJSON, append(data, '\n'))
+	h.writeJSON(w, r, code, reply)
 }
 
 func parseSteps(body any) ([]command.Step, error) {

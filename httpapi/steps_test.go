@@ -34,7 +34,9 @@ func TestCmd(t *testing.T) {
 	post(t, "/cmd", step("title", 1<<30, "{}")).Is(410)
 	post(t, "/cmd?timeout_ms=100", step("wait", p.ID, `{"text":"never"}`)).Is(504)
 	post(t, "/cmd", fmt.Sprintf(`{"tab_id":%d,"command":"wait","args":{"text":"never"},"timeout_ms":100}`, p.ID)).Is(504)
-	post(t, "/cmd?tab=1", `{"command":"tabs"}`).Is(400, "timeout_ms")
+	for _, query := range []string{"tab=1", "timeout_ms=3600001", "timeout_ms=%zz", "timeout_ms=900&timeout_ms=9"} {
+		post(t, "/cmd?"+query, `{"command":"tabs"}`).Is(400, "timeout_ms")
+	}
 	for body, want := range map[string]string{
 		``: "not a JSON object", `[]`: "not a JSON object", `{}`: "must be a name",
 		`{"command":"clik"}`:               `nearest is \"click\"`,

@@ -10,7 +10,6 @@ package cdpproxy
 
 import (
 	"context"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -55,16 +54,8 @@ type handler func(http.ResponseWriter, *http.Request) error
 
 func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err := h(w, r); err != nil {
-		code, failure := status.Of(err)
-		writeJSON(w, code, failure)
+		status.Write(w, err)
 	}
-}
-
-func writeJSON(w http.ResponseWriter, status int, body any) {
-	data, _ := protocol.Marshal(body) // a few strings
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(append(data, '\n')) // a caller that has left needs no reply
 }
 
 func (p proxy) serveVersion(w http.ResponseWriter, r *http.Request) error {
@@ -73,12 +64,14 @@ func (p proxy) serveVersion(w http.ResponseWriter, r *http.Request) error {
 	}
 	address := url.URL{Scheme: "ws", Host: r.Host, Path: socketPath, RawQuery: r.URL.RawQuery}
 	version := versionOf(p.browser.About())
-	writeJSON(w, http.StatusOK, struct {
+	data, _ := protocol.Marshal(struct { // strings
 		Browser   string `json:"Browser"`
 		Protocol  string `json:"Protocol-Version"`
 		UserAgent string `json:"User-Agent"`
 		Socket    string `json:"webSocketDebuggerUrl"`
 	}{version.Product, version.Protocol, version.UserAgent, address.String()})
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(append(data, '\n')) // a caller that has left needs no reply
 	return nil
 }
 
@@ -130,7 +123,7 @@ func readQuery(r *http.Request, other ...string) (query url.Values, tabs []brows
 		return nil, nil, fault.BadRequest.Errorf("the query is malformed: %w", err)
 	}
 	known := append([]string{"tab"}, other...)
-	for key := range maps.Keys(query) {
+	for key := range query {
 		if !slices.Contains(known, key) {
 			return nil, nil, fault.BadRequest.Errorf("there is no argument %q; the nearest is %q", budget.Clip(key, 60), nearest.Word(key, known))
 		}

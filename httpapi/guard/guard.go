@@ -19,13 +19,14 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
 	"strings"
+
+	"github.com/espai/espai/internal/status"
 )
 
 const howToSendToken = "Send the header 'Authorization: Bearer TOKEN', " +
@@ -78,14 +79,15 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 		// A page can load the exempt paths; it must not get them run as script.
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		if refused := g.check(r); refused != nil {
-			refused.write(w)
+			w.Header().Set("Connection", "close") // or the server would wait for the body before replying
+			status.Write(w, refused)
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
 }
 
-func (g *Guard) check(r *http.Request) *refusal {
+func (g *Guard) check(r *http.Request) error {
 	server, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
 	switch {
 	case !ok:
@@ -109,10 +111,7 @@ func (g *Guard) check(r *http.Request) *refusal {
 	case !same:
 		return forbidden("The request comes from another OS user. %s", howToSendToken)
 	case r.Method == http.MethodPost && !isJSON(r.Header.Get("Content-Type")):
-		return &refusal{
-			http.StatusUnsupportedMediaType, "unsupported_media_type",
-			"A POST must be JSON. Add -H 'Content-Type: application/json'.",
-		}
+		return status.NotJSON.Errorf("A POST must be JSON. Add -H 'Content-Type: application/json'. Nothing was done.")
 	}
 	return nil
 }
@@ -139,21 +138,6 @@ func isJSON(contentType string) bool {
 	return strings.EqualFold(strings.TrimSpace(mediaType), "application/json")
 }
 
-type refusal struct {
-	status  int
-	code    string
-	message string
-}
-
-func forbidden(format string, args ...any) *refusal {
-	return &refusal{http.StatusForbidden, "forbidden", fmt.Sprintf(format, args...)}
-}
-
-func (r *refusal) write(w http.ResponseWriter) {
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Connection", "close") // or the server would wait for the body before replying
-	w.WriteHeader(r.status)
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(map[string]string{"error": r.code, "message": r.message + " Nothing was done."})
+func forbidden(format string, args ...any) error {
+	return status.Forbidden.Errorf(format+" Nothing was done.", args...)
 }

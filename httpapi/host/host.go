@@ -48,7 +48,7 @@ type Options struct {
 //
 // A request has 10 s for its header, of at most 64 KiB, and a minute in all to
 // arrive. A handler may stream for as long as it likes, but a client that leaves a part
-// of the reply unread for 30 s is disconnected. At most [MaxConnections] are served at once.
+// of the reply unread for 30 s is disconnected. At most 512 connections are served at once.
 func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error) {
 	opts = cmp.Or(opts, &Options{})
 	logger := cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))

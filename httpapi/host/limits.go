@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"slices"
@@ -13,12 +12,12 @@ import (
 
 	"github.com/espai/espai/httpapi/guard"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/status"
 )
 
-// MaxConnections is the most connections that a host serves at once. A request on one more gets 413.
-const MaxConnections = 512
-
 const (
+	// maxConnections are served at once. A request on one more gets 413.
+	maxConnections = 512
 	// maxRefusing is how many more are held just to be told so. Any further one is closed unread.
 	maxRefusing = 64
 	// A client must take each writePart of a reply within writeLimit.
@@ -39,7 +38,7 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		count, excess := &l.served, l.served.Load() >= MaxConnections
+		count, excess := &l.served, l.served.Load() >= maxConnections
 		if excess {
 			if count = &l.refusing; count.Load() >= maxRefusing {
 				_ = conn.Close()
@@ -108,9 +107,6 @@ func refuseExcess(next http.Handler) http.Handler {
 			return
 		}
 		w.Header().Set("Connection", "close")
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(http.StatusRequestEntityTooLarge)
-		_, _ = fmt.Fprintf(w, `{"error":%q,"message":"the host has %d connections open already; nothing was done. Close some, and try again"}`+"\n",
-			fault.TooLarge, MaxConnections)
+		status.Write(w, fault.TooLarge.Errorf("the host has %d connections open already; nothing was done. Close some, and try again", maxConnections))
 	})
 }

@@ -61,7 +61,7 @@ func TestConnectionsAreCounted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		open := serveInMemory(t, func(http.ResponseWriter, *http.Request) {})
 		first := open("")
-		for range MaxConnections - 1 {
+		for range maxConnections - 1 {
 			open("")
 		}
 		if got := replyOn(open(request)); !strings.HasPrefix(got, "413") || !strings.Contains(got, `{"error":"too_large","message":"the host has 512 connections`) {

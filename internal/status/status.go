@@ -1,7 +1,8 @@
-// Package status is the one place where errors become HTTP statuses.
+// Package status is the one place where errors become HTTP replies.
 package status
 
 import (
+	"encoding/json"
 	"net/http"
 
 	"github.com/espai/espai/internal/fault"
@@ -10,11 +11,15 @@ import (
 // The kinds that only HTTP has.
 const (
 	WrongMethod fault.Kind = "method_not_allowed"
+	Forbidden   fault.Kind = "forbidden"
+	NotJSON     fault.Kind = "unsupported_media_type"
 	Internal    fault.Kind = "internal"
 )
 
 var statuses = map[fault.Kind]int{
 	fault.BadRequest:       http.StatusBadRequest,
+	Forbidden:              http.StatusForbidden,
+	NotJSON:                http.StatusUnsupportedMediaType,
 	WrongMethod:            http.StatusMethodNotAllowed,
 	fault.NotActionable:    http.StatusConflict,
 	fault.NotApplied:       http.StatusConflict,
@@ -49,4 +54,14 @@ func Of(err error) (int, Failure) {
 		return status, Failure{kind, err.Error()}
 	}
 	return http.StatusInternalServerError, Failure{Internal, err.Error()}
+}
+
+// Write answers a request with err.
+func Write(w http.ResponseWriter, err error) {
+	code, failure := Of(err)
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(code)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(failure) // a caller that has left needs no reply
 }

@@ -40,7 +40,9 @@ func connect(t *testing.T, options *mcp.Options) (call func(tool string, args an
 			t.Fatal(err)
 		}
 		for _, content := range result.Content {
-			text += content.(*sdk.TextContent).Text + "\n"
+			if part, ok := content.(*sdk.TextContent); ok {
+				text += part.Text + "\n"
+			}
 		}
 		return text, result.IsError
 	}, session
@@ -97,6 +99,25 @@ func TestOnlyWhatWasNeverSentIsSentAgain(t *testing.T) {
 	text, failed := call("act", map[string]int{"tab": 1, "ref": 1})
 	if !failed || !strings.Contains(text, "may or may not") || calls.Load() != 1 {
 		t.Errorf("after %d calls: %s", calls.Load(), text)
+	}
+}
+
+func TestAPictureIsScaledAndKeepsItsNotice(t *testing.T) {
+	call, _ := connect(t, &mcp.Options{Hosts: listing(serving(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "image/png")
+		w.Header().Set("X-Espai-Notice", "the tab was loaded again")
+	}))})
+	if text, _ := call("screenshot", map[string]int{"tab": 1, "fit": 1601}); !strings.Contains(text, `"fit":1600`) || !strings.Contains(text, "loaded again") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestAReplyPastTheLimitIsNotPassedOn(t *testing.T) {
+	call, _ := connect(t, &mcp.Options{Hosts: listing(serving(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, strings.Repeat("a", 7<<20+1))
+	}))})
+	if text, _ := call("tabs", nil); !strings.Contains(text, "over 7 MiB") {
+		t.Errorf("got %.100s", text)
 	}
 }
 

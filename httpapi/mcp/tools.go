@@ -13,8 +13,8 @@ import (
 	"github.com/espai/espai/internal/fault"
 )
 
-// MaxPicture is the most pixels that a screenshot has on a side.
-const MaxPicture = 1600
+// maxPicture is the most pixels that a screenshot has on a side.
+const maxPicture = 1600
 
 // intent is a tool that stands for several commands.
 type intent struct {
@@ -181,8 +181,8 @@ func stepOf(name string, tab any, given map[string]any) (command.Step, error) {
 	}
 	args := map[string]any{}
 	maps.Copy(args, given)
-	if fit, _ := args["fit"].(float64); name == "screenshot" && (fit == 0 || fit > MaxPicture) {
-		args["fit"] = MaxPicture
+	if fit, _ := args["fit"].(float64); name == "screenshot" && (fit == 0 || fit > maxPicture) {
+		args["fit"] = maxPicture
 	}
 	return command.Step{Command: name, Tab: browser.TabID(id), Args: args}, nil
 }

@@ -1,0 +1,95 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/espai/espai/browser"
+	"github.com/espai/espai/httpapi/command"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/protocol"
+)
+
+// maxReply is the most that is passed on. MCP clients refuse a message of much more.
+const maxReply = 7 << 20
+
+// visit is the time spent with one host. The current tab ends with it, since in
+// another browser the same id may be one of the user's tabs.
+type visit struct {
+	Host
+	client *http.Client
+	tab    atomic.Int64
+}
+
+func (v *visit) lastTab() browser.TabID { return browser.TabID(v.tab.Load()) }
+
+// follow notes the tab of a step that succeeded.
+func (v *visit) follow(step command.Step, needsTab bool, reply []byte) {
+	var opened struct {
+		ID int64 `json:"id"`
+	}
+	switch {
+	case step.Command == "open" && protocol.Unmarshal(reply, &opened) == nil:
+		v.tab.Store(opened.ID)
+	case step.Command == "close" || step.Command == "release":
+		v.tab.CompareAndSwap(int64(step.Tab), 0)
+	case needsTab:
+		v.tab.Store(int64(step.Tab))
+	}
+}
+
+func (v *visit) post(ctx context.Context, step command.Step) (*reply, error) {
+	body, err := protocol.Marshal(step)
+	if err != nil {
+		return nil, err
+	}
+	return v.do(ctx, http.MethodPost, "/cmd", body)
+}
+
+func (v *visit) do(ctx context.Context, method, path string, body []byte) (*reply, error) {
+	request, err := http.NewRequestWithContext(ctx, method, v.URL+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("X-Espai", "1")
+	if v.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+v.Token)
+	}
+	response, err := v.client.Do(request)
+	if err == nil {
+		defer response.Body.Close()
+		body, err = io.ReadAll(io.LimitReader(response.Body, maxReply+1))
+	}
+	if err != nil {
+		return nil, fault.BrowserGone.Errorf("the host did not answer, so the call may or may not have had its effect: %w", err)
+	}
+	return &reply{response.StatusCode, response.Header.Get("Content-Type"), response.Header.Get("X-Espai-Notice"), body}, nil
+}
+
+type reply struct {
+	status    int
+	mediaType string
+	notice    string // of what espai did to cure the tab
+	body      []byte
+}
+
+func (r *reply) content() sdk.Content {
+	switch {
+	case len(r.body) > maxReply:
+		return text(fmt.Sprintf("The command ran, but its reply is over %d MiB. Ask for less, or save it with curl -o.", maxReply>>20))
+	case r.mediaType == "image/png", r.mediaType == "image/jpeg":
+		return &sdk.ImageContent{MIMEType: r.mediaType, Data: r.body}
+	case r.mediaType == "application/pdf", !utf8.Valid(r.body):
+		return text(fmt.Sprintf("The reply is %d bytes of %s, which is not text. Save it with curl -o.", len(r.body), r.mediaType))
+	}
+	return text(strings.TrimSuffix(string(r.body), "\n"))
+}

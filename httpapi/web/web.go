@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"weak"
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi/command"
@@ -88,11 +89,11 @@ func Commands(options *Options) command.Table {
 
 func (r *rows) markdown(ctx context.Context, tab *browser.Tab, a markdownArgs) (string, error) {
 	type key struct {
-		tab     *browser.Tab
+		tab     weak.Pointer[browser.Tab] // or a text would keep a closed tab's logs
 		options markdown.Options
 	}
 	options := markdown.Options{Within: int(a.Within), Whole: a.Whole}
-	return r.held.part(key{tab, options}, a.Budget, func() (string, error) {
+	return r.held.part(key{weak.Make(tab), options}, a.Budget, func() (string, error) {
 		doc, err := browser.Read(ctx, tab, func(ctx context.Context, page *snapshot.Page) (*markdown.Document, error) {
 			return markdown.FromPage(ctx, page, &options)
 		})

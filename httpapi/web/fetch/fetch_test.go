@@ -169,6 +169,7 @@ func TestBodies(t *testing.T) {
 	for _, c := range []struct{ contentType, body, want, refused string }{
 		{"text/html; charset=Shift_JIS", "\x93\xfa\x96\x7b", "日本", ""},
 		{"text/html", "<meta charset=windows-1251>\xe4\xe0", "<meta charset=windows-1251>да", ""},
+		{"text/html", "é" + ascii + "\x80", "é" + ascii + "\ufffd", ""},
 		{"text/plain", "\xff\xfeh\x00i\x00", "hi", ""},
 		{"application/json", "\ufeff{}", "{}", ""},
 		{"application/problem+json", ascii + `"é"`, ascii + `"é"`, ""},
@@ -201,6 +202,8 @@ func TestLimits(t *testing.T) {
 			_ = packed.Close()
 		case "/brotli":
 			w.Header().Set("Content-Encoding", "br")
+		case "/large":
+			w.Header().Set("Content-Length", "5000001")
 		case "/short":
 			w.Header().Set("Content-Length", "10")
 		case "/stall":
@@ -208,6 +211,7 @@ func TestLimits(t *testing.T) {
 			<-r.Context().Done()
 		}
 	})
+	n.expect(t, "http://public.test/large", fetch.ErrTooLarge, "203.0.113.7")
 	n.MaxBytes = 10_000
 	if got, err := n.Get(t.Context(), "http://public.test/gzip"); err != nil || got.Body != strings.Repeat("a", 10_000) {
 		t.Errorf("at the limit: %v", err)

@@ -63,7 +63,7 @@ func (c *Client) sendOnce(ctx context.Context, r request) (*reply, error) {
 		return nil, errors.New("its base URL is malformed")
 	}
 	outgoing.Header = r.header.Clone()
-	outgoing.Header.Set("User-Agent", "Mozilla/5.0 (compatible; espai/"+version.Number+")")
+	outgoing.Header.Set("User-Agent", version.UserAgent)
 	// A redirect would carry the key to wherever it leads.
 	client := http.Client{Transport: c.Transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(outgoing)

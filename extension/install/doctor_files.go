@@ -5,7 +5,6 @@ package install
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -124,18 +123,4 @@ func (e *exam) checkFiles(context.Context) Link {
 		}
 	}
 	return holds("%s has version %s", e.extension, manifest.Version)
-}
-
-func readJSON(path string, into any) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), into)
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

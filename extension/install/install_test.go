@@ -180,6 +180,18 @@ func TestUserDataDirsAreRemembered(t *testing.T) {
 	m.wantTree(before)
 }
 
+func TestUninstallFromAProfileThatWasCopied(t *testing.T) {
+	m := newMachine(t)
+	m.install(install.Options{UserDataDirs: []string{"~/work"}})
+	if err := os.CopyFS(m.home+"/copy", os.DirFS(m.home+"/work")); err != nil {
+		t.Fatal(err)
+	}
+	m.uninstall(install.Options{UserDataDirs: []string{"~/copy"}})
+	if left := m.tree()[m.home+"/copy/NativeMessagingHosts/"+extension.HostName+".json"]; left != "" {
+		t.Errorf("the copy still has %s", left)
+	}
+}
+
 func TestCustomHostSharesNoFile(t *testing.T) {
 	m := newMachine(t, "Chromium")
 	m.install(install.Options{})

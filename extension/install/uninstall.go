@@ -16,7 +16,8 @@ import (
 // nothing else. A running host lives until its extension is removed or its
 // browser quits. It is no error if nothing is installed. opts may be nil.
 func Uninstall(opts *Options) (*Uninstalled, error) {
-	at, err := locate(cmp.Or(opts, &Options{}))
+	opts = cmp.Or(opts, &Options{})
+	at, err := locate(opts)
 	if err != nil {
 		return nil, err
 	}
@@ -27,6 +28,17 @@ func Uninstall(opts *Options) (*Uninstalled, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+
+	found, err := at.browsers(opts.UserDataDirs)
+	if err != nil {
+		return nil, err
+	}
+	for _, location := range found {
+		// A profile that was copied or moved has a manifest that no install wrote.
+		if manifest, err := location.Lookup(at.hostName); err == nil && manifest.Path == at.host {
+			rec.Locations = appendNew(rec.Locations, location)
+		}
 	}
 
 	var failures []error
@@ -54,13 +66,6 @@ func Uninstall(opts *Options) (*Uninstalled, error) {
 // takenOver reports whether the browser now starts a host of this name from another folder.
 func (at layout) takenOver(location nativemsg.Location) bool {
 	manifest, err := location.Lookup(at.hostName)
-	if err != nil {
-		return false
-	}
-	theirs, err := os.Stat(filepath.Dir(manifest.Path))
-	if err != nil {
-		return false
-	}
-	ours, err := os.Stat(at.dir)
-	return err == nil && !os.SameFile(ours, theirs)
+	theirs := filepath.Dir(manifest.Path)
+	return err == nil && isDir(theirs) && !sameFile(theirs, at.dir)
 }

@@ -57,10 +57,7 @@ func (s System) linuxLocations() []Location {
 	if dir := s.getenv("XDG_CONFIG_HOME"); strings.HasPrefix(dir, "/") {
 		root = dir
 	}
-	reads := func(browser, own, read string) Location {
-		return Location{Browser: browser, UserDataDir: s.join(root, own), ManifestDir: s.join(root, read, hostsDir)}
-	}
-	at := func(browser, own string) Location { return reads(browser, own, own) }
+	at, reads := s.under(root)
 	return []Location{
 		at("Chrome", "google-chrome"),
 		at("Chrome Beta", "google-chrome-beta"),
@@ -79,10 +76,7 @@ func (s System) linuxLocations() []Location {
 
 func (s System) macLocations() []Location {
 	root := s.join(s.Home, "Library/Application Support")
-	reads := func(browser, own, read string) Location {
-		return Location{Browser: browser, UserDataDir: s.join(root, own), ManifestDir: s.join(root, read, hostsDir)}
-	}
-	at := func(browser, own string) Location { return reads(browser, own, own) }
+	at, reads := s.under(root)
 	return []Location{
 		at("Chrome", "Google/Chrome"),
 		at("Chrome Beta", "Google/Chrome Beta"),
@@ -96,6 +90,15 @@ func (s System) macLocations() []Location {
 		reads("Opera", "com.operasoftware.Opera", "Google/Chrome"),
 		at("Arc", "Arc/User Data"),
 	}
+}
+
+// under makes the locations of browsers that keep their folders in root:
+// at for one that reads its own, and reads for one that reads another's.
+func (s System) under(root string) (at func(browser, own string) Location, reads func(browser, own, read string) Location) {
+	reads = func(browser, own, read string) Location {
+		return Location{Browser: browser, UserDataDir: s.join(root, own), ManifestDir: s.join(root, read, hostsDir)}
+	}
+	return func(browser, own string) Location { return reads(browser, own, own) }, reads
 }
 
 func (s System) windowsLocations() []Location {

@@ -27,6 +27,12 @@ type sections struct {
 	Directory Directory `toml:"directory"`
 }
 
+// Sites is the section [sites]. It converts to a browser.Sites, which says what it means.
+type Sites struct {
+	Allow []string `toml:"allow" form:"site"`
+	Deny  []string `toml:"deny"  form:"site"`
+}
+
 // Fetch is the section [fetch]. Here and in the others, zero means the default.
 type Fetch struct {
 	MaxBytes   int  `toml:"max_bytes"  range:"1 100000000"`
@@ -90,6 +96,9 @@ type Settings struct {
 	values sections
 }
 
+// Sites returns the section [sites].
+func (s *Settings) Sites() (Sites, error) { return section(s, "sites", s.values.Sites) }
+
 // Fetch returns the section [fetch].
 func (s *Settings) Fetch() (Fetch, error) { return section(s, "fetch", s.values.Fetch) }
 
@@ -123,6 +132,7 @@ type Mistake struct {
 	section string
 }
 
+// String names the place, then the mistake.
 func (m Mistake) String() string {
 	if m.Line == 0 {
 		return m.Source + ": " + m.Message

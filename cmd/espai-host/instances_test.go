@@ -3,8 +3,13 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"crypto/tls"
+	"encoding/pem"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +23,9 @@ import (
 	"github.com/espai/espai/internal/testhost"
 	"github.com/espai/espai/registry"
 )
+
+// trusted is the file of certificates in a terminal's HOME.
+const trusted = "trusted.pem"
 
 // terminal runs the built program in a HOME of its own.
 type terminal struct {
@@ -35,6 +43,7 @@ func (t terminal) must(err error) {
 func (t terminal) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), t.program, args...)
 	cmd.Env = append(os.Environ(), testbrowser.Env(t.home)...)
+	cmd.Env = append(cmd.Env, "SSL_CERT_FILE="+filepath.Join(t.home, trusted))
 	return cmd
 }
 
@@ -63,6 +72,30 @@ func (t terminal) serves(args ...string) (*exec.Cmd, testhost.Client) {
 	return cmd, testhost.Client{URL: strings.TrimSpace(address)}
 }
 
+// grid serves a browser's endpoint over TLS to callers who have the secret, and returns its wss address.
+func (t terminal) grid(endpoint, secret string) string {
+	t.Helper()
+	var version struct{ WebSocketDebuggerURL string }
+	testhost.Client{URL: endpoint}.Do(t, http.MethodGet, "/json/version", nil).Decode(&version)
+	socket, err := url.Parse(strings.Replace(version.WebSocketDebuggerURL, "ws", "http", 1))
+	t.must(err)
+	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL, r.Out.Host = socket, socket.Host }}
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Key") != secret || r.FormValue("token") != secret {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	server.TLS = &tls.Config{NextProtos: []string{"h2", "http/1.1"}} // as real ones offer; a WebSocket must not take the first
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	t.Cleanup(server.Close)
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	t.must(os.WriteFile(filepath.Join(t.home, trusted), certificate, 0o600))
+	return "wss://" + server.Listener.Addr().String() + "/session?token=" + secret
+}
+
 func TestAttachListAndStop(test *testing.T) {
 	const secret = "s3cr3t"
 	t := terminal{test, filepath.Join(test.TempDir(), "espai-host"), test.TempDir()}
@@ -78,7 +111,7 @@ func TestAttachListAndStop(test *testing.T) {
 	t.says(false, "no host", "stop")
 	shown := t.says(false, "no colon", "attach", endpoint, "--header", secret)
 
-	attached, api := t.serves("attach", endpoint+"?token="+secret, "--header", "X-Key: "+secret)
+	attached, api := t.serves("attach", t.grid(endpoint, secret), "--header", "X-Key: "+secret)
 	launched, _ := t.serves(append([]string{"launch", "--"}, testbrowser.QuietFlags()...)...)
 	api.Do(t, http.MethodPost, "/tabs", map[string]string{"url": testbrowser.NewSite(t).Page("<title>stays</title>")}).OK("stays")
 	api.Do(t, http.MethodGet, "/json/version", nil).OK("webSocketDebuggerUrl")

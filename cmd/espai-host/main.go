@@ -40,8 +40,9 @@ func run(args []string) error {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(installCommand(), uninstallCommand(), doctorCommand(), launchCommand(), versionCommand())
-	root.AddCommand(slices.Concat(instanceCommands(), mcpCommands(), webCommands(), specCommands(), directoryCommands())...)
+	root.AddCommand(installCommand(), uninstallCommand(), doctorCommand(), versionCommand())
+	root.AddCommand(launchCommand(), attachCommand(), listCommand(), stopCommand(), mcpCommand(), fetchCommand(), searchCommand())
+	root.AddCommand(slices.Concat(specCommands(), directoryCommands())...)
 	root.SetArgs(args)
 	return root.ExecuteContext(ctx)
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/espai/espai/registry"
 )
 
-func mcpCommands() []*cobra.Command {
+func mcpCommand() *cobra.Command {
 	options := &espai.LaunchOptions{Options: browserOptions(terminalLog())}
 	cmd := &cobra.Command{
 		Use:   "mcp [-- browser flags]",
@@ -28,9 +28,8 @@ func mcpCommands() []*cobra.Command {
 			return serveMCP(cmd.Context(), options)
 		},
 	}
-	cmd.Flags().BoolVar(&options.Headed, "headed", false, "show a launched browser's window")
-	cmd.Flags().StringVar(&options.Profile, "profile", "", "launch on this user data `folder` and keep it, in place of a throwaway one")
-	return []*cobra.Command{cmd}
+	addLaunchFlags(cmd, options)
+	return cmd
 }
 
 func serveMCP(ctx context.Context, options *espai.LaunchOptions) error {

@@ -33,8 +33,6 @@ func webOptions(file *settings.File) *web.Options {
 	}
 }
 
-func webCommands() []*cobra.Command { return []*cobra.Command{fetchCommand(), searchCommand()} }
-
 func fetchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fetch URL",

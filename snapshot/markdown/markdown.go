@@ -89,7 +89,9 @@ func convert(ctx context.Context, source, pageURL string, whole bool) (*Document
 		base = &url.URL{} // browsers load addresses that Go refuses, and their links are absolute already
 	}
 	doc := &Document{Title: words(first(root, "title"))}
-	tidy(root, base)
+	if tidy(ctx, root, base); ctx.Err() != nil {
+		return nil, interruption(ctx)
+	}
 	if !whole && affordable(root) {
 		leadFirst(root)
 		if article, ok := articleOf(root); ok {
@@ -105,4 +107,11 @@ func convert(ctx context.Context, source, pageURL string, whole bool) (*Document
 		return nil, err
 	}
 	return doc, nil
+}
+
+func interruption(ctx context.Context) error {
+	if cause := context.Cause(ctx); fault.KindOf(cause) != fault.Timeout {
+		return cause
+	}
+	return fault.Timeout.Errorf("the time ran out while the HTML was converted; raise timeout_ms, or read a part with within=REF")
 }

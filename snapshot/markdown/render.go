@@ -11,8 +11,6 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
-
-	"github.com/espai/espai/internal/fault"
 )
 
 // render writes root as Markdown, with no padding: a reader pays for each byte.
@@ -53,9 +51,7 @@ func render(ctx context.Context, root *html.Node) (string, error) {
 	}, converter.PriorityEarly)
 	out, err := conv.ConvertNode(root)
 	if ctx.Err() != nil {
-		if err = context.Cause(ctx); fault.KindOf(err) == fault.Timeout {
-			err = fault.Timeout.Errorf("the time ran out while the HTML was converted; raise timeout_ms, or read a part with within=REF")
-		}
+		return "", interruption(ctx)
 	}
 	if err != nil || len(out) == 0 {
 		return "", err

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"context"
 	"net/url"
 	"regexp"
 	"strings"
@@ -13,16 +14,16 @@ var hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hi
 
 // tidy removes what nobody reads, makes links absolute, and takes away the markup
 // for which readability would mistake a part of an article for clutter.
-func tidy(root *html.Node, base *url.URL) {
+func tidy(ctx context.Context, root *html.Node, base *url.URL) {
 	if tag := first(root, "base"); tag != nil {
 		if stated, err := base.Parse(strings.TrimSpace(attr(tag, "href"))); err == nil {
 			base = stated
 		}
 	}
-	tidyChildren(root, base)
+	tidyChildren(ctx, root, base)
 }
 
-func tidyChildren(parent *html.Node, base *url.URL) {
+func tidyChildren(ctx context.Context, parent *html.Node, base *url.URL) {
 	var next *html.Node
 	for n := parent.FirstChild; n != nil; n = next {
 		next = n.NextSibling
@@ -32,7 +33,10 @@ func tidyChildren(parent *html.Node, base *url.URL) {
 		case is(n, "pre"):
 			flattenCode(n)
 		case n.Type == html.ElementNode:
-			tidyChildren(n, base)
+			tidyChildren(ctx, n, base)
+			if ctx.Err() != nil {
+				return // an element may be read again for each one around it
+			}
 			tidyElement(n, base)
 		}
 	}

@@ -92,6 +92,7 @@ func TestWindowsAndActivate(t *testing.T) {
 	t.Parallel()
 	for _, via := range []testbrowser.Via{testbrowser.Extension, testbrowser.Pipe} {
 		t.Run(string(via), func(t *testing.T) {
+			t.Parallel()
 			h := testhost.New(t, testbrowser.Options{Via: via}, api)
 			tab := h.Page(t, `<button onclick="open('about:blank', '', 'popup,width=300,height=300')">Open</button>`)
 			windowOf := func(id browser.TabID) browser.Window {

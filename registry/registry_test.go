@@ -212,6 +212,18 @@ func TestDamagedFileIsMendedAndMadePrivate(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFirstMiBIsRead(t *testing.T) {
+	file := newFile(t)
+	near, _ := silentHost(t, "", 0)
+	far, _ := silentHost(t, "", 0)
+	const entry = "[[instances]]\npid = %d\nport = %d\n"
+	must(t, os.WriteFile(string(file), fmt.Appendf(nil, entry+"%s\n"+entry,
+		near.PID, near.Port, strings.Repeat("#", 1<<20), far.PID, far.Port), 0o600))
+	if listed, err := file.List(t.Context()); err != nil || len(listed) != 1 || listed[0].Port != near.Port {
+		t.Errorf("listed %+v, %v", listed, err)
+	}
+}
+
 func TestRegisterRefusesAHostWithNoPort(t *testing.T) {
 	err := newFile(t).Register(t.Context(), registry.Instance{PID: 1})
 	if err == nil || !strings.Contains(err.Error(), "port 0") {

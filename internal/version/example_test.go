@@ -1,0 +1,11 @@
+package version_test
+
+import (
+	"fmt"
+
+	"github.com/espai/espai/internal/version"
+)
+
+func Example() {
+	fmt.Println("espai-host", version.Number)
+}

@@ -88,38 +88,40 @@ func TestEvalInFrames(t *testing.T) {
 	p.Shows("word", `"top"`)
 }
 
-func TestWindowsAndActivate(t *testing.T) {
+// It is not parallel, since it watches which tab is in front.
+func TestWindowsAndActivate(t *testing.T) { windowsAndActivate(t, host) }
+
+func TestWindowsAndActivateOverThePipe(t *testing.T) {
 	t.Parallel()
-	for _, via := range []testbrowser.Via{testbrowser.Extension, testbrowser.Pipe} {
-		t.Run(string(via), func(t *testing.T) {
-			t.Parallel()
-			h := testhost.New(t, testbrowser.Options{Via: via}, api)
-			tab := h.Page(t, `<button onclick="open('about:blank', '', 'popup,width=300,height=300')">Open</button>`)
-			windowOf := func(id browser.TabID) browser.Window {
-				t.Helper()
-				var windows []browser.Window
-				h.Do(t, http.MethodGet, "/windows", nil).Decode(&windows)
-				i := slices.IndexFunc(windows, func(w browser.Window) bool { return w.ID != 0 && slices.Contains(w.Tabs, id) })
-				if i < 0 {
-					t.Fatalf("tab %d is in none of %+v", id, windows)
-				}
-				return windows[i]
-			}
-			if windowOf(tab.ID).Active == tab.ID {
-				t.Error("the tab opened in front")
-			}
-			tab.Post("activate", nil).OK()
-			if windowOf(tab.ID).Active != tab.ID {
-				t.Error("the tab did not come to the front")
-			}
-			tab.Post("click", `{"name":"Open"}`).OK()
-			var waited struct {
-				NewTab browser.TabID `json:"new_tab"`
-			}
-			tab.Post("wait_for_new_tab", nil).Decode(&waited)
-			if windowOf(waited.NewTab).ID == windowOf(tab.ID).ID {
-				t.Error("the popup has no window of its own")
-			}
-		})
+	windowsAndActivate(t, testhost.New(t, testbrowser.Options{Via: testbrowser.Pipe}, api))
+}
+
+func windowsAndActivate(t *testing.T, h *testhost.Host) {
+	tab := h.Page(t, `<button onclick="open('about:blank', '', 'popup,width=300,height=300')">Open</button>`)
+	windowOf := func(id browser.TabID) browser.Window {
+		t.Helper()
+		var windows []browser.Window
+		h.Do(t, http.MethodGet, "/windows", nil).Decode(&windows)
+		i := slices.IndexFunc(windows, func(w browser.Window) bool { return w.ID != 0 && slices.Contains(w.Tabs, id) })
+		if i < 0 {
+			t.Fatalf("tab %d is in none of %+v", id, windows)
+		}
+		return windows[i]
 	}
+	if windowOf(tab.ID).Active == tab.ID {
+		t.Error("the tab opened in front")
+	}
+	tab.Post("activate", nil).OK()
+	if windowOf(tab.ID).Active != tab.ID {
+		t.Error("the tab did not come to the front")
+	}
+	tab.Post("click", `{"name":"Open"}`).OK()
+	var waited struct {
+		NewTab browser.TabID `json:"new_tab"`
+	}
+	tab.Post("wait_for_new_tab", nil).Decode(&waited)
+	if windowOf(waited.NewTab).ID == windowOf(tab.ID).ID {
+		t.Error("the popup has no window of its own")
+	}
+	h.Do(t, http.MethodDelete, fmt.Sprintf("/tabs/%d?force=1", waited.NewTab), nil).OK()
 }

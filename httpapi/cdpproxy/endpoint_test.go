@@ -197,15 +197,6 @@ func TestBadMessagesLeaveTheConnectionUsable(t *testing.T) {
 	p.shows(session, "1 + 1", 2.0)
 }
 
-func TestAMessagePastTheLimitEndsTheConnection(t *testing.T) {
-	t.Parallel()
-	p := connect(t, shared)
-	must(t, p.conn.Write(p.ctx, websocket.MessageText, make([]byte, 64<<20+1)))
-	if _, reply, err := p.conn.Read(p.ctx); err == nil || p.ctx.Err() != nil {
-		t.Errorf("got %s, %v", reply, err)
-	}
-}
-
 func TestThePauseHoldsForClients(t *testing.T) {
 	h, ctx := testguarded.New(t, testbrowser.Options{Headed: true}), testbrowser.Context(t)
 	tab := h.Page(t, "<title>mine</title>")

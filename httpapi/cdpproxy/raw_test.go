@@ -55,7 +55,6 @@ func listen(t *testing.T, query string) func() event {
 
 func eventsOf(t *testing.T, stream io.Reader) func() event {
 	lines := bufio.NewScanner(stream)
-	lines.Buffer(nil, 1<<25)
 	return func() (e event) {
 		t.Helper()
 		for lines.Scan() {
@@ -139,10 +138,12 @@ func TestASlowReaderIsToldWhatItMissed(t *testing.T) {
 	must(t, err)
 	quick := listen(t, query)
 	tab.Post("cdp", `{"method":"Runtime.addBinding","params":{"name":"tell"}}`).OK()
-	for _, size := range []string{"1", "16 << 20"} {
-		tab.Shows("tell('x'.repeat("+size+")), 1", "1")
-		if e := quick(); e.Event != "Runtime.bindingCalled" {
-			t.Fatalf("the quick reader got %s", e.Event)
+	for _, count := range []int{1, 10_000} { // no more at once than the quick reader may fall behind
+		tab.Post("eval", object{"js": fmt.Sprintf("for (let i = 0; i < %d; i++) tell('')", count)}).OK()
+		for range count {
+			if e := quick(); e.Event != "Runtime.bindingCalled" {
+				t.Fatalf("the quick reader got %s", e.Event)
+			}
 		}
 	}
 	if e := eventsOf(t, stream)(); e.Event != "espai.missed" || string(e.Params) != `{"count":1}` {

@@ -5,9 +5,8 @@ import (
 	_ "embed" // for the guide
 	"fmt"
 	"net/http"
-	"slices"
+	"regexp"
 	"strings"
-	"text/template"
 
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/internal/budget"
@@ -16,41 +15,46 @@ import (
 
 const typeMarkdown = "text/markdown; charset=utf-8"
 
-//go:embed guide.md.tmpl
+// guideSource is no text/template, whose reflection keeps the linker from dropping 3 MB of unused methods.
+//
+//go:embed guide.md
 var guideSource string
 
-var guideTemplate = template.Must(template.New("guide").Parse(guideSource))
+// guidePart is a part of the guide that only a host with the named command gives.
+var guidePart = regexp.MustCompile(`(?s)<!-- if (\w+) -->\n(.*?)<!-- end -->\n`)
 
-// guide is what the template is filled from.
-type guide struct {
-	Host     string
-	More     string
-	commands command.Table
+func (h *Handler) guideFor(host string) string {
+	text := guidePart.ReplaceAllStringFunc(guideSource, func(part string) string {
+		match := guidePart.FindStringSubmatch(part)
+		if _, err := h.commands.Lookup(match[1]); err != nil {
+			return ""
+		}
+		return match[2]
+	})
+	more := ""
+	if h.guide != "" {
+		more = "\n" + h.guide + "\n"
+	}
+	return strings.NewReplacer("$ESPAI_HOST", host, "$ESPAI_COMMANDS", listCommands(h.commands), "$ESPAI_MORE", more).Replace(text)
 }
 
-type guideGroup struct {
-	Name  string
-	Lines []string
-}
-
-// Has reports whether the host offers a command.
-func (g guide) Has(name string) bool {
-	return slices.ContainsFunc(g.commands, func(c *command.Command) bool { return c.Name == name })
-}
-
-// Groups gives a line to each command that has an example, and one to the rest of each group.
-func (g guide) Groups() []guideGroup {
-	var groups []guideGroup
-	for _, first := range g.commands {
-		group := guideGroup{Name: cmp.Or(first.Group, "More")}
-		if slices.ContainsFunc(groups, func(listed guideGroup) bool { return listed.Name == group.Name }) {
+// listCommands gives a line to each command that has an example, and one to the rest of each group.
+func listCommands(commands command.Table) string {
+	var b strings.Builder
+	groupOf := func(c *command.Command) string { return cmp.Or(c.Group, "More") }
+	listed := map[string]bool{}
+	for _, first := range commands {
+		group := groupOf(first)
+		if listed[group] {
 			continue
 		}
+		listed[group] = true
+		fmt.Fprintf(&b, "\n### %s\n\n", group)
 		var routes []string
 		brief := map[string][]string{}
-		for _, c := range g.commands.Only(func(c *command.Command) bool { return c.Group == first.Group }) {
+		for _, c := range commands.Only(func(c *command.Command) bool { return groupOf(c) == group }) {
 			if c.Example != "" {
-				group.Lines = append(group.Lines, fmt.Sprintf("`%s` %s", short(usage(c)), c.Summary))
+				fmt.Fprintf(&b, "- `%s` %s\n", short(usage(c)), c.Summary)
 				continue
 			}
 			route := short(strings.Replace(c.Route, "/"+c.Name, "/NAME", 1))
@@ -60,11 +64,10 @@ func (g guide) Groups() []guideGroup {
 			brief[route] = append(brief[route], c.Name)
 		}
 		for _, route := range routes {
-			group.Lines = append(group.Lines, fmt.Sprintf("`%s`: %s", route, strings.Join(brief[route], ", ")))
+			fmt.Fprintf(&b, "- `%s`: %s\n", route, strings.Join(brief[route], ", "))
 		}
-		groups = append(groups, group)
 	}
-	return groups
+	return b.String()
 }
 
 func short(route string) string { return strings.Replace(route, "/tabs/{id}/", "…/", 1) }
@@ -81,13 +84,7 @@ func usage(c *command.Command) string {
 }
 
 func (h *Handler) writeGuide(w http.ResponseWriter, r *http.Request, status int, lead string) {
-	var b strings.Builder
-	b.WriteString(lead)
-	if err := guideTemplate.Execute(&b, guide{r.Host, h.guide, h.commands}); err != nil {
-		h.fail(w, r, err)
-		return
-	}
-	write(w, status, typeMarkdown, []byte(b.String()))
+	write(w, status, typeMarkdown, []byte(lead+h.guideFor(r.Host)))
 }
 
 func (h *Handler) serveGuide(w http.ResponseWriter, r *http.Request) {

@@ -153,7 +153,7 @@ func (r *run) replaceText(ctx context.Context, f *snapshot.Field, text string, a
 	}
 	value, verdict, err := r.readBack(ctx, f, typing)
 	if err != nil {
-		return err
+		return r.unlessLeft(err)
 	}
 	r.typed = true
 	r.expect(f, typing.Before, value)
@@ -173,7 +173,7 @@ func (r *run) pick(ctx context.Context, f *snapshot.Field, value string, attempt
 	}
 	got, _, err := typing.End(ctx)
 	if err != nil {
-		return err
+		return r.unlessLeft(err)
 	}
 	r.expect(f, typing.Before, got)
 	return r.confirm(f, got, value)

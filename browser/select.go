@@ -39,9 +39,12 @@ func (r *run) choose(ctx context.Context, f *snapshot.Field, values []string, at
 		}
 		r.sent = true
 		labels, err := f.Choose(ctx, values)
+		if err != nil {
+			return r.unlessLeft(err)
+		}
 		r.expect(f, before.Value, labels)
 		r.setValue(f, labels)
-		return err
+		return nil
 	}
 	if len(values) == 0 {
 		return fault.BadValue.Errorf("%s needs a value; nothing was changed", f.Description)

@@ -60,16 +60,17 @@ func (r *run) settle(ctx context.Context) error {
 			continue
 		}
 		last := t.network.Last()
-		still, err := r.activity.Settle(ctx, time.Until(deadline), r.timerGrace())
+		settled, err := r.activity.Settle(ctx, time.Until(deadline), r.timerGrace())
 		if err != nil {
 			return err
 		}
 		if r.navigating() || time.Now().Before(deadline) && (len(r.started(last)) > 0 || addresses != get(t, func() int { return t.addresses })) {
 			continue
 		}
-		if r.result.Busy = busy; still != "" {
-			r.result.Busy = append(r.result.Busy, still)
+		if r.result.Busy = busy; settled.Busy != "" {
+			r.result.Busy = append(r.result.Busy, settled.Busy)
 		}
+		r.expectDownload = r.expectDownload || settled.Download
 		return r.awaitEffects(ctx, deadline)
 	}
 }

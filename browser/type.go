@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/espai/espai/input"
@@ -90,11 +89,8 @@ func (r *run) typeInto(ctx context.Context, f *snapshot.Field, text string, clea
 		return err
 	}
 	value, verdict, err := r.readBack(ctx, f, typing)
-	if errors.Is(err, snapshot.ErrLeft) {
-		r.note("the page navigated during the typing, so the value could not be read back")
-		return nil
-	} else if err != nil {
-		return err
+	if err != nil {
+		return r.unlessLeft(err)
 	}
 	r.setValue(f, value)
 	r.expect(f, typing.Before, value)

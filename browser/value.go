@@ -3,7 +3,10 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -35,6 +38,15 @@ func (r *run) readBack(ctx context.Context, f *snapshot.Field, typing *snapshot.
 	return value, verdict, cmp.Or(err, r.keys(ctx, "ArrowRight"))
 }
 
+// unlessLeft lets pass the error of reading a value back from a page that the value has sent elsewhere.
+func (r *run) unlessLeft(err error) error {
+	if !errors.Is(err, snapshot.ErrLeft) {
+		return err
+	}
+	r.note("the page navigated as it got the value, so that could not be read back")
+	return nil
+}
+
 func (r *run) setValue(f *snapshot.Field, value string) {
 	const maxEcho = 1000
 	if value = budget.Clip(value, maxEcho); f.Secret && value != "" {
@@ -54,6 +66,12 @@ func sameText(f *snapshot.Field, got, wanted string) bool {
 
 // sameCharacters allows for a field that formats its value, as those for phone and card numbers do.
 func sameCharacters(got, wanted string) bool {
+	if amount.MatchString(wanted) {
+		// A sign or a decimal point is no mere formatting.
+		if same := sameNumber(got, wanted); same || strings.ContainsAny(wanted, "-.") {
+			return same
+		}
+	}
 	significant := func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -108,4 +126,20 @@ func (r *run) recheck(ctx context.Context) error {
 		return fault.NotApplied.Errorf("%s took the value, but the page then set it back%s; snapshot may show why", s.field.Description, sent)
 	}
 	return nil
+}
+
+var (
+	// amount leaves out codes, which begin with a zero or are too long for a float.
+	amount = regexp.MustCompile(`^-?(0|[1-9]\d{0,11})(\.\d{1,3})?$`)
+	// In a number, all but its digits, its sign and one or the other decimal mark.
+	groupings = []*regexp.Regexp{regexp.MustCompile(`[^\d.-]`), regexp.MustCompile(`[^\d,-]`)}
+)
+
+// sameNumber allows for a field that writes 1250.5 as $1,250.50 or 1.250,50 €.
+func sameNumber(got, wanted string) bool {
+	number, _ := strconv.ParseFloat(wanted, 64)
+	return slices.ContainsFunc(groupings, func(grouping *regexp.Regexp) bool {
+		shown, err := strconv.ParseFloat(strings.Replace(grouping.ReplaceAllString(got, ""), ",", ".", 1), 64)
+		return err == nil && shown == number
+	})
 }

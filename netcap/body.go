@@ -46,8 +46,8 @@ func (b body) text() (string, bool) {
 	}
 	label := cmp.Or(b.charset, "utf-8")
 	switch {
-	case strings.Contains(b.mime, "json"):
-		label = "utf-8"
+	case strings.Contains(b.mime, "json") && isUTF8:
+		label = "utf-8" // as fetch reads it, whatever the server says
 	case b.mime == "text/html" && !isUTF8:
 		label = b.charset // if there is none, the document names its own
 	}

@@ -47,25 +47,32 @@ func (a *Activity) Stir(ctx context.Context, limit time.Duration) {
 // Quiet waits for two frames in which nothing changes and none of the action's
 // animations runs. If limit comes first, busy says what is still going on.
 func (a *Activity) Quiet(ctx context.Context, limit time.Duration) (busy string, err error) {
-	return a.Settle(ctx, limit, 0)
+	settled, err := a.Settle(ctx, limit, 0)
+	return settled.Busy, err
+}
+
+// Settled is how a page stands at the end of [Activity.Settle].
+type Settled struct {
+	Busy     string `json:"busy"`     // what is still going on, if anything is
+	Download bool   `json:"download"` // the page has asked to save a file, of which the browser tells only later
 }
 
 // Settle is Quiet, but if all that the target's document has done so far is to set
 // a timer, that gets up to grace in which to change the page.
-func (a *Activity) Settle(ctx context.Context, limit, grace time.Duration) (busy string, err error) {
+func (a *Activity) Settle(ctx context.Context, limit, grace time.Duration) (all Settled, _ error) {
 	waits := make([]func(any) error, len(a.docs))
 	for i, d := range a.docs {
 		waits[i] = d.start(ctx, "quiet", limit.Milliseconds(), grace.Milliseconds())
 		grace = 0
 	}
 	for i, wait := range waits {
-		var still string
-		if err := wait(&still); err != nil && !errors.Is(err, ErrLeft) {
-			return "", err
+		var one Settled
+		if err := wait(&one); err != nil && !errors.Is(err, ErrLeft) {
+			return Settled{}, err
 		}
-		busy = cmp.Or(busy, a.docs[i].withRefs(still))
+		all = Settled{cmp.Or(all.Busy, a.docs[i].withRefs(one.Busy)), all.Download || one.Download}
 	}
-	return busy, nil
+	return all, nil
 }
 
 // End notes that the action is over, and ends any watch that it left, even if ctx has ended.

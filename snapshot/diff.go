@@ -136,18 +136,22 @@ func predecessor(old []line, stays []bool, from int, text line) int {
 		if old[i].ref != 0 || old[i].depth != text.depth {
 			continue
 		}
-		a, b := old[i].body, text.body
-		shared := 0
-		for k := range min(len(a), len(b)) {
-			if a[k] == b[k] || a[len(a)-1-k] == b[len(b)-1-k] {
-				shared++
-			}
-		}
-		if shared > most {
+		if shared := sharedEnds(old[i].body, text.body); shared > most {
 			best, most = i, shared
 		}
 	}
 	return best
+}
+
+// sharedEnds counts the bytes with which two texts both begin or both end.
+func sharedEnds(a, b string) (n int) {
+	for ; a != "" && b != "" && a[0] == b[0]; n++ {
+		a, b = a[1:], b[1:]
+	}
+	for ; a != "" && b != "" && a[len(a)-1] == b[len(b)-1]; n++ {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return n
 }
 
 // after says where a line now is.

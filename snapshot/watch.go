@@ -99,7 +99,7 @@ func (w *Watch) End(ctx context.Context) (Verdict, error) {
 	if errors.Is(err, ErrLeft) {
 		return v, fault.NotApplied.Errorf("the page navigated just as the input was sent, which may or may not have reached it; take a new snapshot")
 	}
-	v.Problem = w.doc.withRefs(v.Problem)
+	v.Problem, v.Note = w.doc.withRefs(v.Problem), w.doc.withRefs(v.Note)
 	for i := 0; err == nil && !v.Received && i < len(strays); i++ {
 		var stray Verdict
 		if strays[i](&stray) == nil {

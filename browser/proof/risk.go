@@ -32,8 +32,6 @@ var (
 	// harmfulCode is what programmers call such a control, whatever language the page speaks.
 	harmfulCode = regexp.MustCompile(`\b(delete|remove|destroy|purge|erase|wipe|trash|pay|buy|deactivate|uninstall|danger|destructive)\b`)
 	camelHump   = regexp.MustCompile(`([a-z])([A-Z])`)
-	// plainEnglish shows that a submit button is in English, on a page that declares no language.
-	plainEnglish = regexp.MustCompile(`(?i)\b(add|apply|continue|create|find|go|log ?in|log ?out|next|order|save|search|sign|submit|update)\b`)
 )
 
 // RiskOf computes a spec's risk from its actions as they are written. A run computes
@@ -69,7 +67,6 @@ func isCommand(role string) bool {
 type markup struct {
 	attributes map[string]string
 	language   string // that the page declares
-	posts      bool   // it sends its form by POST
 }
 
 func (r *runner) markupOf(ctx context.Context, part snapshot.Part) (m markup, err error) {
@@ -78,14 +75,6 @@ func (r *runner) markupOf(ctx context.Context, part snapshot.Part) (m markup, er
 		return m, err
 	}
 	m.attributes = details.Attributes
-	method, own := m.attributes["formmethod"]
-	if part.Submits && !own {
-		if details, err = r.inspect(ctx, part.Form); err != nil {
-			return m, err
-		}
-		method = details.Attributes["method"]
-	}
-	m.posts = strings.EqualFold(method, "post")
 	err = protocol.CallIsolated(ctx, r.tab, languageScript, nil, &m.language)
 	return m, err
 }
@@ -107,8 +96,8 @@ func (a Action) harmOn(part snapshot.Part, m markup) (why string) {
 		return fmt.Sprintf("has %q in its markup", m.harm(part))
 	case isCommand(part.Role) && (inUnlistedScript(says) || m.language != "" && riskyWords()[m.language] == nil):
 		return "is in a language whose words espai does not know"
-	case part.Submits && (foreign || m.posts && m.language == "" && !plainEnglish.MatchString(says)):
-		return "submits a form, under a name that is not known to be English"
+	case part.Submits && foreign:
+		return "submits a form, under a name that is not English"
 	}
 	return ""
 }

@@ -42,7 +42,7 @@ func (s *teaShop) serve(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path != "/tea/order":
 		fmt.Fprintf(w, `<h1>Thank you</h1><p>Order %d is for %s`, len(s.orders), html.EscapeString(s.orders[len(s.orders)-1]))
 	case s.changed:
-		fmt.Fprint(w, `<html lang=en><form method=post><details><summary>Extras</summary><label>Note <input name=note></label></details>
+		fmt.Fprint(w, `<form method=post><details><summary>Extras</summary><label>Note <input name=note></label></details>
 			<label>Item <input name=item></label><button type=reset>Start again</button><button>Brew it</button></form>`)
 	default:
 		fmt.Fprint(w, `<form method=post><label>Item <input name=item></label><label>Note <input name=note></label><button>Place order</button></form>`)

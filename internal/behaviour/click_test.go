@@ -197,3 +197,22 @@ onpointermove = () => clearTimeout(timer); onpointerup = (e) => lifted && say(e.
 		tab.Shows("log", `["zone"]`)
 	})
 }
+
+func TestAClickThatAnAncestorCapturesSaysSo(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<div onpointerdown="setPointerCapture(event.pointerId)"><button onclick="say(1)">Go</button> Slide</div>`)
+		tab.Post("click", `{"name":"Go"}`).OK("] div ", "captured the pointer")
+	})
+}
+
+func TestWhatTheBrowserDrawsCanBeUsed(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<details>Folded</details><embed type=text/html src="`+crossSite(h, `<button onclick="say(1)">Embedded</button>`)+`">
+<p style="height:3000px"></p><dialog id=box style="height:200px"><p style="height:2000px">Terms</p></dialog>`)
+		tab.Post("click", on(t, tab, `button "Details"`)).OK("Folded")
+		tab.Post("click", on(t, tab, "Embedded")).OK()
+		run(tab, "box.showModal()")
+		tab.Post("scroll", `{"by":[0,300]}`).OK()
+		tab.Shows("[await logged(1), box.scrollTop, scrollY]", `[[1],300,0]`)
+	})
+}

@@ -224,3 +224,29 @@ stored.oninput = () => { const typed = stored.value; stored.value = store; reque
 		tab.Shows("[stored.value, city.value]", `["hello you","Oslo"]`)
 	})
 }
+
+func TestAFieldThatIsRedrawnIsReadFromItsHeir(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<div id=stubborn></div><div id=willing><input aria-label=Query></div><script>
+const draw = () => stubborn.innerHTML = "<input type=checkbox aria-label=Gift><input aria-label=Name value=old><select aria-label=Size><option>S<option>L</select>";
+stubborn.oninput = draw; draw();
+willing.oninput = ({target: {value}}) => { willing.innerHTML = "<input aria-label=Query>"; willing.firstChild.value = value; willing.firstChild.focus() }</script>`)
+		tab.Post("check", `{"name":"Gift"}`).Is(409, "not_applied")
+		tab.Post("fill", `{"name":"Name","text":"new"}`).Is(409, "not_applied", "old")
+		tab.Post("select", `{"name":"Size","value":"L"}`).Is(409, "not_applied")
+		tab.Post("type", `{"name":"Query","text":"hello"}`).OK(`"value":"hello"`)
+	})
+}
+
+func TestWhatAFieldMakesOfItsValue(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		next := sameSite(h, "<h1>Arrived</h1>")
+		tab := page(t, h, `<input aria-label=Digits oninput="value = value.replace(/\D/g, '')">
+<input aria-label=Price oninput="value = (+value).toLocaleString('de', {minimumFractionDigits: 2})">
+<input aria-label=Link value=abc onfocus="setTimeout(() => this.select())"><input aria-label=Jump oninput="location = '`+next+`'">`)
+		tab.Post("fill", `{"name":"Digits","text":"-12.50"}`).Is(409, "1250")
+		tab.Post("fill", `{"name":"Price","text":"1250.5"}`).OK("1.250,50")
+		tab.Post("type", `{"name":"Link","text":"def"}`).OK(`"value":"abcdef"`)
+		tab.Post("fill", `{"name":"Jump","text":"x"}`).OK(next)
+	})
+}

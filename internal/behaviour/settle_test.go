@@ -116,3 +116,39 @@ func TestATimerThatIsAllAnActionStartedIsAwaited(t *testing.T) {
 		tab.Post("click", `{"name":"Leave"}`).OK(next, "Arrived")
 	})
 }
+
+func TestAClockNeedsNoHistoryToBeLeftOut(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		slow, asked, release := held(h, "text/plain", "")
+		tab := page(t, h, `<p id=clock>Tick 0</p><p id=count>Count 0</p>
+<button onclick="fetch('`+slow+`').then(() => count.textContent = 'Count 1')">Add</button>
+<button onclick="let n = 0; setInterval(() => count.textContent = 'Lap ' + ++n, 60)">Start</button>
+<script>var ticks = 0; setInterval(() => clock.textContent = "Tick " + ++ticks, 80)</script>`)
+		go func() {
+			<-asked
+			tab.Post("wait", `{"js":"ticks > (window.from ??= ticks) + 6"}`)
+			release()
+		}()
+		wantChanges(t, tab.Post("click", `{"name":"Add"}`), `~ text "Count 1"`)
+		tab.Post("click", `{"name":"Start"}`).OK("Lap")
+	})
+}
+
+func TestWhatIsOverOrYetToComeIsReported(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		file, asked, release := held(h, "text/csv", "a,b")
+		tab := page(t, h, `<div id=tray></div><a download=report.csv href="`+file+`">Export</a>
+<button onclick="tray.innerHTML = '<p role=alert>Oops'; tray.firstChild.animate({opacity: [1, 0]}, 900).onfinish = () => tray.innerHTML = ''">Fail</button>
+<button onclick="this.animate({opacity: [1, .9]}, 1e6)">Count down</button><p style="height:4000px">`)
+		wantChanges(t, tab.Post("click", `{"name":"Fail"}`), `+ alert "Oops" gone`)
+		tab.Post("click", `{"name":"Count down"}`).OK(`"busy":["an animation of`)
+		go func() {
+			<-asked
+			run(tab, "for (let i = 0; i < 5; i++) await new Promise(requestAnimationFrame)")
+			release()
+		}()
+		tab.Post("click", `{"name":"Export"}`).OK(`"download":{`)
+		tab.Post("key", `{"key":"End"}`).OK()
+		tab.Shows("scrollY + innerHeight > 4000", "true")
+	})
+}

@@ -306,9 +306,13 @@ function isFrame(el, tag = tagOf(el)) {
   return (
     tag === "iframe" ||
     tag === "frame" ||
+    (tag === "embed" && attr(el, "type") === "text/html") ||
     (tag === "object" && /** @type {HTMLObjectElement} */ (el).contentWindow !== null)
   );
 }
+
+/** @returns {Element | undefined} the dialog that shuts off the rest of the page, if one does */
+const openModal = () => [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(isShown);
 
 /** @returns {Element | null} the focused element, inside shadow roots too */
 function focusedElement() {

@@ -73,6 +73,7 @@ function fieldOf(id) {
       (usable.length === 1 ? usable[0] : el);
   }
   const role = roleOf(el);
+  rememberField(el);
   return {
     id: idOf(el),
     kind: kindOf(el),
@@ -100,9 +101,9 @@ function hasSiblingBoxes(input) {
  * @param {number} id 0 for whatever has the focus
  * @param {"end" | "all" | "keep"} caret
  * @param {boolean} follow see watchKeys
- * @returns {{value: string, frame?: number}} the value before any key, or the frame that has the focus
+ * @returns {Promise<{value: string, frame?: number}>} the value before any key, or the frame that has the focus
  */
-function focusField(id, caret, follow) {
+async function focusField(id, caret, follow) {
   const el = /** @type {HTMLElement} */ (id ? elementOf(id) : focusedElement());
   if (!id && el && isFrame(el)) return { value: "", frame: idOf(el) };
   if (id) {
@@ -111,8 +112,13 @@ function focusField(id, caret, follow) {
       closest(el, (outer) => matches(outer, "[tabindex], a[href], button") || kindOf(outer)) ?? el
     );
     if (el === document.body && !el.isContentEditable) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
-    else if (focusedElement() !== focusable || !document.hasFocus())
+    else if (focusedElement() !== focusable || !document.hasFocus()) {
+      const timers = pageTimers();
       HTMLElement.prototype.focus.call(focusable, { preventScroll: true });
+      // A field that selects its text a moment after the focus would lose it to the first key.
+      if (caret === "end" && kindOf(el) && fieldValue(el)) await nextFrame();
+      if (caret !== "keep" && timers !== pageTimers()) await new Promise((resolve) => later(() => resolve(null), 10));
+    }
     checkFocus(focusable, name, caret !== "keep");
     if (caret !== "keep") placeCaret(el, caret);
   }
@@ -157,6 +163,7 @@ function placeCaret(el, caret) {
 async function readTyped(id) {
   const verdict = endWatch();
   await nextFrame();
+  typedInto = typedInto.map((field) => heirOf(field) ?? field);
   const el = typedInto[0] ?? elementOf(id);
   const value = kindOf(el) === "code" ? copiedText(el) : kindOf(el) ? typedInto.map(fieldValue).join("") : "";
   return { ...verdict, value };
@@ -255,8 +262,8 @@ function setValue(id, value) {
  * @param {boolean} afterFrame
  */
 async function fieldState(id, afterFrame) {
-  const el = elementOf(id);
   if (afterFrame) await nextFrame();
+  const el = fieldNow(id);
   const value = kindOf(el) === "code" ? copiedText(el) : fieldValue(el);
   return { value, checked: checkedOf(el), expanded: attr(el, "aria-expanded") === "true" };
 }

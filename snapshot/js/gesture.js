@@ -78,8 +78,7 @@ const awaitVerdict = (next) => (next ? upcoming.promise : (watch?.decided ?? { r
 /** Resolves once the page has handled the input that the next watch decides on, and so has asked for any navigation. */
 async function awaitHandled() {
   await upcoming.promise;
-  // After input the browser holds timers back until it has drawn a frame.
-  await /** @type {any} */ (globalThis).scheduler.postTask(() => {}, { priority: "user-blocking" });
+  await afterInput();
 }
 
 function endWatch() {
@@ -227,11 +226,13 @@ function watchPress(target, reaches, clicks) {
       }
       if (/^(aux)?click$/.test(event.type) && verdict.received && !stopped && event.detail > count) {
         // With pointer capture the click goes to an ancestor, though the target is still under the pointer.
-        if (count || reaches(hit) || reaches(hitAt(point))) count++;
+        const captured = !count && !reaches(hit) && reaches(hitAt(point));
+        if (captured && hit) verdict.note = `${describe(hit)} had captured the pointer, so the click went there`;
+        if (count || captured || reaches(hit)) count++;
         else explainMiss(verdict);
         stopped = Boolean(verdict.problem);
         if (stopped) swallow(event);
-        if (count >= clicks || stopped || verdict.note) decide();
+        if (count >= clicks || stopped || (verdict.note && !captured)) decide();
       }
     },
     (verdict) => verdict.received && explainMiss(verdict),

@@ -24,7 +24,8 @@ function watchKeys(follow) {
       if (event.type === "input" && now instanceof HTMLInputElement) keyed.value = now.value;
       if (event.type === "keyup" || event.type === "input") return;
       if (!verdict.problem && now !== field && !follow) {
-        if (field && now && isSiblingField(field, now)) typedInto.push(now);
+        if (field && now && now === heirOf(field)) typedInto.splice(-1, 1, now);
+        else if (field && now && isSiblingField(field, now)) typedInto.push(now);
         else
           verdict.problem = `the page moved the focus to ${now && now !== document.body ? describe(now) : "nothing"} after ${count} keys`;
         field = now;

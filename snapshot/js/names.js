@@ -80,6 +80,7 @@ function labelText(label, naming) {
  */
 function nativeName(el, tag, naming) {
   if (tag === "img" || tag === "area") return attr(el, "alt") ?? "";
+  if (tag === "details" && implicitRole(el, tag)) return "Details";
   const caption = CAPTIONS.get(tag);
   if (caption) {
     const [first] = descendants(el, caption);

@@ -56,8 +56,8 @@ async function selectOptions(id, values) {
   const wanted = fieldValue(el);
   announceChange(el);
   await nextFrame();
-  if (fieldValue(el) !== wanted)
-    throw new Refusal("not_applied", `the page set ${name} back to ${quote(fieldValue(el))}`);
+  const shown = fieldValue(heirOf(el) ?? el);
+  if (shown !== wanted) throw new Refusal("not_applied", `the page set ${name} back to ${quote(shown)}`);
   return wanted;
 }
 

@@ -42,6 +42,7 @@ function outline({ keep, view, ticks }) {
     const id = isText(item) || item.role === "options" ? 0 : idOf(item.el, item.stamp);
     text += `\n${depth} ${id} ${item.flags | (measure && isInView(item) ? IN_VIEW : 0)} ${body}`;
   }
+  for (const said of ticks ? passedAlerts() : []) text += `\n0 0 0 alert ${quote(cut(said, MAX_NAME))} gone`;
   return text;
 }
 

@@ -86,7 +86,7 @@ function listParts(role) {
       .found.filter((el) => listed.has(el) || (plainRole(el) === role && isShown(el)))
       .map((el) => listed.get(el) ?? plainItem(el, role));
   }
-  const modal = [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(isShown);
+  const modal = openModal();
   const parts = found.slice(0, MAX_PARTS).map((item) => ({
     ...partOf(item),
     inert: Boolean(modal && !holds(modal, item.el)) || matches(item.el, "[inert], [inert] *"),

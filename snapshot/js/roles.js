@@ -105,6 +105,9 @@ function implicitRole(el, tag) {
       const { multiple, size } = /** @type {HTMLSelectElement} */ (el);
       return multiple || size > 1 ? "listbox" : "combobox";
     }
+    case "details": // with no summary, the browser draws one of its own
+      return matches(el, "[open], :has(> summary)") ? "" : "button";
+    case "embed":
     case "object":
       return isFrame(el, tag) ? "frame" : "";
     case "summary":

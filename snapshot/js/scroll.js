@@ -72,6 +72,9 @@ function paneOf(id, across) {
     if (moves(target) || isFrame(target)) return target;
     return largestPane(target, across) ?? (isScrollBox(target) ? target : closest(target, moves)) ?? windowPane();
   }
+  const modal = openModal();
+  const inModal = modal && (largestPane(modal, across) ?? closest(modal, moves));
+  if (inModal) return inModal;
   // A shell that is as tall as the window often overflows it by its margins.
   return (windowTravel(across) > 40 ? null : largestPane(document.documentElement, across)) ?? windowPane();
 }

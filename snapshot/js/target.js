@@ -24,8 +24,7 @@ const RANK_HIDDEN = 20;
 function findTargets(wanted) {
   let { candidates, frames, similar } = wanted.sel ? bySelector(wanted) : byName(wanted);
   if (wanted.near) candidates = nearest(candidates, phrasePattern(wanted.near));
-  const modal =
-    candidates.length > 1 ? [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(isShown) : null;
+  const modal = candidates.length > 1 ? openModal() : null;
   for (const candidate of candidates) {
     const { el } = candidate;
     const shutOff = (modal && !holds(modal, el)) || matches(el, "[inert], [inert] *");

@@ -38,3 +38,6 @@ function nextFrame() {
 async function frameWhen(holds, ms) {
   for (const deadline = performance.now() + ms; !holds() && performance.now() < deadline; ) await nextFrame();
 }
+
+/** Resolves once the page has handled the present input. Timers would be held back until the next frame. */
+const afterInput = () => /** @type {any} */ (globalThis).scheduler.postTask(() => {}, { priority: "user-blocking" });

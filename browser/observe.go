@@ -124,19 +124,17 @@ func (r *run) witness(ctx context.Context, e *snapshot.Element) {
 		focused, _ := e.OrFocused(ctx)
 		e = cmp.Or(focused, e)
 	}
-	step, field := &Step{Input: r.account.input, Enter: r.account.enter}, r.account.field
+	step := &Step{Input: r.account.input, Enter: r.account.enter}
 	r.account.current = step
-	identify := func() {
-		if field && e.Ref() != 0 {
-			if f, err := e.Field(ctx); err == nil {
-				e = f.Element
-			}
-		}
-		step.Element, _ = e.Part(ctx)
-	}
+	identify := func() { step.Element, _ = e.Part(ctx) }
 	if !slices.ContainsFunc(watching, func(o *observer) bool { return o.Steps }) {
 		r.account.identifying.Go(identify) // a name alone is not worth holding the action up for
 		return
+	}
+	if r.account.field && e.Ref() != 0 {
+		if f, err := e.Field(ctx); err == nil {
+			e = f.Element
+		}
 	}
 	if identify(); step.Element.Ref != 0 {
 		step.Controls, _ = t.page.Parts(ctx, "")

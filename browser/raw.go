@@ -13,7 +13,7 @@ import (
 )
 
 // rawRefusal returns why outsiders may not speak the protocol themselves, if they
-// may not. [Raw], [Browser.Tap] and [Browser.Lease] all ask here.
+// may not. [Raw], [Browser.RawEvents] and [Browser.Lease] all ask here.
 func (b *Browser) rawRefusal() error {
 	return cmp.Or(context.Cause(b.life), b.checkUnlisted("raw DevTools commands, their events and leases"))
 }

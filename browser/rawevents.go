@@ -20,29 +20,29 @@ const (
 
 // The methods of a tap's own messages, which pass any filter.
 const (
-	// TapMissed stands where events were dropped. Its parameters are {"count":N}.
-	TapMissed = "espai.missed"
-	// TapDetached says that a tab's events have stopped, until the tab is next used.
+	// MissedEvents stands where events were dropped. Its parameters are {"count":N}.
+	MissedEvents = "espai.missed"
+	// EventsStopped says that a tab's events have stopped, until the tab is next used.
 	// Its parameters are {"reason":R}: detached, leased, closed or, at the end of all events, site_blocked.
-	TapDetached = "espai.detached"
+	EventsStopped = "espai.detached"
 )
 
-// TapOptions configure [Browser.Tap]. Nil means all events of every tab in use.
-type TapOptions struct {
+// RawEventsOptions configure [Browser.RawEvents]. Nil means all events of every tab in use.
+type RawEventsOptions struct {
 	// Tab picks one tab, and attaches to it. The events end when it closes.
 	Tab TabID
 	// Filter keeps the events whose method holds one of these, in any letter case.
 	Filter []string
 }
 
-// Tap returns the DevTools protocol events from now until ctx ends or the browser
+// RawEvents returns the DevTools protocol events from now until ctx ends or the browser
 // goes, in order. They are those of the domains that espai or [Raw] has enabled,
-// frames' and workers' too. A slow reader holds up nobody: see [TapMissed].
-func (b *Browser) Tap(ctx context.Context, options *TapOptions) (iter.Seq[transport.Message], error) {
+// frames' and workers' too. A slow reader holds up nobody: see [MissedEvents].
+func (b *Browser) RawEvents(ctx context.Context, options *RawEventsOptions) (iter.Seq[transport.Message], error) {
 	if err := b.rawRefusal(); err != nil {
 		return nil, err
 	}
-	opts := cmp.Or(options, &TapOptions{})
+	opts := cmp.Or(options, &RawEventsOptions{})
 	p := &tap{tab: opts.Tab, more: make(chan struct{}, 1)}
 	for _, part := range opts.Filter {
 		p.filter = append(p.filter, strings.ToLower(part))
@@ -100,7 +100,7 @@ func (ts *taps) deliver(event transport.Event) {
 }
 
 func (ts *taps) notify(id TabID, reason string) {
-	ts.push(transport.Message{Tab: id, Method: TapDetached, Params: fmt.Appendf(nil, `{"reason":%q}`, reason)}, reason == "closed")
+	ts.push(transport.Message{Tab: id, Method: EventsStopped, Params: fmt.Appendf(nil, `{"reason":%q}`, reason)}, reason == "closed")
 }
 
 func (ts *taps) push(m transport.Message, closed bool) {
@@ -131,7 +131,7 @@ func (p *tap) wants(m transport.Message) bool {
 		return false
 	}
 	method := strings.ToLower(m.Method)
-	return len(p.filter) == 0 || m.Method == TapDetached ||
+	return len(p.filter) == 0 || m.Method == EventsStopped ||
 		slices.ContainsFunc(p.filter, func(part string) bool { return strings.Contains(method, part) })
 }
 
@@ -180,7 +180,7 @@ func (p *tap) poll() (m transport.Message, ended bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.missed > 0 {
-		m = transport.Message{Tab: p.tab, Method: TapMissed, Params: fmt.Appendf(nil, `{"count":%d}`, p.missed)}
+		m = transport.Message{Tab: p.tab, Method: MissedEvents, Params: fmt.Appendf(nil, `{"count":%d}`, p.missed)}
 		p.missed = 0
 	} else if len(p.queue) > 0 {
 		m = p.pop()

@@ -143,7 +143,7 @@ func (b *Browser) dismissOutsiders() {
 	b.taps.mu.Lock()
 	defer b.taps.mu.Unlock()
 	for _, p := range b.taps.open {
-		p.push(transport.Message{Tab: p.tab, Method: TapDetached, Params: []byte(`{"reason":"site_blocked"}`)}, true)
+		p.push(transport.Message{Tab: p.tab, Method: EventsStopped, Params: []byte(`{"reason":"site_blocked"}`)}, true)
 	}
 	b.taps.open = nil
 }

@@ -41,14 +41,14 @@ type document struct {
 
 	steady atomic.Bool // the last survey found the listeners unchanged
 
-	blocks []block        // guarded by page.mu
-	frames map[int]string // frame ids by their element's id; guarded by page.mu
+	blocks []block              // guarded by page.mu
+	frames map[int]frameElement // by the element's id; guarded by page.mu
 }
 
 func newDocument(p *Page, frameID string, s cdp.Session, parent *document, owner int) *document {
 	return &document{
 		page: p, frameID: frameID, session: s, parent: parent, owner: owner,
-		turn: make(chan struct{}, 1), token: rand.Text(), frames: map[int]string{},
+		turn: make(chan struct{}, 1), token: rand.Text(), frames: map[int]frameElement{},
 	}
 }
 

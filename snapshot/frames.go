@@ -1,10 +1,12 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,38 +42,67 @@ func (p *Page) answers(ctx context.Context, frameID string) error {
 	return err
 }
 
+// errNoPage is for a frame that shows the browser's own notice of a failure, as a blocked advert does.
+// Starting the script in each of those would take most of a read's time.
+var errNoPage = fault.NotActionable.Errorf("that frame's page could not be loaded")
+
+func isErrorPage(url string) bool { return strings.HasPrefix(url, "chrome-error:") }
+
+// frameElement is what the debugger says of an element that holds a frame.
+type frameElement struct {
+	Node     int    `json:"backendNodeId"`
+	FrameID  string `json:"frameId"`
+	Document struct {
+		URL string `json:"documentURL"`
+	} `json:"contentDocument"` // if it is in the same process
+}
+
 // child returns the document in the frame whose element has this id.
 func (d *document) child(ctx context.Context, id int) (*document, error) {
 	d.page.mu.Lock()
-	frameID := d.frames[id]
+	frame := d.frames[id]
 	// An element that is moved gets a new frame.
-	known := d.page.documents[frameID] != nil
+	known := d.page.documents[frame.FrameID] != nil
 	d.page.mu.Unlock()
 	if !known {
-		element, err := d.object(ctx, "element", id)
-		if err != nil {
+		var err error
+		if frame, err = d.describeFrame(ctx, id, frame.Node); err != nil {
 			return nil, err
+		} else if isErrorPage(frame.Document.URL) {
+			return nil, errNoPage
 		}
-		defer d.release(ctx, element)
-		var described struct {
-			Node struct {
-				FrameID string `json:"frameId"`
-			} `json:"node"`
-		}
-		if err := call(ctx, d.session, "DOM.describeNode", protocol.Params{"objectId": element}, &described); err != nil {
-			return nil, err
-		}
-		if frameID = described.Node.FrameID; frameID == "" {
-			return nil, ErrLeft
-		}
-		d.page.mu.Lock()
-		d.frames[id] = frameID
-		d.page.mu.Unlock()
 	}
-	if err := d.page.answers(ctx, frameID); err != nil {
+	if err := d.page.answers(ctx, frame.FrameID); err != nil {
 		return nil, err
 	}
-	return d.page.document(ctx, frameID, d, id)
+	child, err := d.page.document(ctx, frame.FrameID, d, id)
+	if err == nil && isErrorPage(child.url) {
+		err = cmp.Or(child.call(ctx, nil, "location"), errNoPage) // unless it has since been replaced
+	}
+	return child, err
+}
+
+// describeFrame takes the debugger's id for the element, if that is known.
+func (d *document) describeFrame(ctx context.Context, id, node int) (frameElement, error) {
+	params := protocol.Params{"backendNodeId": node}
+	if node == 0 {
+		element, err := d.object(ctx, "element", id)
+		if err != nil {
+			return frameElement{}, err
+		}
+		defer d.release(ctx, element)
+		params = protocol.Params{"objectId": element}
+	}
+	var described struct {
+		Frame frameElement `json:"node"`
+	}
+	if err := call(ctx, d.session, "DOM.describeNode", params, &described); err != nil || described.Frame.FrameID == "" {
+		return frameElement{}, cmp.Or(err, ErrLeft)
+	}
+	d.page.mu.Lock()
+	defer d.page.mu.Unlock()
+	d.frames[id] = described.Frame
+	return described.Frame, nil
 }
 
 // framed is what a read of one frame gave.
@@ -119,7 +150,7 @@ func gather[T any](ctx context.Context, d *document, ask func(context.Context, *
 		g.answers, g.whole, err = gather(ctx, child, ask)
 		return g, err
 	}) {
-		answers, whole = append(answers, r.value.answers...), whole && (r.value.whole || errors.Is(r.err, ErrSiteBlocked))
+		answers, whole = append(answers, r.value.answers...), whole && (r.value.whole || errors.Is(r.err, ErrSiteBlocked) || errors.Is(r.err, errNoPage))
 	}
 	return answers, whole, context.Cause(ctx)
 }
@@ -155,7 +186,7 @@ func (d *document) stitched(ctx context.Context, method string, id int, args ...
 		part := parts[0]
 		if parts = parts[1:]; errors.Is(part.err, ErrSiteBlocked) {
 			return "(a frame on a blocked site)"
-		} else if part.err != nil {
+		} else if part.err != nil && !errors.Is(part.err, errNoPage) {
 			return "(a frame did not answer)"
 		}
 		return part.value

@@ -127,10 +127,14 @@ func cutNumber(record string) (int, string) {
 // graft puts a frame's lines beneath the frame's own.
 func (o *outline) graft(at int, frame framed[*outline]) {
 	owner := &o.lines[at]
-	if errors.Is(frame.err, ErrSiteBlocked) {
+	switch {
+	case errors.Is(frame.err, ErrSiteBlocked):
 		owner.body += " site-blocked"
 		return
-	} else if frame.err != nil {
+	case errors.Is(frame.err, errNoPage):
+		owner.body += " failed-to-load"
+		return
+	case frame.err != nil:
 		owner.body += " not-answering"
 		return
 	}

@@ -37,7 +37,7 @@ func (e *Element) Pane(ctx context.Context, across bool) (*Pane, error) {
 		return &Pane{e.doc, found.ID}, nil
 	}
 	d, err := e.doc.child(ctx, found.ID)
-	if e.id == 0 && errors.Is(err, ErrSiteBlocked) {
+	if e.id == 0 && (errors.Is(err, ErrSiteBlocked) || errors.Is(err, errNoPage)) {
 		return &Pane{doc: e.doc}, nil
 	} else if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ func (p proxy) serveEvents(w http.ResponseWriter, r *http.Request) error {
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	events, err := p.browser.Tap(ctx, options)
+	events, err := p.browser.RawEvents(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (p proxy) serveEvents(w http.ResponseWriter, r *http.Request) error {
 			Params  jsonv2.Value  `json:"params"`
 		}{m.Tab, m.Session, m.Method, m.Params})
 		if err != nil {
-			data = fmt.Appendf(nil, `{"event":%q,"params":{"count":1}}`, browser.TapMissed)
+			data = fmt.Appendf(nil, `{"event":%q,"params":{"count":1}}`, browser.MissedEvents)
 		}
 		_, _ = fmt.Fprintf(w, "data: %s\n\n", data)
 		_ = stream.Flush()
@@ -51,12 +51,12 @@ func (p proxy) serveEvents(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func readEventsQuery(r *http.Request) (options *browser.TapOptions, timeout time.Duration, err error) {
+func readEventsQuery(r *http.Request) (options *browser.RawEventsOptions, timeout time.Duration, err error) {
 	query, tabs, err := readQuery(r, "filter", "timeout_ms")
 	if err != nil {
 		return nil, 0, err
 	}
-	options = &browser.TapOptions{Filter: listed(query["filter"])}
+	options = &browser.RawEventsOptions{Filter: listed(query["filter"])}
 	if len(tabs) > 1 {
 		return nil, 0, fault.BadRequest.Errorf("give one tab, or none for all that are in use")
 	} else if len(tabs) == 1 {

@@ -301,3 +301,13 @@ func TestFindGivesTheRowOrParagraph(t *testing.T) {
 		tab.Get("find?q=zebra").OK("no line holds")
 	})
 }
+
+func TestAFrameThatFailedToLoadIsMarkedUntilItHasAPage(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<p>Story</p><iframe id=ad title=Advert src="http://127.0.0.1:1/"></iframe>`)
+		wantOutline(t, tab, "text \"Story\"\n[] frame \"Advert\" failed-to-load")
+		tab.Post("wait", `{"gone":"Buy"}`).OK()
+		run(tab, `await new Promise((loaded) => { ad.onload = loaded; ad.src = "`+crossSite(h, "<button>Buy</button>")+`" })`)
+		tab.Get("snapshot").OK(`button "Buy"`).Lacks("failed")
+	})
+}

@@ -15,6 +15,7 @@ const HOVERED = ":where(*):hover";
 /** Controls that commonly open or move at the press, and then keep the release from becoming a click. */
 const WORKED_BY_PRESS = `select, input, textarea, [contenteditable], [aria-haspopup], [aria-expanded=true], [role=combobox],
   [role=option], [role^=menuitem], [role=tab], [role=slider]`;
+const LEADS_ON = "a, area, form, [form], label, input";
 /** A watch whose host has died must not go on swallowing the user's own input. */
 const WATCH_LIMIT_MS = 5000;
 
@@ -78,7 +79,13 @@ const awaitVerdict = (next) => (next ? upcoming.promise : (watch?.decided ?? { r
 /** Resolves once the page has handled the input that the next watch decides on, and so has asked for any navigation. */
 async function awaitHandled() {
   await upcoming.promise;
-  await afterInput();
+  // That takes until the next frame. A click that can lead nowhere by default is done once it has bubbled.
+  const [first] = lastInput?.type === "click" ? lastInput.composedPath() : [];
+  const plain = first instanceof Element && !shadowOf(first) && !closest(first, (el) => matches(el, LEADS_ON));
+  await new Promise((resolve) => {
+    afterInput().then(resolve);
+    if (plain) addEventListener("click", resolve, { once: true });
+  });
 }
 
 function endWatch() {

@@ -65,8 +65,6 @@ const OPENING_TAGS = new Map([
  * @param {number} limit the length at which to give up
  */
 function renderedHTML(id, limit) {
-  // What a frame that failed to load shows is the browser's own notice.
-  if (window !== top && location.protocol === "chrome-error:") return "";
   let html = "";
   let around = { visible: true, keepsLines: false, inPre: false, inLine: false };
   /** @param {string} markup */

@@ -25,7 +25,7 @@ func TestIdleTabsAreReleased(t *testing.T) {
 		"a dialog":  func(tab *testhost.Tab) { tab.Post("eval", `{"js":"alert(1)"}`).OK("dialog") },
 		"a lease":   func(tab *testhost.Tab) { must(t, lease.Attach(ctx, tab.ID)) },
 		"a reader": func(tab *testhost.Tab) {
-			_, err := h.browser.Tap(tapping, &browser.TapOptions{Tab: tab.ID})
+			_, err := h.browser.RawEvents(tapping, &browser.RawEventsOptions{Tab: tab.ID})
 			must(t, err)
 		},
 	} {

@@ -239,7 +239,7 @@ func rawAccess(t *testing.T, h *host) {
 	tab.Post("init_script", `{"js":"window.early = true"}`).OK()
 	lease, err := h.browser.Lease()
 	must(t, err)
-	tapped, err := h.browser.Tap(ctx, nil)
+	tapped, err := h.browser.RawEvents(ctx, nil)
 	must(t, err)
 
 	h.deny("localhost")

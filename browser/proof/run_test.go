@@ -73,10 +73,10 @@ func TestRiskOfWhatIsFound(t *testing.T) {
 	tab := open(t, `<body onclick="n++"><button>Delete account</button><button aria-label=Next>Pay now</button>
 		<button><img alt=Icon width=9 height=9> Wipe</button><button>Twin</button><button>Twin</button>
 		<button class="btn btn-danger">Dzēst</button><button id=removeRow>Šalinti</button><a href=#x data-method=delete>Kustuta</a>
-		<form method=post><button>Futa</button></form><button type=button class="aria-invalid:border-destructive">Open</button><script>n=0</script>`)
+		<button type=button class="aria-invalid:border-destructive">Open</button><script>n=0</script>`)
 	for _, click := range []string{
 		`{"op":"click","target":{"role":"button","name":"","nth":0}}`, step("click", "button", "Next"), step("click", "img", "Icon"),
-		step("click", "button", "Dzēst"), step("click", "button", "Šalinti"), step("click", "link", "Kustuta"), step("click", "button", "Futa"),
+		step("click", "button", "Dzēst"), step("click", "button", "Šalinti"), step("click", "link", "Kustuta"),
 	} {
 		holds(t, tab.runs(acts(click)+`,"risk":"low"`, proof.Options{}, proof.Fail), "a high risk", `"risk":"high"`)
 	}

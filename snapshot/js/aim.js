@@ -286,7 +286,10 @@ function bringIntoView(el, attempt) {
   el.scrollIntoView({ block, inline: attempt ? block : "nearest", behavior: "instant" });
   if (!nudge) return;
   const pane = closest(parentOf(el), (outer) => isScrollBox(outer) && scrollsDown(outer)) ?? windowPane();
-  pane.scrollBy({ top: nudge * pane.clientHeight, behavior: "instant" });
+  pane.scrollBy({ top: nudge * Math.min(pane.clientHeight, innerHeight), behavior: "instant" });
+  // Out of sight, it could not be told what covers it.
+  const [box, view] = [boxOf(el), windowOn(el)];
+  if (box.bottom <= view.top || box.top >= view.bottom) bringIntoView(el, 0);
 }
 
 /**

@@ -16,19 +16,13 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/internal/devtools"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/remote"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testguarded"
 	"github.com/espai/espai/registry"
 	"github.com/espai/espai/snapshot"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func wantError(t *testing.T, err, want error) {
 	t.Helper()
@@ -40,7 +34,7 @@ func wantError(t *testing.T, err, want error) {
 func TestConnectTransport(t *testing.T) {
 	h := testguarded.New(t, testbrowser.Options{})
 	link, err := remote.Dial(testbrowser.Context(t), h.URL, h.Entry.Token)
-	must(t, err)
+	must.Do(t, err)
 	transporttest.Run(t, link)
 	h.Page(t, "<title>still served</title>").Get("title").OK("still served")
 }
@@ -48,9 +42,9 @@ func TestConnectTransport(t *testing.T) {
 func TestAttachTransport(t *testing.T) {
 	chrome, ctx := testbrowser.New(t, testbrowser.Options{Via: testbrowser.Pipe, DebugPort: true}), testbrowser.Context(t)
 	endpoint, err := chrome.Endpoint(ctx)
-	must(t, err)
+	must.Do(t, err)
 	link, err := devtools.Dial(ctx, endpoint, nil)
-	must(t, err)
+	must.Do(t, err)
 	transporttest.Run(t, link)
 }
 
@@ -59,10 +53,10 @@ func TestConnectLeasesTheTabsThatItUses(t *testing.T) {
 	connect := func(id browser.TabID) (*browser.Browser, *browser.Tab) {
 		t.Helper()
 		b, err := espai.Connect(ctx, &espai.ConnectOptions{Registry: h.Registry, Port: h.Entry.Port})
-		must(t, err)
-		t.Cleanup(func() { must(t, b.Close()) })
+		must.Do(t, err)
+		t.Cleanup(func() { must.Do(t, b.Close()) })
 		tab, err := b.Tab(ctx, id) // it lists the tabs
-		must(t, err)
+		must.Do(t, err)
 		return b, tab
 	}
 	waiting := make(chan struct{})
@@ -73,7 +67,7 @@ func TestConnectLeasesTheTabsThatItUses(t *testing.T) {
 	users.Get("snapshot").OK("press")
 
 	own, err := h.Browser.Tab(ctx, users.ID)
-	must(t, err)
+	must.Do(t, err)
 	interrupted := make(chan error, 1)
 	go func() {
 		never := map[string]any{"expression": fmt.Sprintf("fetch(%q), new Promise((r) => self.kept = r)", signal), "awaitPromise": true}
@@ -81,43 +75,43 @@ func TestConnectLeasesTheTabsThatItUses(t *testing.T) {
 	}()
 	<-waiting
 	_, err = tab.Click(ctx, snapshot.Named("button", "press"), nil)
-	must(t, err)
+	must.Do(t, err)
 	wantError(t, <-interrupted, browser.ErrLeased)
 	users.Get("snapshot").Is(http.StatusConflict, "leased")
 	_, err = rival.Snapshot(ctx, nil)
 	wantError(t, err, browser.ErrLeased)
 	wantError(t, rival.Close(ctx, &browser.CloseOptions{Force: true}), browser.ErrLeased)
 
-	must(t, tab.Release(ctx))
+	must.Do(t, tab.Release(ctx))
 	users.Get("snapshot").OK("pressed")
 	_, err = tab.Snapshot(ctx, nil)
-	must(t, err)
+	must.Do(t, err)
 	opened, err := first.Open(ctx, h.Site.Page("<title>left open</title>"))
-	must(t, err)
+	must.Do(t, err)
 	title := fmt.Sprintf("/tabs/%d/title", opened.ID())
 	h.Do(t, http.MethodGet, title, nil).Is(http.StatusConflict, "leased")
 
-	must(t, first.Close())
+	must.Do(t, first.Close())
 	h.Do(t, http.MethodGet, title, nil).OK("left open")
 	users.Get("snapshot").OK("pressed")
 	_, err = rival.Snapshot(ctx, nil)
-	must(t, err)
-	must(t, second.Close())
+	must.Do(t, err)
+	must.Do(t, second.Close())
 }
 
 func TestConnectObeysThePauseAndEndsWithItsHost(t *testing.T) {
 	h, ctx := testguarded.New(t, testbrowser.Options{Headed: true}), testbrowser.Context(t)
 	options := &espai.ConnectOptions{Registry: h.Registry}
 	early, err := espai.Connect(ctx, options)
-	must(t, err)
+	must.Do(t, err)
 	defer early.Close()
 	tab, _, err := early.OpenTab(ctx, h.Site.Page("mine"), &browser.OpenOptions{Active: true})
-	must(t, err)
-	must(t, h.Chrome.PressCancel(ctx))
+	must.Do(t, err)
+	must.Do(t, h.Chrome.PressCancel(ctx))
 	_, err = tab.Snapshot(ctx, nil)
 	wantError(t, err, browser.ErrPaused)
 	late, err := espai.Connect(ctx, options)
-	must(t, err)
+	must.Do(t, err)
 	defer late.Close()
 	if !late.Paused() {
 		t.Error("a program that connects during the pause does not know of it")
@@ -125,7 +119,7 @@ func TestConnectObeysThePauseAndEndsWithItsHost(t *testing.T) {
 	_, err = late.Open(ctx, "about:blank")
 	wantError(t, err, browser.ErrPaused)
 
-	must(t, h.Stop())
+	must.Do(t, h.Stop())
 	<-late.Done()
 	_, err = late.Tabs(ctx)
 	wantError(t, err, browser.ErrBrowserGone)
@@ -142,9 +136,9 @@ const secret = "s3cr3t"
 func TestAttachThroughAGrid(t *testing.T) {
 	chrome, ctx := testbrowser.New(t, testbrowser.Options{Via: testbrowser.Pipe, DebugPort: true}), testbrowser.Context(t)
 	endpoint, err := chrome.Endpoint(ctx)
-	must(t, err)
+	must.Do(t, err)
 	inner, err := url.Parse(endpoint)
-	must(t, err)
+	must.Do(t, err)
 	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(inner)
 		r.Out.URL.RawQuery = ""
@@ -163,11 +157,11 @@ func TestAttachThroughAGrid(t *testing.T) {
 	page := testbrowser.NewSite(t).Page("<button>in the grid</button>")
 	for i, address := range []string{grid.URL, grid.URL + "/json/version", "ws" + strings.TrimPrefix(grid.URL, "http") + "/session"} {
 		b, err := espai.Attach(ctx, address+"?token="+secret, &espai.AttachOptions{Header: http.Header{"X-Key": {secret}}})
-		must(t, err)
+		must.Do(t, err)
 		tab, err := b.Open(ctx, page)
-		must(t, err)
+		must.Do(t, err)
 		_, err = tab.Click(ctx, snapshot.Named("button", "in the grid"), nil)
-		must(t, errors.Join(err, b.Close()))
+		must.Do(t, errors.Join(err, b.Close()))
 		left, err := chrome.CDP.Tabs(ctx)
 		if err != nil || len(left) != i+2 {
 			t.Fatalf("after leaving, the browser has %+v, %v", left, err)

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/protocol"
 )
 
 // idleness is how long a tab has been left alone.
@@ -65,31 +64,4 @@ func (t *Tab) releaseIfIdle(after time.Duration) {
 func (t *Tab) inUse() bool {
 	return t.Overrides().Any() || t.browser.taps.follow(t.id) || t.root.hasSubscribers() ||
 		get(t, func() bool { return len(t.calls) > 0 || t.dialog != nil })
-}
-
-// wake makes a tab in the background behave as one in front. Without both of
-// these, a headed browser acknowledges its input and drops it, and draws no frames.
-func (t *Tab) wake() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.awake || !t.attached {
-		return
-	}
-	t.awake = true
-	t.root.post("Emulation.setFocusEmulationEnabled", protocol.Params{"enabled": true})
-	t.root.post("Page.startScreencast", protocol.Params{
-		"format": "jpeg", "quality": 0, "maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000,
-	})
-}
-
-// fallAsleep lets the page see again that it is hidden.
-func (t *Tab) fallAsleep() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !t.awake || len(t.calls) > 0 {
-		return
-	}
-	t.awake = false
-	t.root.post("Page.stopScreencast", nil)
-	t.root.post("Emulation.setFocusEmulationEnabled", protocol.Params{"enabled": false})
 }

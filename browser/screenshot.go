@@ -16,8 +16,10 @@ const (
 	// MaxPixels is the size of the largest picture.
 	MaxPixels = 128 << 20
 	// tileHeight is well under the 16,384 pixels past which a GPU repeats or drops content.
-	tileHeight  = 8000
-	jpegQuality = 80
+	tileHeight = 8000
+	// tileThinness is the most that a tile's height may be of its width: see castSide.
+	tileThinness = 200
+	jpegQuality  = 80
 )
 
 // ScreenshotOptions configure [Tab.Screenshot]. Nil means a PNG of the viewport.
@@ -74,19 +76,27 @@ type clip struct {
 }
 
 func (s *shot) captureAll(ctx context.Context, part *clip, jpeg bool) ([]byte, error) {
+	giveBack, err := take(ctx, s.tab.cameraTurn)
+	if err != nil {
+		return nil, err
+	}
+	defer giveBack()
 	params := protocol.Params{"format": "png", "optimizeForSpeed": true}
 	if jpeg {
 		params["format"], params["quality"] = "jpeg", jpegQuality
 	}
 	if part != nil {
 		x, y := part.X-s.view.Position[0], part.Y-s.view.Position[1]
+		// The view takes the part's shape for a moment, which may be a thin one.
+		s.tab.recast(tileHeight)
+		defer s.tab.recast(castSide)
 		params["clip"] = part
 		params["captureBeyondViewport"] = x < 0 || y < 0 || x+part.Width > s.view.Box.Width || y+part.Height > s.view.Box.Height
 	}
 	var reply struct {
 		Data []byte `json:"data"`
 	}
-	err := s.tab.root.Call(ctx, "Page.captureScreenshot", params, &reply)
+	err = s.tab.root.Call(ctx, "Page.captureScreenshot", params, &reply)
 	return reply.Data, err
 }
 
@@ -158,11 +168,12 @@ func (s *shot) region(ctx context.Context, part clip) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if part.Scale = factor; size.Y <= tileHeight && !s.Refs {
+	tallest := min(tileHeight, size.X*tileThinness)
+	if part.Scale = factor; size.Y <= tallest && !s.Refs {
 		return s.capture(ctx, &part, s.JPEG)
 	}
 	canvas := picture.New(size, factor*s.view.Scale)
-	step := int(tileHeight / (factor * s.view.Scale))
+	step := int(float64(tallest) / (factor * s.view.Scale))
 	for y := 0; y < part.Height; y += step {
 		tile := part
 		tile.Y, tile.Height = part.Y+y, min(step, part.Height-y)

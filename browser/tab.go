@@ -31,6 +31,7 @@ type Tab struct {
 	actionTurn chan struct{} // the queue of actions
 	attachTurn chan struct{}
 	standTurn  chan struct{} // held while a standing setting changes
+	cameraTurn chan struct{} // held while a picture is taken, which may reshape the view
 
 	queued    atomic.Int64 // actions that have or await the turn
 	detaches  atomic.Int64 // counts the debugger sessions that have ended
@@ -66,7 +67,8 @@ func newTab(b *Browser, id TabID) *Tab {
 	t := &Tab{
 		browser: b, id: id, network: netcap.New(&netcap.Options{Hide: b.sites.blocks}), console: console.New(), router: netcap.NewRouter(),
 		actionTurn: make(chan struct{}, 1), attachTurn: make(chan struct{}, 1), standTurn: make(chan struct{}, 1),
-		calls: map[*call]struct{}{}, children: map[string]*session{}, frames: map[string]*frameState{},
+		cameraTurn: make(chan struct{}, 1),
+		calls:      map[*call]struct{}{}, children: map[string]*session{}, frames: map[string]*frameState{},
 	}
 	t.root = newSession(t, "", nil)
 	t.page = snapshot.New(t.root, &snapshot.Options{World: t.findWorld, Allow: t.allowDocument})

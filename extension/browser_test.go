@@ -16,18 +16,12 @@ import (
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/extension"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func evaluate(ctx context.Context, b *testbrowser.Browser, tab transport.TabID, expression string) (string, error) {
 	params := fmt.Appendf(nil, `{"expression":%q,"userGesture":true}`, expression)
@@ -39,7 +33,7 @@ func evaluate(ctx context.Context, b *testbrowser.Browser, tab transport.TabID, 
 func wantPage(t *testing.T, b *testbrowser.Browser, tab transport.TabID, expression string) {
 	t.Helper()
 	ctx := testbrowser.Context(t)
-	must(t, b.Transport.Attach(ctx, tab))
+	must.Do(t, b.Transport.Attach(ctx, tab))
 	if reply, err := evaluate(ctx, b, tab, expression); err != nil || !strings.Contains(reply, `"value":true`) {
 		t.Fatalf("%s: got %s, %v", expression, reply, err)
 	}
@@ -48,7 +42,7 @@ func wantPage(t *testing.T, b *testbrowser.Browser, tab transport.TabID, express
 func listed(t *testing.T, b *testbrowser.Browser, id transport.TabID) (transport.Tab, bool) {
 	t.Helper()
 	tabs, err := b.Transport.Tabs(testbrowser.Context(t))
-	must(t, err)
+	must.Do(t, err)
 	if i := slices.IndexFunc(tabs, func(tab transport.Tab) bool { return tab.ID == id }); i >= 0 {
 		return tabs[i], true
 	}
@@ -57,7 +51,7 @@ func listed(t *testing.T, b *testbrowser.Browser, id transport.TabID) (transport
 
 func TestTabs(t *testing.T) {
 	other, err := filepath.Abs("testdata/other")
-	must(t, err)
+	must.Do(t, err)
 	b := testbrowser.New(t, testbrowser.Options{Extensions: []string{other}})
 	site := testbrowser.NewSite(t)
 	for name, test := range map[string]func(*testing.T, *testbrowser.Browser, *testbrowser.Site){
@@ -76,21 +70,21 @@ func discardedTabKeepsItsID(t *testing.T, b *testbrowser.Browser, site *testbrow
 	ctx, url := testbrowser.Context(t), site.Page("<title>kept</title>")
 	tab := b.NewSession(t, url).Tab
 	b.NewSession(t, "")
-	must(t, b.Transport.Do(ctx, tab, transport.Detach))
+	must.Do(t, b.Transport.Do(ctx, tab, transport.Detach))
 	var now transport.TabID
-	must(t, b.InWorker(ctx, fmt.Sprintf("chrome.tabs.discard(%d).then((tab) => tab.id)", tab), &now))
+	must.Do(t, b.InWorker(ctx, fmt.Sprintf("chrome.tabs.discard(%d).then((tab) => tab.id)", tab), &now))
 	t.Logf("the browser's id went from %d to %d", tab, now)
 	if got, _ := listed(t, b, tab); !got.Discarded || got.URL != url {
 		t.Fatalf("listed as %+v", got)
 	}
 
 	events := transporttest.Record(b.Transport)
-	must(t, b.Transport.Attach(ctx, tab))
+	must.Do(t, b.Transport.Attach(ctx, tab))
 	b.Transport.Send(ctx, transport.Command{Tab: tab, Method: "Page.enable"})
-	must(t, b.Transport.Do(ctx, tab, transport.Reload))
+	must.Do(t, b.Transport.Do(ctx, tab, transport.Reload))
 	transporttest.Next(t, events, func(m transport.Message) bool { return m.Tab == tab && m.Method == "Page.loadEventFired" })
 	wantPage(t, b, tab, "document.title === 'kept'")
-	must(t, b.Transport.Do(ctx, tab, transport.Remove))
+	must.Do(t, b.Transport.Do(ctx, tab, transport.Remove))
 	transporttest.Want(t, events, transport.Closed{Tab: tab})
 }
 
@@ -106,9 +100,9 @@ func openWorldPassesStuckFrame(t *testing.T, b *testbrowser.Browser, site *testb
 	s.Eval(`document.querySelector("p").attachShadow({mode: "closed"}).append("secret"), frames[0].postMessage(1, "*")`, nil)
 	<-stuck
 
-	must(t, b.Transport.Do(ctx, s.Tab, transport.OpenWorld))
+	must.Do(t, b.Transport.Do(ctx, s.Tab, transport.OpenWorld))
 	events := transporttest.Record(b.Transport)
-	must(t, s.Call(ctx, "Runtime.enable", nil, nil))
+	must.Do(t, s.Call(ctx, "Runtime.enable", nil, nil))
 	created := transporttest.Next(t, events, func(m transport.Message) bool {
 		return m.Method == "Runtime.executionContextCreated" && strings.Contains(string(m.Params), extension.ID)
 	})
@@ -117,12 +111,12 @@ func openWorldPassesStuckFrame(t *testing.T, b *testbrowser.Browser, site *testb
 			ID int `json:"id"`
 		} `json:"context"`
 	}
-	must(t, protocol.Unmarshal(created.Params, &world))
+	must.Do(t, protocol.Unmarshal(created.Params, &world))
 	for expression, want := range map[string]string{
 		`chrome.dom.openOrClosedShadowRoot(document.querySelector("p")).textContent`: "secret",
 	} {
 		var reply any
-		must(t, s.Call(ctx, "Runtime.evaluate", protocol.Params{"contextId": world.Context.ID, "expression": expression, "awaitPromise": true}, &reply))
+		must.Do(t, s.Call(ctx, "Runtime.evaluate", protocol.Params{"contextId": world.Context.ID, "expression": expression, "awaitPromise": true}, &reply))
 		if !strings.Contains(fmt.Sprint(reply), want) {
 			t.Errorf("%s: got %v, want %q", expression, reply, want)
 		}
@@ -146,13 +140,13 @@ func withForeignFrame(t *testing.T, b *testbrowser.Browser, site *testbrowser.Si
 
 func evictFramesLetsDebuggerIn(t *testing.T, b *testbrowser.Browser, site *testbrowser.Site) {
 	tab := withForeignFrame(t, b, site)
-	must(t, b.Transport.Do(testbrowser.Context(t), tab, transport.EvictFrames))
+	must.Do(t, b.Transport.Do(testbrowser.Context(t), tab, transport.EvictFrames))
 	wantPage(t, b, tab, "frames.length === 1")
 }
 
 func removeNeedsNoDebugger(t *testing.T, b *testbrowser.Browser, site *testbrowser.Site) {
 	tab := withForeignFrame(t, b, site)
-	must(t, b.Transport.Do(testbrowser.Context(t), tab, transport.Remove))
+	must.Do(t, b.Transport.Do(testbrowser.Context(t), tab, transport.Remove))
 	if got, found := listed(t, b, tab); found {
 		t.Errorf("still listed: %+v", got)
 	}
@@ -162,12 +156,12 @@ func blankLeavesBrowserPage(t *testing.T, b *testbrowser.Browser, _ *testbrowser
 	ctx := testbrowser.Context(t)
 	tab := b.NewSession(t, "").Tab
 	events := transporttest.Record(b.Transport)
-	must(t, b.InWorker(ctx, fmt.Sprintf("chrome.tabs.update(%d, {url: 'chrome://version/'})", tab), nil))
+	must.Do(t, b.InWorker(ctx, fmt.Sprintf("chrome.tabs.update(%d, {url: 'chrome://version/'})", tab), nil))
 	transporttest.Want(t, events, transport.Navigated{Tab: tab, URL: "chrome://version/"})
 	if err := b.Transport.Attach(ctx, tab); protocol.ReasonOf(err) != protocol.Restricted {
 		t.Fatalf("attach: got %v, want a refusal", err)
 	}
-	must(t, b.Transport.Do(ctx, tab, transport.Blank))
+	must.Do(t, b.Transport.Do(ctx, tab, transport.Blank))
 	wantPage(t, b, tab, "location.href === 'about:blank'")
 }
 
@@ -184,7 +178,7 @@ func TestReconnectsWithNoSessionLeft(t *testing.T) {
 	tab := b.NewSession(t, "").Tab
 	reconnect := func() {
 		t.Helper()
-		must(t, b.Reconnect(ctx))
+		must.Do(t, b.Reconnect(ctx))
 		if _, err := evaluate(ctx, b, tab, "1"); protocol.ReasonOf(err) != protocol.Detached {
 			t.Fatalf("the last host's session: got %v, want it detached", err)
 		}
@@ -194,8 +188,8 @@ func TestReconnectsWithNoSessionLeft(t *testing.T) {
 
 	// A stopped worker has no timers: an alarm brings it back, here sooner than its own would.
 	events := transporttest.Record(b.Transport)
-	must(t, b.InWorker(ctx, "chrome.alarms.get('reconnect').then(({name}) => chrome.alarms.create(name, {periodInMinutes: 0.02}))", nil))
-	must(t, b.StopWorker(ctx))
+	must.Do(t, b.InWorker(ctx, "chrome.alarms.get('reconnect').then(({name}) => chrome.alarms.create(name, {periodInMinutes: 0.02}))", nil))
+	must.Do(t, b.StopWorker(ctx))
 	transporttest.Want(t, events, transport.Ended{})
 	reconnect()
 }
@@ -215,13 +209,13 @@ func TestCancelPausesUntilTheUserResumes(t *testing.T) {
 			}
 		}
 		var title string
-		must(t, b.InWorker(ctx, "chrome.action.getTitle({})", &title))
+		must.Do(t, b.InWorker(ctx, "chrome.action.getTitle({})", &title))
 		if title != "espai is paused" {
 			t.Errorf("the icon says %q", title)
 		}
 	}
 
-	must(t, b.PressCancel(ctx))
+	must.Do(t, b.PressCancel(ctx))
 	transporttest.Want(t, events, transport.Paused{Paused: true})
 	for range tabs {
 		transporttest.Next(t, events, func(e transport.Detached) bool { return slices.Contains(tabs, e.Tab) })
@@ -229,14 +223,14 @@ func TestCancelPausesUntilTheUserResumes(t *testing.T) {
 	wantPaused(tabs[0])
 
 	for _, restart := range []func() error{func() error { return b.Reconnect(ctx) }, b.Restart} {
-		must(t, restart())
+		must.Do(t, restart())
 		events = transporttest.Record(b.Transport)
 		transporttest.Want(t, events, transport.Paused{Paused: true})
-		must(t, b.InWorker(ctx, "chrome.tabs.query({}).then(([tab]) => tab.id)", &tabs[0]))
+		must.Do(t, b.InWorker(ctx, "chrome.tabs.query({}).then(([tab]) => tab.id)", &tabs[0]))
 		wantPaused(tabs[0])
 	}
 
-	must(t, b.PressIcon(ctx))
+	must.Do(t, b.PressIcon(ctx))
 	transporttest.Want(t, events, transport.Paused{Paused: false})
 	wantPage(t, b, tabs[0], "true")
 }
@@ -244,7 +238,7 @@ func TestCancelPausesUntilTheUserResumes(t *testing.T) {
 func TestOldWorkerReloadsOnce(t *testing.T) {
 	b, ctx := testbrowser.New(t, testbrowser.Options{}), testbrowser.Context(t)
 	files, err := extension.Files(extension.Identity{})
-	must(t, err)
+	must.Do(t, err)
 	stamp := string(files[extension.StampFile])
 	wantStamp := func(want string) {
 		t.Helper()
@@ -255,21 +249,21 @@ func TestOldWorkerReloadsOnce(t *testing.T) {
 	}
 	upgrade := func(to string, names ...string) {
 		for _, name := range names {
-			must(t, os.WriteFile(filepath.Join(testbrowser.ExtensionDir(b.Home), name), []byte(strings.ReplaceAll(string(files[name]), stamp, to)), 0o600))
+			must.Do(t, os.WriteFile(filepath.Join(testbrowser.ExtensionDir(b.Home), name), []byte(strings.ReplaceAll(string(files[name]), stamp, to)), 0o600))
 		}
 	}
 	wantStamp(stamp)
 
 	upgrade("second", "build.js", extension.StampFile)
-	must(t, b.Reconnect(ctx))
+	must.Do(t, b.Reconnect(ctx))
 	wantStamp("second")
 
 	upgrade("third", "build.js", extension.StampFile)
-	must(t, b.Restart())
+	must.Do(t, b.Restart())
 	wantStamp("third")
 
 	// No reload can cure this mismatch. A worker that kept trying would never connect.
 	upgrade("torn", extension.StampFile)
-	must(t, b.Reconnect(ctx))
+	must.Do(t, b.Reconnect(ctx))
 	wantStamp("third")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/extension"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testbrowser"
 )
@@ -27,39 +28,39 @@ func TestPopup(t *testing.T) {
 	relay, _ := b.Transport.(*extension.Relay)
 	relay.Report(transport.Report{Port: 4321})
 	popup, err := b.OpenPopup(ctx)
-	must(t, err)
+	must.Do(t, err)
 	relay.Report(transport.Report{Action: "click", Detail: "<b>Pay</b>", Failed: true})
 	for _, want := range []string{
 		shows("Connected on port 4321"), shows(markup), shows("<b>Pay</b>"), shows("failed"), "!" + shows("hush"),
 		"document.querySelectorAll('#tabs li').length === 2", "!document.querySelector('li img, li b')",
 		"document.querySelector('header img').naturalWidth === 48",
 	} {
-		must(t, popup.Until(ctx, want))
+		must.Do(t, popup.Until(ctx, want))
 	}
 	for scheme, background := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(31, 33, 36)"} {
-		must(t, popup.Call(ctx, "Emulation.setEmulatedMedia", protocol.Params{"features": []protocol.Params{{"name": "prefers-color-scheme", "value": scheme}}}, nil))
-		must(t, popup.Until(ctx, fmt.Sprintf("getComputedStyle(document.body).backgroundColor === %q", background)))
+		must.Do(t, popup.Call(ctx, "Emulation.setEmulatedMedia", protocol.Params{"features": []protocol.Params{{"name": "prefers-color-scheme", "value": scheme}}}, nil))
+		must.Do(t, popup.Until(ctx, fmt.Sprintf("getComputedStyle(document.body).backgroundColor === %q", background)))
 	}
 
 	events := transporttest.Record(b.Transport)
-	must(t, popup.SetPaused(ctx, true))
+	must.Do(t, popup.SetPaused(ctx, true))
 	transporttest.Want(t, events, transport.Paused{Paused: true})
 	transporttest.Want(t, events, transport.Detached{Tab: titled})
-	must(t, popup.Until(ctx, "!document.querySelector('#tabs li')"))
+	must.Do(t, popup.Until(ctx, "!document.querySelector('#tabs li')"))
 	var answer string
-	must(t, b.InWorker(ctx, fmt.Sprintf("chrome.debugger.sendCommand({tabId: %d}, 'Page.enable').then(() => '', e => e.message)", titled), &answer))
+	must.Do(t, b.InWorker(ctx, fmt.Sprintf("chrome.debugger.sendCommand({tabId: %d}, 'Page.enable').then(() => '', e => e.message)", titled), &answer))
 	if !strings.Contains(answer, "not attached") {
 		t.Errorf("after the pause the debugger says %q", answer)
 	}
-	must(t, popup.Eval(ctx, "document.getElementById('pause').click()", nil))
+	must.Do(t, popup.Eval(ctx, "document.getElementById('pause').click()", nil))
 	wantPaused(t, b)
-	must(t, popup.SetPaused(ctx, false))
+	must.Do(t, popup.SetPaused(ctx, false))
 	wantPage(t, b, titled, "true")
 
-	must(t, os.RemoveAll(testbrowser.ProfileDir(b.Home)+"/NativeMessagingHosts"))
-	must(t, b.Transport.Close())
+	must.Do(t, os.RemoveAll(testbrowser.ProfileDir(b.Home)+"/NativeMessagingHosts"))
+	must.Do(t, b.Transport.Close())
 	for _, text := range []string{"Not connected", "host not found", "espai-host install", "espai-host doctor"} {
-		must(t, popup.Until(ctx, shows(text)))
+		must.Do(t, popup.Until(ctx, shows(text)))
 	}
 }
 
@@ -74,10 +75,10 @@ func wantPaused(t *testing.T, b *testbrowser.Browser) {
 func contentWorld(t *testing.T, b *testbrowser.Browser, s *testbrowser.Session) func(expression string) string {
 	t.Helper()
 	ctx := testbrowser.Context(t)
-	must(t, b.Transport.Do(ctx, s.Tab, transport.OpenWorld))
+	must.Do(t, b.Transport.Do(ctx, s.Tab, transport.OpenWorld))
 	created, cancel := s.Subscribe("Runtime.executionContextCreated")
 	defer cancel()
-	must(t, s.Call(ctx, "Runtime.enable", nil, nil))
+	must.Do(t, s.Call(ctx, "Runtime.enable", nil, nil))
 	var world struct {
 		Context struct {
 			ID     int    `json:"id"`
@@ -85,7 +86,7 @@ func contentWorld(t *testing.T, b *testbrowser.Browser, s *testbrowser.Session) 
 		} `json:"context"`
 	}
 	for !strings.Contains(world.Context.Origin, extension.ID) {
-		must(t, protocol.Unmarshal(<-created, &world))
+		must.Do(t, protocol.Unmarshal(<-created, &world))
 	}
 	return func(expression string) string {
 		var reply any
@@ -99,7 +100,7 @@ func TestHostsStayOutOfTheExtension(t *testing.T) {
 	wantNoOwnPage := func(t *testing.T) {
 		t.Helper()
 		var kinds string
-		must(t, b.InWorker(ctx, "chrome.runtime.getContexts({}).then(all => all.map(c => c.contextType).join())", &kinds))
+		must.Do(t, b.InWorker(ctx, "chrome.runtime.getContexts({}).then(all => all.map(c => c.contextType).join())", &kinds))
 		if kinds != "BACKGROUND" {
 			t.Errorf("the extension runs in %s", kinds)
 		}
@@ -118,7 +119,7 @@ func TestHostsStayOutOfTheExtension(t *testing.T) {
 			}
 		}
 		var worker string
-		must(t, b.InWorker(ctx, "chrome.debugger.getTargets().then(all => all.find(t => t.url === location.href).id)", &worker))
+		must.Do(t, b.InWorker(ctx, "chrome.debugger.getTargets().then(all => all.find(t => t.url === location.href).id)", &worker))
 		for method, params := range map[string]protocol.Params{
 			"Target.attachToTarget":         {"targetId": worker, "flatten": true},
 			"Target.autoAttachRelated":      {"targetId": worker, "waitForDebuggerOnStart": false},
@@ -141,7 +142,7 @@ func TestHostsStayOutOfTheExtension(t *testing.T) {
 		for name, arrive := range map[string]func(){
 			"Open":          func() { s = b.NewSession(t, "") },
 			"Page.navigate": func() { s.Navigate(site.Page("")); s.Navigate("about:blank") },
-			"Blank":         func() { s.Navigate(site.Page("")); must(t, b.Transport.Do(ctx, s.Tab, transport.Blank)) },
+			"Blank":         func() { s.Navigate(site.Page("")); must.Do(t, b.Transport.Do(ctx, s.Tab, transport.Blank)) },
 			"a frame": func() {
 				s.Navigate(site.Page(`<iframe src="/favicon.ico"></iframe>`))
 				var tree struct {
@@ -153,7 +154,7 @@ func TestHostsStayOutOfTheExtension(t *testing.T) {
 						} `json:"childFrames"`
 					} `json:"frameTree"`
 				}
-				must(t, s.Call(ctx, "Page.getFrameTree", nil, &tree))
+				must.Do(t, s.Call(ctx, "Page.getFrameTree", nil, &tree))
 				if s.Call(ctx, "Page.navigate", protocol.Params{"url": "about:blank", "frameId": tree.Tree.Children[0].Frame.ID}, nil) == nil {
 					t.Error("a frame was sent to a blank page")
 				}
@@ -166,7 +167,7 @@ func TestHostsStayOutOfTheExtension(t *testing.T) {
 			},
 			"a redirect": func() {
 				url := site.HandleFunc("/blank", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "about:blank", http.StatusFound) })
-				must(t, s.Call(ctx, "Page.navigate", protocol.Params{"url": url}, nil))
+				must.Do(t, s.Call(ctx, "Page.navigate", protocol.Params{"url": url}, nil))
 			},
 		} {
 			arrive()
@@ -197,10 +198,10 @@ func TestHostsStayOutOfTheExtension(t *testing.T) {
 		wantNoOwnPage(t)
 		for _, leave := range []string{"open(%q)", "location = %q"} {
 			run := contentWorld(t, b, b.NewSession(t, site.Page("<body>")))
-			must(t, b.InWorker(ctx, `void (self.ended = new Promise(done => chrome.tabs.onUpdated.addListener(
+			must.Do(t, b.InWorker(ctx, `void (self.ended = new Promise(done => chrome.tabs.onUpdated.addListener(
 				(_, {status}, {url}) => status === "complete" && url.startsWith("chrome-extension:") && done())))`, nil))
 			run(fmt.Sprintf("void (%s)", fmt.Sprintf(leave, popupURL)))
-			must(t, b.InWorker(ctx, "ended.then(() => {})", nil))
+			must.Do(t, b.InWorker(ctx, "ended.then(() => {})", nil))
 			wantNoOwnPage(t)
 		}
 	})
@@ -210,7 +211,7 @@ func TestHostsStayOutOfTheExtension(t *testing.T) {
 		events := transporttest.Record(b.Transport)
 		// Not the popup, which closes a tab that it finds itself in.
 		for _, url := range []string{extension.Origin(extension.ID) + "manifest.json", site.Page("with that in its history")} {
-			must(t, b.InWorker(ctx, fmt.Sprintf("chrome.tabs.update(%d, {url: %q})", tab, url), nil))
+			must.Do(t, b.InWorker(ctx, fmt.Sprintf("chrome.tabs.update(%d, {url: %q})", tab, url), nil))
 			transporttest.Want(t, events, transport.Navigated{Tab: tab, URL: url})
 			if _, err := evaluate(ctx, b, tab, "1"); protocol.ReasonOf(err) != protocol.Detached {
 				t.Errorf("the earlier session on %s: got %v", url, err)
@@ -240,8 +241,8 @@ func TestNothingLeftBehindResumesOrListens(t *testing.T) {
 		fetch("/tried?" + heard);
 	})`)
 	popup, err := b.OpenPopup(ctx)
-	must(t, err)
-	must(t, errors.Join(popup.SetPaused(ctx, true), popup.Close(ctx)))
+	must.Do(t, err)
+	must.Do(t, errors.Join(popup.SetPaused(ctx, true), popup.Close(ctx)))
 	close(paused)
 	select {
 	case heard := <-tried:
@@ -255,7 +256,7 @@ func TestNothingLeftBehindResumesOrListens(t *testing.T) {
 
 	// The user browses meanwhile. Events keep their order, so any of that would come before the tab's end.
 	events := transporttest.Record(b.Transport)
-	must(t, b.InWorker(ctx, fmt.Sprintf(`new Promise(done => {
+	must.Do(t, b.InWorker(ctx, fmt.Sprintf(`new Promise(done => {
 		chrome.webNavigation.onCompleted.addListener(e => done(chrome.tabs.remove(e.tabId)));
 		chrome.tabs.create({url: %q}) })`, site.Page("private")), nil))
 	transporttest.Next(t, events, func(e transport.Event) bool {
@@ -267,6 +268,6 @@ func TestNothingLeftBehindResumesOrListens(t *testing.T) {
 		return closed
 	})
 
-	must(t, b.Restart())
+	must.Do(t, b.Restart())
 	wantPaused(t, b)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/extension"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/nativemsg"
 )
 
@@ -28,8 +29,8 @@ func greeted(t *testing.T) (*extension.Relay, net.Conn) {
 	host, browser := net.Pipe()
 	go nativemsg.Write(browser, []byte(hello)) //nolint:errcheck // NewRelay then fails
 	relay, err := extension.NewRelay(t.Context(), host, host, nil)
-	must(t, err)
-	t.Cleanup(func() { must(t, relay.Close()) })
+	must.Do(t, err)
+	t.Cleanup(func() { must.Do(t, relay.Close()) })
 	return relay, browser
 }
 
@@ -46,7 +47,7 @@ func TestHelloAndEvents(t *testing.T) {
 		`{"event":"navigated","tab":3,"url":"half \ud83d"}`,
 		`not JSON`,
 	} {
-		must(t, nativemsg.Write(browser, []byte(message)))
+		must.Do(t, nativemsg.Write(browser, []byte(message)))
 	}
 	transporttest.Want(t, events, transport.Ended{})
 	want := []transport.Event{
@@ -76,7 +77,7 @@ func TestFrozenBrowserHoldsNoCaller(t *testing.T) {
 func TestBrowserLeavesMidCall(t *testing.T) {
 	relay, browser := greeted(t)
 	wait := relay.Send(t.Context(), transport.Command{Tab: 1, Method: "Page.enable"})
-	must(t, browser.Close())
+	must.Do(t, browser.Close())
 	if _, err := wait(); !errors.Is(err, transport.ErrBrowserGone) {
 		t.Errorf("got %v, want ErrBrowserGone", err)
 	}
@@ -97,7 +98,7 @@ func TestNewRelayWithoutAnExtension(t *testing.T) {
 		if _, err := extension.NewRelay(ctx, struct{ io.Reader }{silent}, io.Discard, nil); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v, want the deadline", err)
 		}
-		must(t, w.Close())
+		must.Do(t, w.Close())
 	})
 }
 
@@ -113,7 +114,7 @@ func FuzzEnvelope(f *testing.F) {
 		events := transporttest.Record(relay)
 		wait := relay.Send(t.Context(), transport.Command{Tab: 1, Method: "A.b"})
 		_ = nativemsg.Write(browser, message) // the relay may hang up
-		must(t, browser.Close())
+		must.Do(t, browser.Close())
 		if result, err := wait(); err == nil && !bytes.Contains(message, result) {
 			t.Errorf("the result %q is not in the message", result)
 		}
@@ -126,11 +127,11 @@ func TestFilesCarryTheIdentity(t *testing.T) {
 		t.Errorf("the stock key gives %q, %v", id, err)
 	}
 	stock, err := extension.Files(extension.Identity{})
-	must(t, err)
+	must.Do(t, err)
 	custom, err := extension.Files(extension.Identity{HostName: "com.example.reader", Key: "a2V5", Name: `The "reader"`})
-	must(t, err)
+	must.Do(t, err)
 	var manifest struct{ Name, Key string }
-	must(t, json.Unmarshal(custom["manifest.json"], &manifest))
+	must.Do(t, json.Unmarshal(custom["manifest.json"], &manifest))
 	if manifest.Name != `The "reader"` || manifest.Key != "a2V5" || !bytes.Contains(custom["build.js"], []byte(`"com.example.reader"`)) {
 		t.Errorf("got %+v and %s", manifest, custom["build.js"])
 	}

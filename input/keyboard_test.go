@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
 func TestTypeSendsRealKeys(t *testing.T) {
 	s := open(t, `<input id=f onkeydown="seen.push([event.key, event.code, event.keyCode, +event.shiftKey, +event.isTrusted].join(' '))"><script>f.focus()</script>`)
-	must(t, input.NewKeyboard(s).Type(testbrowser.Context(t), `qW/%.ж`))
+	must.Do(t, input.NewKeyboard(s).Type(testbrowser.Context(t), `qW/%.ж`))
 	expect(t, s, "f.value", `qW/%.ж`)
 	expect(t, s, "seen", "q KeyQ 81 0 1,W KeyW 87 1 1,/ Slash 191 0 1,% Digit5 53 1 1,. Period 190 0 1,ж  0 0 1")
 }
@@ -27,16 +28,16 @@ func TestTextArrivesUnchanged(t *testing.T) {
 		<script>onkeydown = (e) => { if (["Enter", "Tab"].includes(e.key)) seen.push(e.key) }</script>`)
 	keyboard, ctx := input.NewKeyboard(s), testbrowser.Context(t)
 	s.Eval("f.focus()", nil)
-	must(t, keyboard.Type(ctx, strings.Replace(text, "\n", "\r\n", 1)))
+	must.Do(t, keyboard.Type(ctx, strings.Replace(text, "\n", "\r\n", 1)))
 	expect(t, s, "f.value", text)
 	s.Eval("f.select()", nil)
-	must(t, keyboard.Insert(ctx, "x"+text))
+	must.Do(t, keyboard.Insert(ctx, "x"+text))
 	expect(t, s, "f.value", "x"+text)
 	s.Eval("e.focus()", nil)
-	must(t, keyboard.Type(ctx, "one\r\ntwo\n🙂"))
+	must.Do(t, keyboard.Type(ctx, "one\r\ntwo\n🙂"))
 	expect(t, s, "e.innerText", "one\ntwo\n🙂")
 	s.Eval("e.textContent = ''; e.contentEditable = 'plaintext-only'; e.focus()", nil)
-	must(t, keyboard.Type(ctx, "one\ntwo"))
+	must.Do(t, keyboard.Type(ctx, "one\ntwo"))
 	expect(t, s, "e.innerText", "one\ntwo")
 	expect(t, s, "seen", "")
 }
@@ -45,8 +46,8 @@ func TestLineBreaksSubmitNothing(t *testing.T) {
 	s := open(t, `<form onsubmit="seen.push('submit'); return false"><input id=f><button>Send</button></form><script>f.focus()</script>`)
 	keyboard, ctx := input.NewKeyboard(s), testbrowser.Context(t)
 	for _, text := range []string{"a\nb", "\n", "\r\n", "\r", "\n\n", "🙂\n🙂", "\t"} {
-		must(t, keyboard.Type(ctx, text))
-		must(t, keyboard.Insert(ctx, text))
+		must.Do(t, keyboard.Type(ctx, text))
+		must.Do(t, keyboard.Insert(ctx, text))
 		expect(t, s, "[seen.splice(0), document.activeElement.id]", ",f")
 	}
 }
@@ -57,7 +58,7 @@ func TestChords(t *testing.T) {
 	keyboard, ctx := input.NewKeyboard(s), testbrowser.Context(t)
 	press := func(chords ...string) {
 		for _, text := range chords {
-			must(t, keyboard.Press(ctx, chord(t, text)))
+			must.Do(t, keyboard.Press(ctx, chord(t, text)))
 		}
 	}
 	press("End", "Ctrl+Shift+Left")
@@ -65,9 +66,9 @@ func TestChords(t *testing.T) {
 	press("N", "Shift+1", "Space", "Numpad4", "Backspace", "Alt+q", "é")
 	expect(t, s, "b.value", "old N! é")
 	press("Control+A", "Control+x", "Shift+Tab", "Control+v", "Meta+a", "Delete", "Meta+z", "End")
-	must(t, keyboard.Down(ctx, chord(t, "Shift")))
+	must.Do(t, keyboard.Down(ctx, chord(t, "Shift")))
 	press("k")
-	must(t, keyboard.Up(ctx, chord(t, "Shift")))
+	must.Do(t, keyboard.Up(ctx, chord(t, "Shift")))
 	press("k", "Enter")
 	expect(t, s, "[a.value, b.value, submitted]", "old N! éKk,,true")
 }
@@ -111,7 +112,7 @@ func TestCancellingLeavesNothingDown(t *testing.T) {
 				t.Errorf("%s, cancelled at %d: %v", name, n, err)
 			}
 			cancel()
-			must(t, input.NewMouse(s).Move(testbrowser.Context(t), p, 0)) // answered after all earlier input
+			must.Do(t, input.NewMouse(s).Move(testbrowser.Context(t), p, 0)) // answered after all earlier input
 			expect(t, s, "down.size", "0")
 		}
 		expect(t, s, "seen.splice(0).length > 0", "true")
@@ -123,7 +124,7 @@ func BenchmarkType200(b *testing.B) {
 	keyboard, text := input.NewKeyboard(s), strings.Repeat("Pack my box with 60 jugs.", 8)
 	for b.Loop() {
 		s.Eval("f.value = ''; f.focus()", nil)
-		must(b, keyboard.Type(b.Context(), text))
+		must.Do(b, keyboard.Type(b.Context(), text))
 	}
 	expect(b, s, "f.value", text)
 }

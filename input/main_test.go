@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
@@ -33,16 +34,9 @@ func expect(t testing.TB, s *testbrowser.Session, expression, want string) {
 	}
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func chord(t testing.TB, text string) input.Chord {
 	t.Helper()
 	chord, err := input.ParseChord(text)
-	must(t, err)
+	must.Do(t, err)
 	return chord
 }

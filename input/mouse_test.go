@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
@@ -27,11 +28,11 @@ func TestClicks(t *testing.T) {
 	if _, placed := mouse.Position(); placed {
 		t.Error("a new mouse has a position")
 	}
-	must(t, mouse.Click(ctx, box(0), &input.ClickOptions{Clicks: 2, Modifiers: input.Shift}))
+	must.Do(t, mouse.Click(ctx, box(0), &input.ClickOptions{Clicks: 2, Modifiers: input.Shift}))
 	expect(t, s, "seen.splice(0)", "click 0 1 1 50 1,click 0 2 1 50 1,dblclick 0 2 1 50 1")
-	must(t, mouse.Click(ctx, box(0), &input.ClickOptions{Button: input.Right}))
-	must(t, mouse.Down(ctx, box(1), nil))
-	must(t, mouse.Up(ctx, box(1), nil))
+	must.Do(t, mouse.Click(ctx, box(0), &input.ClickOptions{Button: input.Right}))
+	must.Do(t, mouse.Down(ctx, box(1), nil))
+	must.Do(t, mouse.Up(ctx, box(1), nil))
 	if err := mouse.Click(ctx, box(2), &input.ClickOptions{Clicks: -1}); !errors.Is(err, input.ErrBadRequest) {
 		t.Errorf("-1 clicks: %v", err)
 	}
@@ -43,7 +44,7 @@ func TestClicks(t *testing.T) {
 
 func TestWheel(t *testing.T) {
 	s := open(t, boxes+`<div id=pane style="overflow: auto"><p style="height: 900px"></div><script>ended = new Promise((r) => pane.onscrollend = r)</script>`)
-	must(t, input.NewMouse(s).Wheel(testbrowser.Context(t), box(0), 0, 120))
+	must.Do(t, input.NewMouse(s).Wheel(testbrowser.Context(t), box(0), 0, 120))
 	expect(t, s, "ended.then(() => pane.scrollTop)", "120")
 }
 
@@ -65,7 +66,7 @@ func TestNativeDrag(t *testing.T) {
 				t.Fatalf("native %t, %v", native, err)
 			}
 			expect(t, s, "dropped", "parcel")
-			must(t, mouse.Click(ctx, box(0), nil))
+			must.Do(t, mouse.Click(ctx, box(0), nil))
 			expect(t, s, "seen", "end "+effect+",click")
 		})
 	}
@@ -99,16 +100,16 @@ func TestFailedDragDropsNothing(t *testing.T) {
 		if _, err := mouse.Drag(ctx, box(0), func(context.Context) (input.Point, error) { return box(1), lost }); !errors.Is(err, lost) {
 			t.Fatal(err)
 		}
-		must(t, mouse.Click(ctx, box(0), nil))
+		must.Do(t, mouse.Click(ctx, box(0), nil))
 		expect(t, s, "seen", want)
 	}
 }
 
 func TestDropFiles(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "résumé.txt")
-	must(t, os.WriteFile(path, []byte("ten years"), 0o600))
+	must.Do(t, os.WriteFile(path, []byte("ten years"), 0o600))
 	s := open(t, `<script>ondragover = () => false
 		dropped = new Promise((r) => ondrop = (e) => { r(e.dataTransfer.files[0]); return false })</script>`)
-	must(t, input.NewMouse(s).DropFiles(testbrowser.Context(t), box(0), []string{path}))
+	must.Do(t, input.NewMouse(s).DropFiles(testbrowser.Context(t), box(0), []string{path}))
 	expect(t, s, "dropped.then(async (file) => [file.name, await file.text()])", "résumé.txt,ten years")
 }

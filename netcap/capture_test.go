@@ -11,6 +11,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/netcap"
 )
@@ -48,7 +49,7 @@ func TestWatchAlone(t *testing.T) {
 	s, log := chromium.NewSession(t, ""), netcap.New(nil)
 	defer log.Close()
 	stop, err := log.Watch(testbrowser.Context(t), s)
-	must(t, err)
+	must.Do(t, err)
 	changed := log.Changed()
 	s.Navigate(file("alone", "text/html", "<p>first words"))
 	<-changed
@@ -190,7 +191,7 @@ func TestStreams(t *testing.T) {
 	tab.find("tokens", func(r netcap.Request) bool { return r.Size > 0 })
 	for range 2 {
 		listing, err := tab.log.List(t.Context(), &netcap.Query{Body: &netcap.Window{To: 50}})
-		must(t, err)
+		must.Do(t, err)
 		has(t, listing, `"> ping\n< re: ping\n"`, `"status":101`, `"< price: 42\n"`, `"body":"data: once upon`, "still open", "!pending")
 	}
 	tab.Eval(`for (let i = 0; i < 100; i++) s.send("x".repeat(10000))`, nil)
@@ -199,7 +200,7 @@ func TestStreams(t *testing.T) {
 
 	tab.Eval(`void setTimeout(alert)`, nil)
 	listing, err := tab.log.List(t.Context(), &netcap.Query{Filter: "TOKENS", Body: &netcap.Window{To: 50}})
-	must(t, err)
+	must.Do(t, err)
 	has(t, listing, "tokens", "!feed")
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
+	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 )
@@ -101,7 +102,7 @@ func (d *Detail) addAnswer(ctx context.Context, e *entry, o *DetailOptions) erro
 	case o.Shape:
 		d.Shape, err = shapeOf(value)
 	case o.Body != nil:
-	case len(value) <= budget-sizeOf(d):
+	case len(value) <= maxReply-protocol.Size(d):
 		d.Value = value
 	default:
 		d.Shape, err = shapeOf(value)
@@ -129,7 +130,7 @@ func headersOf(seen jsonv2.Value, wire []jsonv2.Value) map[string]string {
 func maskHeaders(headers map[string]string) {
 	for name, value := range headers {
 		if value = maskHeader(name, value); len(value) > maxHeader {
-			value = fmt.Sprintf("%s…(%d bytes in all: secrets=1 shows them)", cut(value, maxHeader), len(value))
+			value = fmt.Sprintf("%s…(%d bytes in all: secrets=1 shows them)", budget.Head(value, maxHeader), len(value))
 		}
 		headers[name] = value
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/netcap"
 )
 
@@ -30,6 +31,6 @@ func TestBodiesPastTheirLimitsAreLeftWithTheBrowser(t *testing.T) {
 	log.Observe(s, "Network.dataReceived", fmt.Appendf(nil, `{"requestId":"1","dataLength":%d}`, netcap.MaxHARBodies+1))
 	log.Observe(s, "Network.loadingFinished", []byte(`{"requestId":"1"}`))
 	archive, err := log.HAR(t.Context(), &netcap.HAROptions{Bodies: true})
-	must(t, err)
+	must.Do(t, err)
 	has(t, string(archive), "an archive holds 32 MiB", "bodies past 4194304 are not read")
 }

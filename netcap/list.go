@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	budget    = 15 << 10 // bytes of a default reply, less room for its notes
+	maxReply  = 15 << 10 // bytes of a default reply, less room for its notes
 	listedURL = 500      // bytes of a URL in a list
 )
 
@@ -71,7 +71,7 @@ func (l *Log) List(ctx context.Context, q *Query) (*Listing, error) {
 				return nil, err
 			}
 		}
-		if size += sizeOf(item) + 1; q.Limit == 0 && size > budget && len(listing.Items) > 0 {
+		if size += protocol.Size(item) + 1; q.Limit == 0 && size > maxReply && len(listing.Items) > 0 {
 			break
 		}
 		listing.Items = append(listing.Items, item)
@@ -161,9 +161,4 @@ func (i *Item) note(text string) {
 		i.Note += "; "
 	}
 	i.Note += text
-}
-
-func sizeOf(v any) int {
-	data, _ := protocol.Marshal(v) // strings and numbers always encode
-	return len(data)
 }

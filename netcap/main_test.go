@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/netcap"
@@ -62,8 +63,8 @@ func open(t *testing.T, html string) *tab {
 		children.Wait()
 		log.Close()
 	})
-	must(t, netcap.Enable(ctx, s)())
-	must(t, protocol.Run(ctx, s, attach))
+	must.Do(t, netcap.Enable(ctx, s)())
+	must.Do(t, protocol.Run(ctx, s, attach))
 	s.Navigate(site.Page("<meta charset=utf-8><link rel=icon href=data:,>" + html))
 	return &tab{s, t, log}
 }
@@ -105,7 +106,7 @@ func (tab *tab) get(part string, options *netcap.DetailOptions) *netcap.Detail {
 		options = &netcap.DetailOptions{Body: &netcap.Window{To: 2000}}
 	}
 	detail, err := tab.log.Get(testbrowser.Context(tab.t), tab.find(part, ended), options)
-	must(tab.t, err)
+	must.Do(tab.t, err)
 	return detail
 }
 
@@ -113,17 +114,10 @@ func (tab *tab) get(part string, options *netcap.DetailOptions) *netcap.Detail {
 func has(t *testing.T, reply any, texts ...string) {
 	t.Helper()
 	data, err := protocol.Marshal(reply)
-	must(t, err)
+	must.Do(t, err)
 	for _, text := range texts {
 		if part, absent := strings.CutPrefix(text, "!"); strings.Contains(string(data), part) == absent {
 			t.Errorf("want %s in %.1500s", text, data)
 		}
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/espai/espai/internal/budget"
 )
 
 // Bounds on the messages kept of one socket or event stream, in bytes.
@@ -28,7 +30,7 @@ type message struct {
 func (e *entry) addMessage(at float64, prefix, data string) {
 	e.Messages++
 	if len(data) > maxMessage {
-		data = fmt.Sprintf("%s… (%d bytes in all)", cut(data, maxMessage), len(data))
+		data = fmt.Sprintf("%s… (%d bytes in all)", budget.Head(data, maxMessage), len(data))
 	}
 	t := &e.transcript
 	// Further lines are indented, so that none can pass for a message.
@@ -61,7 +63,7 @@ func (t transcript) body(total int) body {
 func (l *Log) streamEvent(e *entry, ev *event) {
 	prefix := "< "
 	if ev.EventName != "message" {
-		prefix += cut(ev.EventName, listedURL) + ": "
+		prefix += budget.Head(ev.EventName, listedURL) + ": "
 	}
 	e.addMessage(ev.Timestamp, prefix, ev.Data)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/nearest"
 )
@@ -76,7 +77,7 @@ func enter(decoder *jsontext.Decoder, member string) (instead string, err error)
 			if err != nil || key.String() == member {
 				return "", err
 			}
-			keys = append(keys, cut(key.String(), maxShownKey))
+			keys = append(keys, budget.Head(key.String(), maxShownKey))
 			if err := decoder.SkipValue(); err != nil {
 				return "", err
 			}

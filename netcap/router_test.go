@@ -3,6 +3,7 @@ package netcap_test
 import (
 	"testing"
 
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/netcap"
@@ -14,7 +15,7 @@ func TestRouterOnItsOwn(t *testing.T) {
 	requireText := func(want string) {
 		t.Helper()
 		var got string
-		must(t, protocol.CallIsolated(ctx, s, `async (url) => (await fetch(url)).text()`, "/routed", &got))
+		must.Do(t, protocol.CallIsolated(ctx, s, `async (url) => (await fetch(url)).text()`, "/routed", &got))
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -22,9 +23,9 @@ func TestRouterOnItsOwn(t *testing.T) {
 	router := netcap.NewRouter()
 	defer router.Close()
 	_, err := router.Add(netcap.Route{Action: netcap.Mock, URL: "/routed", Body: []byte("mocked")})
-	must(t, err)
+	must.Do(t, err)
 	stop, err := router.Watch(ctx, s)
-	must(t, err)
+	must.Do(t, err)
 	requireText("mocked")
 	stop()
 	requireText("real")

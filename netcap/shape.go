@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/espai/espai/internal/budget"
 )
 
 const (
@@ -172,7 +174,7 @@ func (s *shape) describeFields(depth int) string {
 	for _, key := range keys {
 		field := s.fields[key]
 		if len(key) > maxShownKey {
-			key = cut(key, maxShownKey) + "…"
+			key = budget.Head(key, maxShownKey) + "…"
 		}
 		if !plainKey.MatchString(key) {
 			key = strconv.Quote(key)

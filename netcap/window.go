@@ -1,12 +1,11 @@
 package netcap
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 )
 
@@ -56,26 +55,10 @@ func (w Window) of(text string) (part string, length int) {
 	return strings.Clone(text[start:end]), length
 }
 
-// cut returns at most limit bytes of text, in whole characters.
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit]
-}
-
 // cutURL shortens a long URL, and says by how much. A data: URL is its own body, so little of it is kept.
 func cutURL(url string, limit int) string {
 	if strings.HasPrefix(url, "data:") {
 		limit = 64
 	}
-	const slack = 24 // room for the mark, so that nothing is cut twice
-	if len(url) <= limit+slack {
-		return url
-	}
-	kept := cut(url, limit)
-	return fmt.Sprintf("%s…(+%d bytes)", kept, len(url)-len(kept))
+	return budget.Shorten(url, limit)
 }

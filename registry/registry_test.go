@@ -18,6 +18,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/registry"
 )
 
@@ -67,10 +68,10 @@ func startHosts(t *testing.T, file registry.File, n int) []process {
 		cmd.Env = append(os.Environ(), hostVariable+"="+string(file), "GORACE=atexit_sleep_ms=0")
 		cmd.Stderr = os.Stderr
 		stdin, err := cmd.StdinPipe()
-		must(t, err)
+		must.Do(t, err)
 		stdout, err := cmd.StdoutPipe()
-		must(t, err)
-		must(t, cmd.Start())
+		must.Do(t, err)
+		must.Do(t, cmd.Start())
 		t.Cleanup(func() { _ = cmd.Wait() })
 		hosts[i] = process{cmd, stdin, bufio.NewScanner(stdout)}
 	}
@@ -89,13 +90,6 @@ func startHosts(t *testing.T, file registry.File, n int) []process {
 	return hosts
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func newFile(t *testing.T) registry.File {
 	t.Helper()
 	return registry.File(filepath.Join(t.TempDir(), "espai.toml"))
@@ -105,7 +99,7 @@ func newFile(t *testing.T) registry.File {
 func silentHost(t *testing.T, kind registry.Kind, startedAt int64) (registry.Instance, net.Listener) {
 	t.Helper()
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
-	must(t, err)
+	must.Do(t, err)
 	t.Cleanup(func() { listener.Close() })
 	port := listener.Addr().(*net.TCPAddr).Port
 	return registry.Instance{PID: os.Getpid(), Port: port, Kind: kind, StartedAt: startedAt}, listener
@@ -114,7 +108,7 @@ func silentHost(t *testing.T, kind registry.Kind, startedAt int64) (registry.Ins
 func content(t *testing.T, file registry.File) string {
 	t.Helper()
 	text, err := os.ReadFile(string(file))
-	must(t, err)
+	must.Do(t, err)
 	return string(text)
 }
 
@@ -122,7 +116,7 @@ func content(t *testing.T, file registry.File) string {
 func wantOnly(t *testing.T, file registry.File, want ...registry.Instance) {
 	t.Helper()
 	got, err := file.List(t.Context())
-	must(t, err)
+	must.Do(t, err)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -139,10 +133,10 @@ func TestTwentyHostsAtOnce(t *testing.T) {
 		if !strings.Contains(text, fmt.Sprintf("\npid = %d\n", host.Process.Pid)) {
 			t.Errorf("pid %d is not listed", host.Process.Pid)
 		}
-		must(t, host.stdin.Close())
+		must.Do(t, host.stdin.Close())
 	}
 	for _, host := range hosts {
-		must(t, host.Wait())
+		must.Do(t, host.Wait())
 	}
 	wantOnly(t, file)
 }
@@ -155,10 +149,10 @@ func TestExtensionHostsComeFirstThenTheNewest(t *testing.T) {
 	launched, _ := silentHost(t, registry.Launch, 3)
 	attached, _ := silentHost(t, registry.Attach, 4)
 	for _, host := range []registry.Instance{newer, attached, older, sameSecond, launched} {
-		must(t, file.Register(t.Context(), host))
+		must.Do(t, file.Register(t.Context(), host))
 	}
 	wantOnly(t, file, sameSecond, newer, older, attached, launched)
-	must(t, file.Remove(t.Context(), newer))
+	must.Do(t, file.Remove(t.Context(), newer))
 	wantOnly(t, file, sameSecond, older, attached, launched)
 }
 
@@ -170,16 +164,16 @@ func TestPruneDropsTheDeadAndKeepsTheSlow(t *testing.T) {
 	portReused, _ := silentHost(t, registry.Launch, 3)
 	portReused.PID = killed.Process.Pid
 	for _, host := range []registry.Instance{slow, pidReused, portReused} {
-		must(t, file.Register(t.Context(), host))
+		must.Do(t, file.Register(t.Context(), host))
 	}
-	must(t, closed.Close())
-	must(t, killed.Process.Kill())
+	must.Do(t, closed.Close())
+	must.Do(t, killed.Process.Kill())
 	_ = killed.Wait()
 
 	if got, err := file.List(t.Context()); err != nil || !cmp.Equal(got, []registry.Instance{slow}) {
 		t.Errorf("before pruning, List gave %v, %v", got, err)
 	}
-	must(t, file.Prune(t.Context()))
+	must.Do(t, file.Prune(t.Context()))
 	wantOnly(t, file, slow)
 }
 
@@ -187,11 +181,11 @@ func TestRegisterPrunes(t *testing.T) {
 	file := newFile(t)
 	dead, closed := silentHost(t, registry.Extension, 1)
 	formerOwner, _ := silentHost(t, registry.Extension, 2)
-	must(t, file.Register(t.Context(), dead))
-	must(t, file.Register(t.Context(), formerOwner))
-	must(t, closed.Close())
+	must.Do(t, file.Register(t.Context(), dead))
+	must.Do(t, file.Register(t.Context(), formerOwner))
+	must.Do(t, closed.Close())
 	host := registry.Instance{PID: os.Getppid(), Port: formerOwner.Port}
-	must(t, file.Register(t.Context(), host))
+	must.Do(t, file.Register(t.Context(), host))
 	wantOnly(t, file, host)
 }
 
@@ -199,14 +193,14 @@ func TestDamagedFileIsMendedAndMadePrivate(t *testing.T) {
 	file := newFile(t)
 	survivor, _ := silentHost(t, "", 0)
 	damaged := fmt.Sprintf("\xff= [[\n[[instances]]\npid = %d\nport = %d\ntoken = \"cut", survivor.PID, survivor.Port)
-	must(t, os.WriteFile(string(file), []byte(damaged), 0o644))
+	must.Do(t, os.WriteFile(string(file), []byte(damaged), 0o644))
 	host, _ := silentHost(t, registry.Extension, 1)
 	host.Browser, host.Token = "Chromium\nport = 1 \"é\"", "secret"
-	must(t, file.Register(t.Context(), host))
+	must.Do(t, file.Register(t.Context(), host))
 	wantOnly(t, file, host, survivor)
 
 	info, err := os.Stat(string(file))
-	must(t, err)
+	must.Do(t, err)
 	if runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("mode %v", info.Mode())
 	}
@@ -217,7 +211,7 @@ func TestOnlyTheFirstMiBIsRead(t *testing.T) {
 	near, _ := silentHost(t, "", 0)
 	far, _ := silentHost(t, "", 0)
 	const entry = "[[instances]]\npid = %d\nport = %d\n"
-	must(t, os.WriteFile(string(file), fmt.Appendf(nil, entry+"%s\n"+entry,
+	must.Do(t, os.WriteFile(string(file), fmt.Appendf(nil, entry+"%s\n"+entry,
 		near.PID, near.Port, strings.Repeat("#", 1<<20), far.PID, far.Port), 0o600))
 	if listed, err := file.List(t.Context()); err != nil || len(listed) != 1 || listed[0].Port != near.Port {
 		t.Errorf("listed %+v, %v", listed, err)
@@ -233,13 +227,13 @@ func TestRegisterRefusesAHostWithNoPort(t *testing.T) {
 
 func TestHeaderTeachesHowToGetThePort(t *testing.T) {
 	file := newFile(t)
-	must(t, file.Prune(t.Context()))
+	must.Do(t, file.Prune(t.Context()))
 	recipe := regexp.MustCompile(`PORT=.*`).FindString(content(t, file))
 	port := func() string {
 		sh := exec.CommandContext(t.Context(), "sh", "-c", recipe+`; printf %s "$PORT"`)
 		sh.Env = append(os.Environ(), "HOME="+filepath.Dir(string(file)))
 		out, err := sh.Output()
-		must(t, err)
+		must.Do(t, err)
 		return string(out)
 	}
 	if got := port(); got != "" {
@@ -248,8 +242,8 @@ func TestHeaderTeachesHowToGetThePort(t *testing.T) {
 	own, _ := silentHost(t, registry.Extension, 1)
 	launched, _ := silentHost(t, registry.Launch, 2)
 	launched.TokenRequired = true
-	must(t, file.Register(t.Context(), own))
-	must(t, file.Register(t.Context(), launched))
+	must.Do(t, file.Register(t.Context(), own))
+	must.Do(t, file.Register(t.Context(), launched))
 	if got := port(); got != strconv.Itoa(own.Port) {
 		t.Errorf("got port %q, want %d", got, own.Port)
 	}

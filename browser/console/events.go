@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/protocol"
 )
 
@@ -32,7 +33,7 @@ func (p place) String() string {
 		host, _, _ := strings.Cut(rest, "/")
 		url = scheme + "://" + rest[strings.LastIndex(host, "@")+1:]
 	}
-	if url = cut(url, maxSource); url == "" || p.LineNumber == nil {
+	if url = budget.Shorten(url, maxSource); url == "" || p.LineNumber == nil {
 		return url
 	}
 	return fmt.Sprintf("%s:%d", url, *p.LineNumber+1)
@@ -123,10 +124,10 @@ func (r *report) message() message {
 	if extra := len(m.args) - maxArgs; extra > 0 {
 		m.args = append(slices.Clone(m.args[:maxArgs]), object{Description: fmt.Sprintf("…%d more", extra)})
 	}
-	m.prefix = cut(m.prefix, maxText)
+	m.prefix = budget.Shorten(m.prefix, maxText)
 	for i, arg := range m.args {
 		if text, ok := arg.Value.(string); ok {
-			m.args[i].Value = cut(text, maxText)
+			m.args[i].Value = budget.Shorten(text, maxText)
 		}
 	}
 	return m

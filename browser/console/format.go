@@ -1,10 +1,11 @@
 package console
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/espai/espai/internal/budget"
+	"github.com/espai/espai/internal/protocol"
 )
 
 const maxText = 4 << 10 // bytes of a line
@@ -21,7 +22,7 @@ func (m message) size() int {
 	if len(m.args) == 0 {
 		return 0
 	}
-	return len(m.prefix) + sizeOf(m.args)
+	return len(m.prefix) + protocol.Size(m.args)
 }
 
 // text joins the arguments as the console does. V8 has already converted those
@@ -53,17 +54,5 @@ func (m message) text(in *inspector) string {
 	for _, arg := range args {
 		parts = append(parts, in.argument(arg))
 	}
-	return cut(strings.Join(parts, " "), maxText)
-}
-
-// cut shortens text to about limit bytes, and says by how much.
-func cut(text string, limit int) string {
-	const slack = 32 // room for the mark, so that nothing is cut twice
-	if len(text) <= limit+slack {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return fmt.Sprintf("%s…(+%d bytes)", text[:limit], len(text)-limit)
+	return budget.Shorten(strings.Join(parts, " "), maxText)
 }

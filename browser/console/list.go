@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	budget = 15 << 10 // bytes of a default listing, less room for its note
+	maxReply = 15 << 10 // bytes of a default listing, less room for its note
 	// patience is how long one listing spends on reading objects. A page does
 	// not answer while it is stuck or shows a dialog.
 	patience = 2 * time.Second
@@ -66,7 +66,7 @@ func (l *Log) List(ctx context.Context, q *Query) (*Listing, error) {
 		if !l.expand(reading, &e) {
 			notes = []string{"some objects are abbreviated because the page did not answer in time: list again for the rest"}
 		}
-		if size += sizeOf(e.Line) + 1; q.Limit == 0 && size > budget && len(listing.Items) > 0 {
+		if size += protocol.Size(e.Line) + 1; q.Limit == 0 && size > maxReply && len(listing.Items) > 0 {
 			break
 		}
 		listing.Items = append(listing.Items, e.Line)
@@ -114,9 +114,4 @@ func (l *Log) expand(ctx context.Context, e *entry) bool {
 		l.account(kept)
 	}
 	return true
-}
-
-func sizeOf(v any) int {
-	data, _ := protocol.Marshal(v) // what was decoded from JSON always encodes
-	return len(data)
 }

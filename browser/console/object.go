@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/espai/espai/internal/budget"
 )
 
 const (
@@ -90,14 +92,14 @@ func (o object) length() int {
 func (o object) brief() string {
 	switch {
 	case o.Type == "string":
-		return strconv.Quote(cut(fmt.Sprint(o.Value), maxString))
+		return strconv.Quote(budget.Shorten(fmt.Sprint(o.Value), maxString))
 	case o.Subtype == "null":
 		return "null"
 	case o.Type == "accessor":
 		return "(getter)"
 	case o.Type == "function":
 		head, _, _ := strings.Cut(o.Description, "{")
-		return cmp.Or(cut(strings.Join(strings.Fields(head), " "), 60), "function")
+		return cmp.Or(budget.Shorten(strings.Join(strings.Fields(head), " "), 60), "function")
 	case o.Subtype == "error":
 		frames := strings.Split(o.Description, "\n    at ")
 		if len(frames) > maxStack+1 {
@@ -155,7 +157,7 @@ func (o object) member(name, value string) string {
 	if o.isList() && isIndex(name) {
 		return value
 	}
-	return cut(name, maxString) + ": " + value
+	return budget.Shorten(name, maxString) + ": " + value
 }
 
 // enclose returns the object's text with these members.

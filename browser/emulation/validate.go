@@ -12,7 +12,7 @@ import (
 
 var (
 	languageTag = regexp.MustCompile(`^([a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,4})?$`)
-	headerText  = regexp.MustCompile(`^[ -~]{0,1000}$`)
+	headerText  = regexp.MustCompile(`^[ -~]*$`)
 )
 
 // Validate checks all but the time zone, of which the browser is the judge.
@@ -29,6 +29,10 @@ func (s Settings) Validate() error {
 	)
 	if v := s.Viewport; v != nil {
 		err = cmp.Or(err, within("width", v.Width, 1, 8192), within("height", v.Height, 1, 8192), within("scale", cmp.Or(v.Scale, 1), 0.25, 4))
+		// In a thinner view, a tab in the background stops drawing.
+		if err == nil && max(v.Width, v.Height) > 100*min(v.Width, v.Height) {
+			err = fault.BadValue.Errorf("one side of a viewport is at most 100 times the other; nothing was changed")
+		}
 	}
 	if p := s.Geolocation; p != nil {
 		err = cmp.Or(err, within("latitude", p.Latitude, -90, 90), within("longitude", p.Longitude, -180, 180), within("accuracy", p.Accuracy, 0, 1e7))
@@ -42,7 +46,7 @@ func (s Settings) Validate() error {
 	switch {
 	case !languageTag.MatchString(s.Locale):
 		return fault.BadValue.Errorf("the locale %.40q is no language tag, such as de-DE; nothing was changed", s.Locale)
-	case !headerText.MatchString(s.UserAgent):
+	case len(s.UserAgent) > 1000 || !headerText.MatchString(s.UserAgent):
 		return fault.BadValue.Errorf("a user agent is one line of ASCII, of at most 1,000 characters; nothing was changed")
 	}
 	return err

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
@@ -32,7 +33,7 @@ func runClient(t *testing.T, script, endpoint string) {
 	find := func(matches func(transport.Tab) bool) transport.Tab {
 		t.Helper()
 		tabs, err := h.Browser.Tabs(ctx)
-		must(t, err)
+		must.Do(t, err)
 		i := slices.IndexFunc(tabs, matches)
 		if i < 0 {
 			t.Fatalf("no such tab among %+v", tabs)
@@ -52,10 +53,10 @@ func runClient(t *testing.T, script, endpoint string) {
 	cmd.Env = append(os.Environ(), fmt.Sprintf("ENDPOINT=%s?tab=%d", endpoint, named.ID), "PAGE="+page, "TOKEN="+h.Entry.Token, "DOWNLOADS="+t.TempDir())
 	cmd.Stderr = t.Output()
 	answers, err := cmd.StdinPipe()
-	must(t, err)
+	must.Do(t, err)
 	reports, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	must.Do(t, err)
+	must.Do(t, cmd.Start())
 	var got object
 	if err := json.NewDecoder(reports).Decode(&got); err != nil {
 		t.Fatal(err, cmd.Wait())
@@ -77,8 +78,8 @@ func runClient(t *testing.T, script, endpoint string) {
 		t.Errorf("the user's tab %d gave way to %+v", front.ID, now)
 	}
 
-	must(t, answers.Close())
-	must(t, cmd.Wait())
+	must.Do(t, answers.Close())
+	must.Do(t, cmd.Wait())
 	h.AwaitReturn(t, named.ID, opened.ID)
 	named.Shows("document.querySelector('input').value", `"typed"`)
 	h.Do(t, http.MethodPost, path+"/eval", `{"js":"return [document.title, innerWidth == 700]"}`).OK(`["clicked true",false]`)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testguarded"
 )
@@ -74,7 +75,7 @@ func TestADiscardedTabIsLoadedAgain(t *testing.T) {
 	t.Parallel()
 	tab := shared.Page(t, "<title>asleep</title>")
 	tab.Post("release", nil).OK()
-	must(t, shared.Chrome.InWorker(testbrowser.Context(t), fmt.Sprintf("chrome.tabs.discard(%d)", tab.ID), nil))
+	must.Do(t, shared.Chrome.InWorker(testbrowser.Context(t), fmt.Sprintf("chrome.tabs.discard(%d)", tab.ID), nil))
 	p := connect(t, shared, tab.ID)
 	_, session := p.attach()
 	for !strings.Contains(string(p.try(session, "Runtime.evaluate", object{"expression": "document.title"}).Result), "asleep") {
@@ -106,7 +107,7 @@ func TestALeaseHasAFreshSession(t *testing.T) {
 	_, session = p.attach()
 	p.shows(session, "navigator.userAgent == 'client'", false)
 	p.call(session, "Emulation.setUserAgentOverride", object{"userAgent": "client"})
-	must(t, p.conn.CloseNow())
+	must.Do(t, p.conn.CloseNow())
 	shared.AwaitReturn(t, tab.ID)
 	tab.Shows("navigator.userAgent == 'client'", "false")
 }
@@ -187,7 +188,7 @@ func TestBadMessagesLeaveTheConnectionUsable(t *testing.T) {
 	t.Parallel()
 	p := connect(t, shared, shared.Page(t, "").ID)
 	for _, text := range []string{"", "{", "[]", `{"id":"x","method":"Browser.getVersion"}`, `{"id":1}`, `{"id":1,"method":"Target.createTarget","params":[]}`} {
-		must(t, p.conn.Write(p.ctx, websocket.MessageText, []byte(text)))
+		must.Do(t, p.conn.Write(p.ctx, websocket.MessageText, []byte(text)))
 		p.until(func(f frame) bool { return f.Error != nil })
 	}
 	target, session := p.attach()
@@ -203,7 +204,7 @@ func TestThePauseHoldsForClients(t *testing.T) {
 	p := connect(t, h, tab.ID)
 	target, _ := p.attach()
 	p.call("", "Target.activateTarget", object{"targetId": target}) // the first tab has a banner of its own
-	must(t, h.Chrome.PressCancel(ctx))
+	must.Do(t, h.Chrome.PressCancel(ctx))
 	p.until(func(f frame) bool { return f.Method == "Target.detachedFromTarget" })
 	p.refused("", "Target.createTarget", object{"url": "about:blank"}, "paused")
 	if _, status := dial(t, socketURL(h, tab.ID), admitted); status != http.StatusLocked {
@@ -212,11 +213,11 @@ func TestThePauseHoldsForClients(t *testing.T) {
 	h.Do(t, http.MethodGet, fmt.Sprintf("/cdp/events?tab=%d", tab.ID), nil).Is(http.StatusLocked)
 	tab.Post("cdp", `{"method":"Page.enable"}`).Is(http.StatusLocked)
 
-	must(t, h.Chrome.PressIcon(ctx))
+	must.Do(t, h.Chrome.PressIcon(ctx))
 	for since := 0; h.Browser.Paused(); {
 		events, err := h.Browser.Events(ctx, since)
-		must(t, err)
-		must(t, ctx.Err())
+		must.Do(t, err)
+		must.Do(t, ctx.Err())
 		since = events.Next
 	}
 	tab.Get("title").OK("mine")

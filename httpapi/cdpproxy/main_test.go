@@ -13,6 +13,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/espai/espai/browser"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testguarded"
 )
@@ -32,13 +33,6 @@ func TestMain(m *testing.M) {
 		code = 1
 	}
 	os.Exit(code)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 type object = map[string]any
@@ -97,7 +91,7 @@ func connect(t *testing.T, h *testguarded.Host, tabs ...browser.TabID) *peer {
 		for _, tab := range tabs {
 			for h.Browser.Leased(tab) {
 				_, err := h.Browser.Tabs(context.Background())
-				must(t, err)
+				must.Do(t, err)
 			}
 		}
 	})
@@ -107,7 +101,7 @@ func connect(t *testing.T, h *testguarded.Host, tabs ...browser.TabID) *peer {
 func (p *peer) send(session, method string, params object) int {
 	p.t.Helper()
 	p.lastID++
-	must(p.t, wsjson.Write(p.ctx, p.conn, object{"id": p.lastID, "sessionId": session, "method": method, "params": params}))
+	must.Do(p.t, wsjson.Write(p.ctx, p.conn, object{"id": p.lastID, "sessionId": session, "method": method, "params": params}))
 	return p.lastID
 }
 
@@ -116,7 +110,7 @@ func (p *peer) until(matches func(frame) bool) frame {
 	p.t.Helper()
 	for {
 		var f frame
-		must(p.t, wsjson.Read(p.ctx, p.conn, &f))
+		must.Do(p.t, wsjson.Read(p.ctx, p.conn, &f))
 		if matches(f) {
 			return f
 		}
@@ -140,7 +134,7 @@ func (p *peer) call(session, method string, params object) (result struct {
 	if f.Error != nil {
 		p.t.Fatalf("%s: %s", method, f.Error.Message)
 	}
-	must(p.t, json.Unmarshal(f.Result, &result))
+	must.Do(p.t, json.Unmarshal(f.Result, &result))
 	return result
 }
 

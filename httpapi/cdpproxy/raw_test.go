@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/httpapi/cdpproxy"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
@@ -42,10 +43,10 @@ type event struct {
 func listen(t *testing.T, query string) func() event {
 	t.Helper()
 	request, err := http.NewRequestWithContext(testbrowser.Context(t), http.MethodGet, shared.URL+"/cdp/events?"+query, nil)
-	must(t, err)
+	must.Do(t, err)
 	request.Header = admitted
 	response, err := http.DefaultClient.Do(request)
-	must(t, err)
+	must.Do(t, err)
 	t.Cleanup(func() { response.Body.Close() })
 	if kind := response.Header.Get("Content-Type"); kind != "text/event-stream" {
 		t.Fatalf("status %d, of type %s", response.StatusCode, kind)
@@ -59,11 +60,11 @@ func eventsOf(t *testing.T, stream io.Reader) func() event {
 		t.Helper()
 		for lines.Scan() {
 			if data, ok := strings.CutPrefix(lines.Text(), "data: "); ok {
-				must(t, json.Unmarshal([]byte(data), &e))
+				must.Do(t, json.Unmarshal([]byte(data), &e))
 				return e
 			}
 		}
-		must(t, lines.Err())
+		must.Do(t, lines.Err())
 		return e
 	}
 }
@@ -135,7 +136,7 @@ func TestASlowReaderIsToldWhatItMissed(t *testing.T) {
 		cdpproxy.Routes(shared.Browser)["GET /cdp/events"].ServeHTTP(unbuffered{httptest.NewRecorder(), reader}, request)
 	}()
 	_, err := stream.Read(make([]byte, 1)) // it stops within the first line
-	must(t, err)
+	must.Do(t, err)
 	quick := listen(t, query)
 	tab.Post("cdp", `{"method":"Runtime.addBinding","params":{"name":"tell"}}`).OK()
 	for _, count := range []int{1, 10_000} { // no more at once than the quick reader may fall behind

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 	"github.com/espai/espai/registry"
@@ -34,10 +35,10 @@ func startClient(t *testing.T, home, program string) *client {
 	node := exec.Command("node", slices.Concat([]string{"testdata/client.mjs", program, "mcp", "--"}, testbrowser.QuietFlags())...)
 	node.Env, node.Stderr = append(os.Environ(), testbrowser.Env(home)...), os.Stderr
 	in, err := node.StdinPipe()
-	must(t, err)
+	must.Do(t, err)
 	out, err := node.StdoutPipe()
-	must(t, err)
-	must(t, node.Start())
+	must.Do(t, err)
+	must.Do(t, node.Start())
 	c := &client{t, node, in, json.NewDecoder(out)}
 	t.Cleanup(c.close)
 	return c
@@ -45,14 +46,14 @@ func startClient(t *testing.T, home, program string) *client {
 
 func (c *client) close() {
 	if c.in.Close() == nil && c.node.ProcessState == nil {
-		must(c.t, c.node.Wait())
+		must.Do(c.t, c.node.Wait())
 	}
 }
 
 func (c *client) ask(line string, result any) {
 	c.t.Helper()
 	fmt.Fprintln(c.in, line)
-	must(c.t, c.out.Decode(result))
+	must.Do(c.t, c.out.Decode(result))
 }
 
 type toolResult struct {
@@ -90,23 +91,16 @@ func (c *client) ok(tool, args string, parts ...string) toolResult {
 	return c.call(false, tool, args, parts...)
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // awaitHosts returns the registry's hosts once they are as wanted.
 func awaitHosts(t *testing.T, home string, wanted func([]registry.Instance) bool) []registry.Instance {
 	t.Helper()
 	ctx := testbrowser.Context(t)
 	for range time.Tick(20 * time.Millisecond) {
 		hosts, err := registry.File(filepath.Join(home, "espai.toml")).List(ctx)
-		if must(t, err); wanted(hosts) {
+		if must.Do(t, err); wanted(hosts) {
 			return hosts
 		}
-		must(t, ctx.Err())
+		must.Do(t, ctx.Err())
 	}
 	return nil
 }
@@ -133,9 +127,9 @@ func TestWithTheTypeScriptClient(t *testing.T) {
 		home := t.TempDir()
 		install := exec.Command(program, "install", "--user-data-dir", testbrowser.ProfileDir(home))
 		install.Env = append(os.Environ(), testbrowser.Env(home)...)
-		must(t, os.MkdirAll(testbrowser.ProfileDir(home), 0o700))
-		must(t, install.Run())
-		must(t, os.WriteFile(filepath.Join(home, "espai", "settings.toml"), fmt.Appendf(nil,
+		must.Do(t, os.MkdirAll(testbrowser.ProfileDir(home), 0o700))
+		must.Do(t, install.Run())
+		must.Do(t, os.WriteFile(filepath.Join(home, "espai", "settings.toml"), fmt.Appendf(nil,
 			"[search]\nprovider = 'brave'\n[search.brave]\napi_key = 'k'\nbase_url = %q\n[search.duckduckgo]\ndisabled = true\n", site.URL("/engine")), 0o600))
 		testbrowser.New(t, testbrowser.Options{InstalledHome: home})
 		first := awaitHosts(t, home, one)[0]
@@ -148,8 +142,8 @@ func TestWithTheTypeScriptClient(t *testing.T) {
 		useEveryTool(t, c, curl, page)
 
 		process, err := os.FindProcess(first.PID)
-		must(t, err)
-		must(t, process.Kill())
+		must.Do(t, err)
+		must.Do(t, process.Kill())
 		awaitHosts(t, home, func(hosts []registry.Instance) bool { return one(hosts) && hosts[0].PID != first.PID })
 		c.call(true, "observe", `{}`, "no current tab")
 		c.ok("tabs", `{}`, page)
@@ -181,7 +175,7 @@ func checkList(t *testing.T, c *client) {
 		t.Errorf("the list is too long: %s", raw)
 	}
 	var list struct{ Tools []struct{ Name string } }
-	must(t, json.Unmarshal(raw, &list))
+	must.Do(t, json.Unmarshal(raw, &list))
 	if got := fmt.Sprint(list.Tools); got != "[{act} {emulate} {extract} {find} {inspect} {navigate} {observe} {run} {screenshot} {tabs} {wait}]" {
 		t.Errorf("the tools are %s", got)
 	}
@@ -192,7 +186,7 @@ func useEveryTool(t *testing.T, c *client, curl testhost.Client, page string) {
 	c.ok("navigate", `{"url":"`+page+`"}`, `"title":"Shop"`, `POST /cmd {"command":"open"`)
 	c.ok("observe", `{}`, `button "0"`)
 	var found struct{ Items []struct{ Ref int } }
-	must(t, json.Unmarshal([]byte(c.ok("find", `{"command":"locate","role":"button"}`).Content[0].Text), &found))
+	must.Do(t, json.Unmarshal([]byte(c.ok("find", `{"command":"locate","role":"button"}`).Content[0].Text), &found))
 	clicked := c.ok("act", fmt.Sprintf(`{"ref":%d}`, found.Items[0].Ref), `button \"1\"`)
 	curl.Do(t, http.MethodPost, "/cmd", strings.TrimPrefix(clicked.Content[1].Text, "POST /cmd ")).OK(`button \"2\"`)
 	c.ok("wait", `{"for":"response","url":"basket"}`, `"status":200`)
@@ -220,7 +214,7 @@ func useEveryTool(t *testing.T, c *client, curl testhost.Client, page string) {
 	c.call(true, "run", `{"command":"hilight","help":true}`, "highlight")
 
 	size, _, err := image.DecodeConfig(bytes.NewReader(c.ok("screenshot", `{"full":true,"fit":9000}`).Content[0].Data))
-	if must(t, err); size.Height > 1600 || size.Height < 1590 {
+	if must.Do(t, err); size.Height > 1600 || size.Height < 1590 {
 		t.Errorf("the picture is %d×%d", size.Width, size.Height)
 	}
 }

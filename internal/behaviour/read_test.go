@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"image"
 	_ "image/jpeg"
-	_ "image/png"
+	"image/png"
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/espai/espai/internal/testhost"
@@ -86,6 +87,43 @@ func TestScreenshot(t *testing.T) {
 		wantColour(t, labelled, 40, 1520, "00ff00")
 		wantColour(t, labelled, 79, 1520, "d00050")
 		tab.Shows("scrollY", "0")
+	})
+}
+
+func TestThinPicturesDoNotStallATab(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<body style="margin:0"><div role=toolbar aria-label=Bar style="width:900px;height:2px;background:#0f0"></div>
+<div role=toolbar aria-label=Rule style="width:2px;height:900px;background:#00f"></div>`)
+		outline := tab.Get("snapshot").OK().Body
+		for name, colour := range map[string]string{`"Bar"`: "00ff00", `"Rule"`: "0000ff"} {
+			for range 4 {
+				wantColour(t, pictureOf(t, tab.Get(fmt.Sprint("screenshot?within=", refOf(t, outline, name))), "png"), 1, 1, colour)
+			}
+		}
+		tab.Post("viewport", `{"width":20,"height":8000}`).Is(422, "100 times")
+		tab.Post("viewport", `{"width":40,"height":4000}`).OK()
+		for range 4 {
+			wantColour(t, pictureOf(t, tab.Get("screenshot"), "png"), 1, 500, "0000ff")
+		}
+	})
+}
+
+func TestPicturesTakenAtOnceAreEachTheirOwn(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<body style="margin:0;background:#00f"><p style="height:900px"></p><p style="height:900px;background:#f00"></p>`)
+		tab.Post("viewport", `{"width":200,"height":200}`).OK()
+		var takers sync.WaitGroup
+		for query, height := range map[string]int{"screenshot": 200, "screenshot?full=1": 1848} {
+			takers.Go(func() {
+				for range 5 {
+					if size, err := png.DecodeConfig(strings.NewReader(tab.Get(query).Body)); err != nil || size.Height != height {
+						t.Errorf("%s is %d high, want %d: %v", query, size.Height, height, err)
+					}
+				}
+			})
+		}
+		takers.Wait()
+		tab.Shows("innerHeight", "200")
 	})
 }
 

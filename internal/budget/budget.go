@@ -59,6 +59,21 @@ func Clip(text string, size int) string {
 	return text[:runeStart(text, size-len("…"))] + "…"
 }
 
+// Head returns at most size bytes of text, in whole characters.
+func Head(text string, size int) string {
+	return text[:runeStart(text, min(size, len(text)))]
+}
+
+// Shorten cuts text to about size bytes, and says by how much.
+func Shorten(text string, size int) string {
+	const slack = 24 // room for the mark, so that nothing is cut twice
+	if len(text) <= size+slack {
+		return text
+	}
+	head := Head(text, size)
+	return fmt.Sprintf("%s…(+%d bytes)", head, len(text)-len(head))
+}
+
 func runeStart(text string, i int) int {
 	for i > 0 && i < len(text) && !utf8.RuneStart(text[i]) {
 		i--

@@ -10,6 +10,7 @@ import (
 
 	"github.com/espai/espai/extension"
 	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/registry"
@@ -20,7 +21,7 @@ func startInstalled(t *testing.T, home installed.Home) *testbrowser.Browser {
 	t.Helper()
 	chrome := testbrowser.New(t, testbrowser.Options{InstalledHome: string(home)})
 	_, err := home.Await(testbrowser.Context(t), func(registry.Instance) bool { return true })
-	must(t, err)
+	must.Do(t, err)
 	return chrome
 }
 
@@ -49,44 +50,44 @@ func TestDoctorFollowsARealInstall(t *testing.T) {
 	t.Parallel()
 	home := installed.Home(t.TempDir())
 	wantBroken(t, home, program, "browser", "Start Chrome")
-	must(t, os.MkdirAll(testbrowser.ProfileDir(string(home)), 0o700))
+	must.Do(t, os.MkdirAll(testbrowser.ProfileDir(string(home)), 0o700))
 	wantBroken(t, home, program, "manifest", "espai-host install")
-	must(t, home.Install(t.Context(), program))
+	must.Do(t, home.Install(t.Context(), program))
 	wantBroken(t, home, program, "extension", "Load unpacked")
 	chrome := startInstalled(t, home)
 	output(t, home, []string{program, "doctor"}, "Every link holds")
 
 	settings := filepath.Join(string(home), "espai", "settings.toml")
-	must(t, os.WriteFile(settings, []byte("[fetch]\nmax_byte = 1\n"), 0o600))
+	must.Do(t, os.WriteFile(settings, []byte("[fetch]\nmax_byte = 1\n"), 0o600))
 	wantBroken(t, home, program, "settings", "settings.toml line 2")
-	must(t, os.Remove(settings))
+	must.Do(t, os.Remove(settings))
 
 	// As if a newer build of the same version had been installed.
 	stamp := filepath.Join(testbrowser.ExtensionDir(string(home)), extension.StampFile)
-	must(t, os.WriteFile(stamp, []byte("newer"), 0o600))
+	must.Do(t, os.WriteFile(stamp, []byte("newer"), 0o600))
 	wantBroken(t, home, program, "version", "old worker")
-	must(t, home.Install(t.Context(), program))
+	must.Do(t, home.Install(t.Context(), program))
 	output(t, home, []string{program, "doctor"}, "Every link holds")
 
 	first, err := home.Await(testbrowser.Context(t), func(registry.Instance) bool { return true })
-	must(t, err)
-	must(t, chrome.Restart()) // which saves the preferences
-	must(t, installed.Until(testbrowser.Context(t), "a new host to be the only one", func() bool {
+	must.Do(t, err)
+	must.Do(t, chrome.Restart()) // which saves the preferences
+	must.Do(t, installed.Until(testbrowser.Context(t), "a new host to be the only one", func() bool {
 		hosts, _ := home.Registry().List(t.Context())
 		return len(hosts) == 1 && hosts[0].PID != first.PID
 	}))
-	must(t, os.Remove(string(home.Registry())))
+	must.Do(t, os.Remove(string(home.Registry())))
 	wantBroken(t, home, program, "extension", "which is running")
-	must(t, chrome.Close())
+	must.Do(t, chrome.Close())
 	awaitDoctor(t, home, "that browser is not running")
 
 	chrome = startInstalled(t, home)
 	switchOff(t, chrome)
-	must(t, installed.Until(testbrowser.Context(t), "the host to go", func() bool {
+	must.Do(t, installed.Until(testbrowser.Context(t), "the host to go", func() bool {
 		hosts, err := home.Registry().List(t.Context())
 		return err == nil && len(hosts) == 0
 	}))
-	must(t, chrome.Close())
+	must.Do(t, chrome.Close())
 	wantBroken(t, home, program, "extension", "switched off in Chromium (profile Default)")
 }
 
@@ -98,9 +99,9 @@ func switchOff(t *testing.T, chrome *testbrowser.Browser) {
 		Target  string `json:"targetId"`
 		Session string `json:"sessionId"`
 	}
-	must(t, chrome.CDP.Call(ctx, "Target.createTarget", protocol.Params{"url": "chrome://extensions"}, &page))
-	must(t, chrome.CDP.Call(ctx, "Target.attachToTarget", protocol.Params{"targetId": page.Target, "flatten": true}, &page))
-	must(t, installed.Until(ctx, "chrome://extensions to load", func() bool {
+	must.Do(t, chrome.CDP.Call(ctx, "Target.createTarget", protocol.Params{"url": "chrome://extensions"}, &page))
+	must.Do(t, chrome.CDP.Call(ctx, "Target.attachToTarget", protocol.Params{"targetId": page.Target, "flatten": true}, &page))
+	must.Do(t, installed.Until(ctx, "chrome://extensions to load", func() bool {
 		var reply struct {
 			Result struct {
 				Value any `json:"value"`

@@ -9,6 +9,7 @@ import (
 
 	"github.com/espai/espai/extension"
 	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 	"github.com/espai/espai/registry"
@@ -17,7 +18,7 @@ import (
 func build(t *testing.T, example string) string {
 	t.Helper()
 	path, err := installed.Build(t.Context(), "examples/"+example, t.TempDir())
-	must(t, err)
+	must.Do(t, err)
 	return path
 }
 
@@ -37,15 +38,15 @@ func TestTheLibraryExample(t *testing.T) {
 func TestTheCustomHostLivesBesideTheStockOne(t *testing.T) {
 	t.Parallel()
 	home := installed.Home(t.TempDir())
-	must(t, home.Install(t.Context(), build(t, "customhost")))
+	must.Do(t, home.Install(t.Context(), build(t, "customhost")))
 	ctx := testbrowser.Context(t)
 	custom := filepath.Join(string(home), "espai", "hosts", "com.example.reader", "extension")
 	h, err := installed.Start(ctx, program, home, testbrowser.Options{Extensions: []string{custom}})
-	must(t, err)
+	must.Do(t, err)
 	t.Cleanup(func() { h.Chrome.Close() })
 	client := func(stock bool) testhost.Client {
 		in, err := home.Await(ctx, func(in registry.Instance) bool { return stock == (in.Origin == extension.Origin(extension.ID)) })
-		must(t, err)
+		must.Do(t, err)
 		return testhost.Client{URL: in.URL()}
 	}
 	tab, reader := client(true).Open(t, testbrowser.NewSite(t).Page("Tea for two, and two for tea <button>Pour</button>")), client(false)

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 	"github.com/espai/espai/registry"
@@ -43,9 +44,9 @@ func (r releases) add(t *testing.T, version, host string) releases {
 	var archive bytes.Buffer
 	zipped, _ := gzip.NewWriterLevel(&archive, gzip.NoCompression)
 	files := tar.NewWriter(zipped)
-	must(t, files.WriteHeader(&tar.Header{Name: archiveName(version) + "/espai-host", Mode: 0o755, Size: int64(len(host))}))
+	must.Do(t, files.WriteHeader(&tar.Header{Name: archiveName(version) + "/espai-host", Mode: 0o755, Size: int64(len(host))}))
 	_, err := files.Write([]byte(host))
-	must(t, errors.Join(err, files.Close(), zipped.Close()))
+	must.Do(t, errors.Join(err, files.Close(), zipped.Close()))
 	r["/latest.txt"], r[archivePath(version)] = version+"\n", archive.String()
 	r["/v"+version+"/checksums.txt"] = fmt.Sprintf("%064d  other.zip\n%x  %s.tar.gz\n", 0, sha256.Sum256(archive.Bytes()), archiveName(version))
 	return r
@@ -72,7 +73,7 @@ func (r releases) serve(t *testing.T) string {
 // runInstaller runs install.sh for a user who has run Chromium, and checks that it clears up.
 func runInstaller(t *testing.T, home installed.Home, env ...string) (string, error) {
 	t.Helper()
-	must(t, os.MkdirAll(testbrowser.ProfileDir(string(home)), 0o700))
+	must.Do(t, os.MkdirAll(testbrowser.ProfileDir(string(home)), 0o700))
 	temporary := t.TempDir()
 	cmd := home.Command(t.Context(), "sh", installer)
 	cmd.Env = append(append(cmd.Env, "TMPDIR="+temporary, "no_proxy=*", "ESPAI_BASE_URL=", "ESPAI_VERSION=", "ESPAI_PREFIX="), env...)
@@ -135,7 +136,7 @@ func TestTheInstallerRunsNothingThatItCannotVerify(t *testing.T) {
 func TestACutInstallerRunsNothing(t *testing.T) {
 	t.Parallel()
 	script, err := os.ReadFile(installer)
-	must(t, err)
+	must.Do(t, err)
 	base := releases{}.add(t, "1.0", echoHost("it")).serve(t)
 	for lost := range 20 {
 		cmd := installed.Home(t.TempDir()).Command(t.Context(), "sh", "-s", "--", "--user-data-dir", "x")
@@ -149,7 +150,7 @@ func TestACutInstallerRunsNothing(t *testing.T) {
 
 func realRelease(t *testing.T, trailer string) string {
 	host, err := os.ReadFile(program)
-	must(t, err)
+	must.Do(t, err)
 	return releases{}.add(t, "1.0", string(host)+trailer).serve(t)
 }
 
@@ -187,9 +188,9 @@ func TestInstallingOverARunningHost(t *testing.T) {
 	api.Do(t, "POST", click, `{"name":"1"}`).OK(`button \"2\"`)
 
 	ctx := testbrowser.Context(t)
-	must(t, h.Chrome.InWorker(ctx, `void setTimeout(() => chrome.runtime.reload(), 100)`, nil))
+	must.Do(t, h.Chrome.InWorker(ctx, `void setTimeout(() => chrome.runtime.reload(), 100)`, nil))
 	next, err := h.Home.Await(ctx, func(in registry.Instance) bool { return in.PID != h.PID })
-	must(t, err)
+	must.Do(t, err)
 	testhost.Client{URL: next.URL()}.Open(t, page).Post("click", `{"name":"0"}`).OK(`button \"1\"`)
 	awaitDoctor(t, h.Home, "Every link holds")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/espai/espai/extension"
 	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 )
@@ -24,7 +25,7 @@ func TestTheMainJob(t *testing.T) {
 	output(t, h.Home, []string{"../../examples/curl/chores.sh"}, `listitem \"walk the dog\"`, "checked", `- [`, `status \"0 left\"`)
 
 	h.Chrome.Close()
-	must(t, installed.Until(testbrowser.Context(t), "the host to exit and leave the registry", func() bool {
+	must.Do(t, installed.Until(testbrowser.Context(t), "the host to exit and leave the registry", func() bool {
 		listed, _ := os.ReadFile(string(h.Home.Registry()))
 		conn, err := net.Dial("tcp", strings.TrimPrefix(h.URL(), "http://"))
 		if err == nil {
@@ -89,7 +90,7 @@ func TestWeAreAGuest(t *testing.T) {
 	h, api := start(t, testbrowser.Options{Headed: true})
 	ctx, site := testbrowser.Context(t), testbrowser.NewSite(t)
 	inFront := func() (url string) {
-		must(t, h.Chrome.InWorker(ctx, `chrome.tabs.query({active: true}).then(([tab]) => tab.url)`, &url))
+		must.Do(t, h.Chrome.InWorker(ctx, `chrome.tabs.query({active: true}).then(([tab]) => tab.url)`, &url))
 		return url
 	}
 	tab := api.Open(t, site.Page(`<a target=_blank href="`+site.Page("popup")+`">More</a><button onclick="this.textContent++">0</button>`))
@@ -99,13 +100,13 @@ func TestWeAreAGuest(t *testing.T) {
 		t.Errorf("the user's tab lost the front to %s", url)
 	}
 
-	must(t, h.Chrome.PressCancel(ctx))
-	must(t, installed.Until(ctx, "the host to hear of it", func() bool { return strings.Contains(api.Do(t, "GET", "/health", nil).Body, `"paused":true`) }))
+	must.Do(t, h.Chrome.PressCancel(ctx))
+	must.Do(t, installed.Until(ctx, "the host to hear of it", func() bool { return strings.Contains(api.Do(t, "GET", "/health", nil).Body, `"paused":true`) }))
 	tab.Post("click", `{"name":"1"}`).Is(423, `"paused"`)
 	tab.Get("snapshot").Is(423)
 	api.Do(t, "POST", "/tabs", "{}").Is(423)
-	must(t, h.Chrome.PressIcon(ctx))
-	must(t, installed.Until(ctx, "the host to hear of it", func() bool { return tab.Get("title").Status == http.StatusOK }))
+	must.Do(t, h.Chrome.PressIcon(ctx))
+	must.Do(t, installed.Until(ctx, "the host to hear of it", func() bool { return tab.Get("title").Status == http.StatusOK }))
 	tab.Post("click", `{"name":"1"}`).OK(`button \"2\"`)
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 )
@@ -26,18 +27,11 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // start installs the host and starts a browser, which ends with the test.
 func start(t *testing.T, options testbrowser.Options) (*installed.Host, testhost.Client) {
 	t.Helper()
 	h, err := installed.Start(testbrowser.Context(t), program, installed.Home(t.TempDir()), options)
-	must(t, err)
+	must.Do(t, err)
 	t.Cleanup(func() { h.Chrome.Close() })
 	return h, testhost.Client{URL: h.URL()}
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 	"github.com/espai/espai/internal/version"
@@ -54,14 +55,14 @@ func TestTheRelease(t *testing.T) {
 		bin, home := t.TempDir(), installed.Home(t.TempDir())
 		run := outsider(t, clone, "GOBIN="+bin, "GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0")
 		run(bin, "go", "install", module+"/cmd/espai-host@latest")
-		must(t, home.Install(t.Context(), filepath.Join(bin, "espai-host")))
+		must.Do(t, home.Install(t.Context(), filepath.Join(bin, "espai-host")))
 		doTheMainJob(t, home)
 	})
 
 	t.Run("library", func(t *testing.T) {
 		dir := t.TempDir()
 		run := outsider(t, clone, "GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0")
-		must(t, os.CopyFS(dir, os.DirFS(filepath.Join(clone, "examples", "library"))))
+		must.Do(t, os.CopyFS(dir, os.DirFS(filepath.Join(clone, "examples", "library"))))
 		run(dir, "go", "mod", "init", "example.com/shopping")
 		run(dir, "go", "get", module+"@latest")
 		run(dir, "go", "build", "-o", "shopping")
@@ -73,7 +74,7 @@ func TestTheRelease(t *testing.T) {
 // from this machine's module cache. They get a cache of their own, so that the real one never holds this espai.
 func outsider(t *testing.T, repository string, env ...string) func(dir string, command ...string) string {
 	cache, err := exec.CommandContext(t.Context(), "go", "env", "GOMODCACHE").Output()
-	must(t, err)
+	must.Do(t, err)
 	env = append([]string{
 		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw", "GOWORK=off", "GOTOOLCHAIN=local",
 		fmt.Sprintf("GOPROXY=file://%s/cache/download", strings.TrimSpace(string(cache))), "GONOPROXY=" + module, "GOSUMDB=off",
@@ -97,9 +98,9 @@ func doTheMainJob(t *testing.T, home installed.Home) {
 	t.Helper()
 	startInstalled(t, home)
 	hosts, err := home.Registry().List(t.Context())
-	must(t, err)
+	must.Do(t, err)
 	page, err := os.ReadFile("../../examples/curl/chores.html")
-	must(t, err)
+	must.Do(t, err)
 	tab := testhost.Client{URL: hosts[0].URL()}.Open(t, testbrowser.NewSite(t).Page(string(page)))
 	tab.Post("type", `{"role":"textbox","text":"walk the dog","submit":true}`).OK()
 	tab.Get("snapshot").OK("walk the dog", "1 left")

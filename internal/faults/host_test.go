@@ -11,6 +11,7 @@ import (
 
 	"github.com/espai/espai/extension"
 	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
@@ -27,9 +28,9 @@ type user struct {
 
 func TestInstalledHost(t *testing.T) {
 	program, err := installed.Build(t.Context(), "cmd/espai-host", t.TempDir())
-	must(t, err)
+	must.Do(t, err)
 	h, err := installed.Start(testbrowser.Context(t), program, installed.Home(t.TempDir()), testbrowser.Options{})
-	must(t, err)
+	must.Do(t, err)
 	t.Cleanup(func() { h.Chrome.Close() })
 	u := &user{h, program, testbrowser.NewSite(t)}
 	// One installation lives through them all.
@@ -70,7 +71,7 @@ func (u *user) busy(t *testing.T) (tab string, call pending) {
 func (u *user) follow(t *testing.T) {
 	t.Helper()
 	next, err := u.Home.Await(testbrowser.Context(t), func(in registry.Instance) bool { return in.PID != u.PID })
-	must(t, err)
+	must.Do(t, err)
 	u.Instance = next
 }
 
@@ -88,15 +89,15 @@ func (u *user) goesOn(t *testing.T, tab string) {
 func (u *user) entries(t *testing.T) int {
 	t.Helper()
 	text, err := os.ReadFile(string(u.Home.Registry()))
-	must(t, err)
+	must.Do(t, err)
 	return bytes.Count(text, []byte("\n[[instances]]"))
 }
 
 func kill(t *testing.T, pid int) {
 	t.Helper()
 	process, err := os.FindProcess(pid)
-	must(t, err)
-	must(t, process.Kill())
+	must.Do(t, err)
+	must.Do(t, process.Kill())
 }
 
 func hostKilled(t *testing.T, u *user) {
@@ -113,8 +114,8 @@ func browserKilled(t *testing.T, u *user) {
 	_, call := u.busy(t)
 	kill(t, u.Chrome.CDP.PID())
 	call.gives(t, "503", "browser_gone", "espai.toml")
-	must(t, installed.Until(testbrowser.Context(t), "the host to leave the registry", func() bool { return u.entries(t) == 0 }))
-	must(t, u.Chrome.Restart())
+	must.Do(t, installed.Until(testbrowser.Context(t), "the host to leave the registry", func() bool { return u.entries(t) == 0 }))
+	must.Do(t, u.Chrome.Restart())
 	u.follow(t)
 	u.busy(t)
 }
@@ -122,28 +123,28 @@ func browserKilled(t *testing.T, u *user) {
 func workerStopped(t *testing.T, u *user) {
 	ctx := testbrowser.Context(t)
 	tab, call := u.busy(t)
-	must(t, u.Chrome.StopWorker(ctx))
+	must.Do(t, u.Chrome.StopWorker(ctx))
 	call.gives(t, "503", "browser_gone", "espai.toml")
 	// Any change to the tabs starts the worker again, sooner than its alarm would.
-	must(t, u.Chrome.CDP.Call(ctx, "Target.createTarget", protocol.Params{"url": "about:blank"}, nil))
+	must.Do(t, u.Chrome.CDP.Call(ctx, "Target.createTarget", protocol.Params{"url": "about:blank"}, nil))
 	u.follow(t)
 	u.goesOn(t, tab)
 }
 
 func upgrade(t *testing.T, u *user) {
 	files, err := extension.Files(extension.Identity{})
-	must(t, err)
+	must.Do(t, err)
 	stamp := bytes.TrimSpace(files[extension.StampFile])
 	for _, name := range []string{"build.js", extension.StampFile} {
 		old := bytes.ReplaceAll(bytes.ReplaceAll(files[name], stamp, []byte("old")), []byte(version.Number), []byte("0.0.0"))
-		must(t, os.WriteFile(filepath.Join(testbrowser.ExtensionDir(string(u.Home)), name), old, 0o600))
+		must.Do(t, os.WriteFile(filepath.Join(testbrowser.ExtensionDir(string(u.Home)), name), old, 0o600))
 	}
 	kill(t, u.PID)
 	u.follow(t)
 	u.client().Do(t, http.MethodGet, "/health", nil).OK(`"extension":"0.0.0"`)
 	tab, _ := u.busy(t)
 
-	must(t, u.Home.Install(testbrowser.Context(t), u.program))
+	must.Do(t, u.Home.Install(testbrowser.Context(t), u.program))
 	u.client().Do(t, http.MethodGet, tab+"/title", nil).OK("counter")
 	kill(t, u.PID)
 	u.follow(t)
@@ -154,8 +155,8 @@ func upgrade(t *testing.T, u *user) {
 func twoProfiles(t *testing.T, u *user) {
 	ctx := testbrowser.Context(t)
 	profile := filepath.Join(string(u.Home), "work")
-	must(t, os.Mkdir(profile, 0o700))
-	must(t, u.Home.Command(ctx, u.program, "install", "--user-data-dir", profile).Run())
+	must.Do(t, os.Mkdir(profile, 0o700))
+	must.Do(t, u.Home.Command(ctx, u.program, "install", "--user-data-dir", profile).Run())
 	chrome := testbrowser.New(t, testbrowser.Options{InstalledHome: string(u.Home), Flags: []string{"--user-data-dir=" + profile}})
 	second := &user{&installed.Host{Instance: u.Instance, Home: u.Home, Chrome: chrome}, u.program, u.site}
 	second.follow(t)
@@ -171,6 +172,6 @@ func twoProfiles(t *testing.T, u *user) {
 
 	kill(t, chrome.CDP.PID())
 	call.gives(t, "503")
-	must(t, installed.Until(ctx, "one host to leave the registry", func() bool { return u.entries(t) == 1 }))
+	must.Do(t, installed.Until(ctx, "one host to leave the registry", func() bool { return u.entries(t) == 1 }))
 	u.goesOn(t, tab)
 }

@@ -13,18 +13,12 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 )
 
 type args = map[string]any
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // world is a browser with a password manager in it, and a tab that no fault may touch.
 type world struct {
@@ -35,7 +29,7 @@ type world struct {
 func newWorld(t *testing.T, options testbrowser.Options) world {
 	t.Helper()
 	manager, err := filepath.Abs("testdata/manager")
-	must(t, err)
+	must.Do(t, err)
 	options.Extensions = []string{manager}
 	h := testhost.New(t, options, func(b *browser.Browser) http.Handler { return httpapi.New(b, nil) })
 	return world{h, h.Page(t, counter).ID}
@@ -67,7 +61,7 @@ func (w world) othersWork(t *testing.T) {
 // asUser runs a chrome.tabs call, whose first argument is the tab.
 func (w world) asUser(t *testing.T, method string, tab *testhost.Tab, rest string) {
 	t.Helper()
-	must(t, w.Chrome.InWorker(testbrowser.Context(t), fmt.Sprintf("chrome.tabs.%s(%d, %s)", method, tab.ID, rest), nil))
+	must.Do(t, w.Chrome.InWorker(testbrowser.Context(t), fmt.Sprintf("chrome.tabs.%s(%d, %s)", method, tab.ID, rest), nil))
 }
 
 // awaitListed waits until GET /tabs, which attaches to nothing, says this of a tab.

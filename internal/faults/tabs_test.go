@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/internal/installed"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
@@ -79,7 +80,7 @@ func crash(t *testing.T, w world, url string) {
 			URL string `json:"url"`
 		} `json:"targetInfos"`
 	}
-	must(t, outside.Call(ctx, "Target.getTargets", nil, &listed))
+	must.Do(t, outside.Call(ctx, "Target.getTargets", nil, &listed))
 	for _, info := range listed.Infos {
 		if info.URL != url {
 			continue
@@ -87,7 +88,7 @@ func crash(t *testing.T, w world, url string) {
 		var attached struct {
 			ID string `json:"sessionId"`
 		}
-		must(t, outside.Call(ctx, "Target.attachToTarget", protocol.Params{"targetId": info.ID, "flatten": true}, &attached))
+		must.Do(t, outside.Call(ctx, "Target.attachToTarget", protocol.Params{"targetId": info.ID, "flatten": true}, &attached))
 		go func() { _ = outside.CallIn(ctx, attached.ID, "Page.crash", nil, nil) }() // it is never answered
 		return
 	}
@@ -221,11 +222,11 @@ func closedDuringCall(t *testing.T, w world) {
 func TestMinimisedWindow(t *testing.T) {
 	w := newWorld(t, testbrowser.Options{Headed: true, Managed: true})
 	state := func(window string) (state string) {
-		must(t, w.Chrome.InWorker(testbrowser.Context(t), "chrome.windows.getAll().then(([w]) => "+window+").then((w) => w.state)", &state))
+		must.Do(t, w.Chrome.InWorker(testbrowser.Context(t), "chrome.windows.getAll().then(([w]) => "+window+").then((w) => w.state)", &state))
 		return state
 	}
 	state("chrome.windows.update(w.id, {state: 'minimized'})")
-	must(t, installed.Until(testbrowser.Context(t), "the window to be minimised", func() bool { return state("w") == "minimized" }))
+	must.Do(t, installed.Until(testbrowser.Context(t), "the window to be minimised", func() bool { return state("w") == "minimized" }))
 	w.othersWork(t)
 	tab := w.Page(t, counter+`<input aria-label=Name>`)
 	works(tab)

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/espai/espai/internal/must"
 )
 
 // Each of these would rename the page if it were pasted into a script or into markup, in any world.
@@ -33,7 +35,7 @@ func TestTextStaysText(t *testing.T) {
 
 func staysText(t *testing.T, w world, text string) {
 	encoded, err := json.Marshal(text)
-	must(t, err)
+	must.Do(t, err)
 	quoted := string(encoded)
 	address := w.Site.Page(strings.ReplaceAll(`<title>calm</title>
 		<ul><li>other <button>Pick</button><li>TEXT <button onclick="window.picked = true">Pick</button></ul>
@@ -73,7 +75,7 @@ func staysText(t *testing.T, w world, text string) {
 
 	t.Log("as a file's name")
 	path := filepath.Join(t.TempDir(), text)
-	must(t, os.WriteFile(path, []byte("content"), 0o600))
+	must.Do(t, os.WriteFile(path, []byte("content"), 0o600))
 	tab.Post("upload", quickly(args{"sel": "#file", "files": []string{path}})).OK()
 	tab.Shows("[file.files[0].name, await file.files[0].text()]", "["+quoted+`,"content"]`)
 

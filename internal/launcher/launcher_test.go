@@ -18,25 +18,19 @@ import (
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/launcher"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // scratchTemp makes throwaway profiles go to a new folder, and returns a check that none is left there.
 func scratchTemp(t *testing.T) (wantNoProfile func()) {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "espai-") //nolint:usetesting // t.TempDir is too long for Chromium's socket
-	must(t, err)
-	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
+	must.Do(t, err)
+	t.Cleanup(func() { must.Do(t, os.RemoveAll(dir)) })
 	t.Setenv("TMPDIR", dir)
 	return func() {
 		t.Helper()
@@ -54,8 +48,8 @@ func quiet(t *testing.T) launcher.Options {
 func launch(t *testing.T, opts launcher.Options) *launcher.Browser {
 	t.Helper()
 	b, err := launcher.Launch(testbrowser.Context(t), opts)
-	must(t, err)
-	t.Cleanup(func() { must(t, b.Close()) })
+	must.Do(t, err)
+	t.Cleanup(func() { must.Do(t, b.Close()) })
 	return b
 }
 
@@ -68,10 +62,10 @@ func TestCloseRemovesTheProfileAndKeepsDownloads(t *testing.T) {
 		_, _ = w.Write([]byte("report"))
 	})
 	events := transporttest.Record(b)
-	must(t, b.Call(testbrowser.Context(t), "Target.createTarget", protocol.Params{"url": url}, nil))
+	must.Do(t, b.Call(testbrowser.Context(t), "Target.createTarget", protocol.Params{"url": url}, nil))
 	download := transporttest.Next(t, events, func(transport.Downloaded) bool { return true })
 
-	must(t, b.Close())
+	must.Do(t, b.Close())
 	if err := syscall.Kill(b.PID(), 0); !errors.Is(err, syscall.ESRCH) {
 		t.Errorf("the browser's process: got %v, want it gone", err)
 	}
@@ -88,15 +82,15 @@ func TestGivenProfileIsKeptAndNotShared(t *testing.T) {
 	if _, err := launcher.Launch(testbrowser.Context(t), opts); err == nil || !strings.Contains(err.Error(), "another browser has "+opts.Profile) {
 		t.Errorf("a second browser on the profile: got %v", err)
 	}
-	must(t, b.Close())
+	must.Do(t, b.Close())
 	_, err := os.Stat(filepath.Join(opts.Profile, "Default", "Preferences"))
-	must(t, err)
+	must.Do(t, err)
 }
 
 func TestKilledBrowserEndsTheTransport(t *testing.T) {
 	b := launch(t, quiet(t))
 	events := transporttest.Record(b)
-	must(t, syscall.Kill(b.PID(), syscall.SIGKILL))
+	must.Do(t, syscall.Kill(b.PID(), syscall.SIGKILL))
 	transporttest.Want(t, events, transport.Ended{})
 	if _, err := b.Tabs(t.Context()); !errors.Is(err, transport.ErrBrowserGone) {
 		t.Errorf("got %v, want ErrBrowserGone", err)
@@ -106,7 +100,7 @@ func TestKilledBrowserEndsTheTransport(t *testing.T) {
 func script(t *testing.T, body string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "browser")
-	must(t, os.WriteFile(path, []byte("#!/bin/sh\n"+body), 0o700)) //nolint:gosec // it must be executable
+	must.Do(t, os.WriteFile(path, []byte("#!/bin/sh\n"+body), 0o700)) //nolint:gosec // it must be executable
 	return path
 }
 

@@ -11,7 +11,7 @@ func Example() {
 	var title string
 	_ = protocol.Unmarshal([]byte(`"half \ud83c"`), &title)
 	fmt.Printf("%+q\n", title)
-	fmt.Println(protocol.ReasonOf(errors.New("No tab with id: 7.")) == protocol.NoTab) //nolint:revive,staticcheck // Chromium's words
+	fmt.Println(protocol.ReasonOf(errors.New("No tab with id: 7.")) == protocol.NoTab) //nolint:revive // Chromium's words
 	// Output:
 	// "half \ufffd"
 	// true

@@ -19,6 +19,12 @@ func Marshal(v any) ([]byte, error) {
 	return jsonv2.Marshal(v, jsonv2.AllowInvalidUTF8(true))
 }
 
+// Size returns the length of v as JSON. v must be one that encodes.
+func Size(v any) int {
+	data, _ := Marshal(v)
+	return len(data)
+}
+
 // Unmarshal decodes data, reading half an emoji as U+FFFD.
 func Unmarshal(data []byte, v any) error {
 	return jsonv2.Unmarshal(data, v, jsonv2.AllowInvalidUTF8(true))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/browser/proof/directory"
+	"github.com/espai/espai/internal/must"
 )
 
 const token = "a-token-of-some-length"
@@ -21,12 +22,12 @@ const token = "a-token-of-some-length"
 func serve(t *testing.T, store directory.Local, options *directory.ServerOptions) *directory.Hosted {
 	t.Helper()
 	server, err := directory.NewServer(t.Context(), store, options)
-	must(t, err)
+	must.Do(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	must.Do(t, err)
 	ended := make(chan error)
 	go func() { ended <- server.Serve(t.Context(), listener) }()
-	t.Cleanup(func() { must(t, <-ended) })
+	t.Cleanup(func() { must.Do(t, <-ended) })
 	return &directory.Hosted{URL: "http://" + listener.Addr().String(), Token: token}
 }
 
@@ -46,12 +47,12 @@ func publish(t *testing.T, hosted *directory.Hosted, text string) error {
 func answers(t *testing.T, method, url, body string, change func(*http.Request), status int, part string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
-	must(t, err)
+	must.Do(t, err)
 	if change != nil {
 		change(request)
 	}
 	response, err := http.DefaultClient.Do(request)
-	must(t, err)
+	must.Do(t, err)
 	defer response.Body.Close()
 	if got, _ := io.ReadAll(response.Body); response.StatusCode != status || !strings.Contains(string(got), part) {
 		t.Errorf("%s %s: %d %.300s, want %d with %q", method, url, response.StatusCode, got, status, part)
@@ -63,7 +64,7 @@ func withToken(r *http.Request) { r.Header.Set("Authorization", "Bearer "+token)
 func TestWhatIsPublishedIsServedAndOutlivesTheServer(t *testing.T) {
 	store := directory.Local{Dir: t.TempDir()}
 	hosted := serve(t, store, &directory.ServerOptions{Token: token})
-	must(t, publish(t, hosted, apiMap))
+	must.Do(t, publish(t, hosted, apiMap))
 	answers(t, "POST", hosted.URL+"/d/catalog", specText("wipe", "https://example.org/a", "ab"), withToken, 200, `"replaced":false`)
 
 	again := serve(t, store, nil)
@@ -104,9 +105,9 @@ func TestPublishingIsGuardedAndBounded(t *testing.T) {
 		t.Fatalf("a refused entry was stored: %+v", got)
 	}
 
-	must(t, publish(t, hosted, spec))
+	must.Do(t, publish(t, hosted, spec))
 	fails(t, publish(t, hosted, apiMap), directory.ErrRefused, "full")
-	must(t, publish(t, hosted, specText("a", "https://example.org/", "01")))
+	must.Do(t, publish(t, hosted, specText("a", "https://example.org/", "01")))
 	fails(t, publish(t, hosted, specText("a", "https://example.net/", "01")), directory.ErrRefused, "full")
 	if replaced, err := hosted.Publish(t.Context(), parse(t, spec)); !replaced || err != nil {
 		t.Errorf("replacing in a full directory: %v, %v", replaced, err)
@@ -140,7 +141,7 @@ func TestAListingEnds(t *testing.T) {
 			fmt.Fprint(w, `{"entries":[],"next":"a"}`, strings.Repeat(" ", padding))
 		})
 		listing, err := endless.List(t.Context(), "")
-		must(t, err)
+		must.Do(t, err)
 		if holds(t, fmt.Sprint(listing.Notes), "more than is read at once"); pages.Load() != want {
 			t.Errorf("it asked for %d pages of %d bytes, want %d", pages.Load(), padding, want)
 		}
@@ -168,10 +169,10 @@ func (c *crowd) Close() error { c.closed.Store(true); return nil }
 func TestConnectionsAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server, err := directory.NewServer(t.Context(), directory.Local{Dir: t.TempDir()}, nil)
-		must(t, err)
+		must.Do(t, err)
 		callers, ended := &crowd{}, make(chan error)
 		go func() { ended <- server.Serve(t.Context(), callers) }()
-		t.Cleanup(func() { must(t, <-ended) })
+		t.Cleanup(func() { must.Do(t, <-ended) })
 		if synctest.Wait(); callers.accepted.Load() != 128 {
 			t.Errorf("it took %d connections", callers.accepted.Load())
 		}
@@ -188,7 +189,7 @@ func TestAHostedTierIsNotBelieved(t *testing.T) {
 	})
 	local := directory.Local{Dir: t.TempDir()}
 	found, err := directory.Directory{Local: local, Hosted: hosted}.Lookup(t.Context(), directory.Query{URL: "https://example.com/a?private=1", Fingerprint: "sha256:01"})
-	must(t, err)
+	must.Do(t, err)
 	if len(found.Entries) != 1 || found.Entries[0].Name != "fine" || found.Entries[0].Spec.Risk != proof.High || strings.Count(fmt.Sprint(found.Notes), "left out") != 4 {
 		t.Errorf("got %+v", found)
 	}
@@ -212,14 +213,14 @@ func TestLookupGoesLocalThenHostedThenScout(t *testing.T) {
 	d.Hosted = serve(t, directory.Local{Dir: t.TempDir()}, &directory.ServerOptions{Token: token})
 	old := save(t, d.Local, specText("mine", "https://example.com/a", "01"))
 	save(t, d.Local, strings.Replace(specText("foreign", "https://example.com/f", "0f"), "espai-controls-v1", "another", 1))
-	must(t, publish(t, d.Hosted, specText("theirs", "https://example.com/a", "02")))
-	must(t, publish(t, d.Hosted, apiMap))
+	must.Do(t, publish(t, d.Hosted, specText("theirs", "https://example.com/a", "02")))
+	must.Do(t, publish(t, d.Hosted, apiMap))
 	finds := func(url, fingerprint string, kind directory.Kind, want string) *directory.Found {
 		t.Helper()
 		found, err := d.Lookup(t.Context(), directory.Query{URL: url, Fingerprint: fingerprint, Kind: kind, Scout: func(context.Context) ([]*directory.Entry, error) {
 			return []*directory.Entry{parse(t, specText("fresh", url, "03"))}, nil
 		}})
-		must(t, err)
+		must.Do(t, err)
 		if got := fmt.Sprint(found.Source, " ", found.Entries[0].Name, found.Stale); got != want || len(found.Entries) != 1 {
 			t.Errorf("%s %s: %s, want %s", url, fingerprint, got, want)
 		}

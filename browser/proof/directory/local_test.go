@@ -13,6 +13,7 @@ import (
 
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/browser/proof/directory"
+	"github.com/espai/espai/internal/must"
 )
 
 const apiMap = `{"openapi":"3.1.0","servers":[{"url":"https://example.com"}],"paths":{"/orders":{"get":{"operationId":"all","responses":{}}}}}`
@@ -23,17 +24,10 @@ func specText(name, url, fingerprint string) string {
 		"act":[{"op":"click","target":{"role":"button","name":"Delete"}}]}`, name, url, fingerprint)
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func parse(t *testing.T, text string) *directory.Entry {
 	t.Helper()
 	e, err := directory.Parse([]byte(text))
-	must(t, err)
+	must.Do(t, err)
 	return e
 }
 
@@ -41,14 +35,14 @@ func save(t *testing.T, local directory.Local, text string) *directory.Entry {
 	t.Helper()
 	e := parse(t, text)
 	_, err := local.Save(e)
-	must(t, err)
+	must.Do(t, err)
 	return e
 }
 
 func list(t *testing.T, local directory.Local, domain string) *directory.Listing {
 	t.Helper()
 	listing, err := local.List(t.Context(), domain)
-	must(t, err)
+	must.Do(t, err)
 	return listing
 }
 
@@ -82,7 +76,7 @@ func TestEntriesAreKeptByNameAndURL(t *testing.T) {
 	}
 	listing := list(t, local, "https://EXAMPLE.com:8443/x")
 	got, err := listing.Find(first.ID)
-	must(t, err)
+	must.Do(t, err)
 	if len(listing.Entries) != 3 || got.Fingerprint != "sha256:04" || got.Risk != proof.High || got.Spec.Risk != proof.High {
 		t.Errorf("got %d entries, and %+v", len(listing.Entries), got)
 	}
@@ -111,7 +105,7 @@ func TestNoNameOrDomainLeavesTheFolder(t *testing.T) {
 		e := parse(t, specText(strings.Repeat("con", 21), url, "01"))
 		e.ID = "../escaped" // as a Go caller could
 		_, err := local.Save(e)
-		must(t, err)
+		must.Do(t, err)
 		if got := list(t, local, url); len(got.Entries) != 1 {
 			t.Errorf("%s: %+v", url, got)
 		}
@@ -132,7 +126,7 @@ func TestFilesAsPeopleLeaveThem(t *testing.T) {
 	local := directory.Local{Dir: t.TempDir()}
 	write := func(name, text string) string {
 		path := filepath.Join(local.Dir, name)
-		must(t, os.WriteFile(path, []byte(text), 0o600))
+		must.Do(t, os.WriteFile(path, []byte(text), 0o600))
 		return path
 	}
 	write("by hand.json", "\ufeff"+strings.ReplaceAll(specText("bare", "https://example.com", "01"), "\n", "\r\n"))
@@ -141,8 +135,8 @@ func TestFilesAsPeopleLeaveThem(t *testing.T) {
 	later := parse(t, specText("later", "https://example.com", "01"))
 	path := write(later.ID+".json", `{"format":2,"spec":{}}`)
 	outside := filepath.Join(t.TempDir(), "private.json")
-	must(t, os.WriteFile(outside, []byte(apiMap), 0o600))
-	must(t, os.Symlink(outside, filepath.Join(local.Dir, "link.json")))
+	must.Do(t, os.WriteFile(outside, []byte(apiMap), 0o600))
+	must.Do(t, os.Symlink(outside, filepath.Join(local.Dir, "link.json")))
 
 	listing := list(t, local, "example.com")
 	notes := strings.Join(listing.Notes, "\n")
@@ -180,11 +174,11 @@ func TestAReaderNeverSeesHalfASave(t *testing.T) {
 func TestInRepository(t *testing.T) {
 	root := t.TempDir()
 	deep := filepath.Join(root, "a", "b")
-	must(t, errors.Join(os.MkdirAll(deep, 0o700), os.Mkdir(filepath.Join(root, ".git"), 0o700)))
+	must.Do(t, errors.Join(os.MkdirAll(deep, 0o700), os.Mkdir(filepath.Join(root, ".git"), 0o700)))
 	if local, err := directory.InRepository(deep); err != nil || local.Dir != filepath.Join(root, ".unsurf", "directory") {
 		t.Errorf("got %v, %v", local, err)
 	}
-	must(t, os.Symlink(t.TempDir(), filepath.Join(root, ".unsurf")))
+	must.Do(t, os.Symlink(t.TempDir(), filepath.Join(root, ".unsurf")))
 	_, err := directory.InRepository(deep)
 	fails(t, err, directory.ErrRefused, "is a link")
 	_, err = directory.InRepository(filepath.Join(root, "absent"))

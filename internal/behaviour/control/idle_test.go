@@ -9,6 +9,7 @@ import (
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 )
@@ -18,15 +19,15 @@ func TestIdleTabsAreReleased(t *testing.T) {
 	tapping, stop := context.WithCancel(ctx)
 	defer stop()
 	lease, err := h.browser.Lease()
-	must(t, err)
+	must.Do(t, err)
 	kept := map[string]*testhost.Tab{}
 	for name, keep := range map[string]func(*testhost.Tab){
 		"emulation": func(tab *testhost.Tab) { tab.Post("emulate", `{"color_scheme":"dark"}`).OK() },
 		"a dialog":  func(tab *testhost.Tab) { tab.Post("eval", `{"js":"alert(1)"}`).OK("dialog") },
-		"a lease":   func(tab *testhost.Tab) { must(t, lease.Attach(ctx, tab.ID)) },
+		"a lease":   func(tab *testhost.Tab) { must.Do(t, lease.Attach(ctx, tab.ID)) },
 		"a reader": func(tab *testhost.Tab) {
 			_, err := h.browser.RawEvents(tapping, &browser.RawEventsOptions{Tab: tab.ID})
-			must(t, err)
+			must.Do(t, err)
 		},
 	} {
 		kept[name] = h.page(t, "")
@@ -44,7 +45,7 @@ func TestIdleTabsAreReleased(t *testing.T) {
 
 	stop()
 	until(t, "the release once the reader has left", func() bool { return !h.attached(t, kept["a reader"].ID) })
-	must(t, lease.Do(ctx, kept["a lease"].ID, transport.Detach))
+	must.Do(t, lease.Do(ctx, kept["a lease"].ID, transport.Detach))
 }
 
 func TestThePopupShowsActionsButNoSecrets(t *testing.T) {
@@ -58,23 +59,23 @@ func TestThePopupShowsActionsButNoSecrets(t *testing.T) {
 	tab.Post("eval", object{"js": fmt.Sprintf("throw %q", secret)}).Is(422)
 	tab.Post("cdp", object{"method": "Runtime.evaluate", "params": object{"expression": "'" + secret + "'"}}).OK()
 	lease, err := h.browser.Lease()
-	must(t, err)
-	must(t, lease.Attach(ctx, tab.ID))
+	must.Do(t, err)
+	must.Do(t, lease.Attach(ctx, tab.ID))
 	defer lease.Close()
 
 	popup, err := h.chrome.OpenPopup(ctx)
-	must(t, err)
+	must.Do(t, err)
 	for _, text := range []string{"Sign in", "navigate", "fill", "textbox “Email”", "button “Next”", "eval", "failed", "Runtime.evaluate", "lease"} {
-		must(t, popup.Until(ctx, fmt.Sprintf("document.body.innerText.includes(%q)", text)))
+		must.Do(t, popup.Until(ctx, fmt.Sprintf("document.body.innerText.includes(%q)", text)))
 	}
 	var html string
-	must(t, popup.Eval(ctx, "document.body.innerHTML", &html))
+	must.Do(t, popup.Eval(ctx, "document.body.innerHTML", &html))
 	if strings.Contains(html, secret) {
 		t.Errorf("the popup holds what was typed: %s", html)
 	}
-	must(t, popup.SetPaused(ctx, true))
+	must.Do(t, popup.SetPaused(ctx, true))
 	until(t, "the pause", h.browser.Paused)
 	tab.Get("title").Is(423, `"paused"`)
 	h.get(t, "/tabs").Is(423, "popup")
-	must(t, popup.SetPaused(ctx, false))
+	must.Do(t, popup.SetPaused(ctx, false))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/httpapi/cdpproxy"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 )
@@ -42,7 +43,7 @@ func start(t *testing.T, via testbrowser.Via, releaseAfter time.Duration) *host 
 	server := httptest.NewServer(httpapi.New(h.browser, &httpapi.Options{Routes: cdpproxy.Routes(h.browser)}))
 	h.URL = server.URL
 	t.Cleanup(func() {
-		must(t, h.browser.Close())
+		must.Do(t, h.browser.Close())
 		server.Close()
 	})
 	return h
@@ -66,13 +67,6 @@ func wantBlocked(reply testhost.Reply) testhost.Reply {
 	return reply.Is(http.StatusLocked, `"site_blocked"`).Lacks(secret)
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func until(t *testing.T, what string, done func() bool) {
 	t.Helper()
 	ctx := testbrowser.Context(t)
@@ -89,6 +83,6 @@ func until(t *testing.T, what string, done func() bool) {
 func (h *host) attached(t *testing.T, id browser.TabID) (attached bool) {
 	t.Helper()
 	ask := fmt.Sprintf("chrome.debugger.sendCommand({tabId: %d}, 'Target.getTargetInfo').then(() => true, () => false)", id)
-	must(t, h.chrome.InWorker(testbrowser.Context(t), ask, &attached))
+	must.Do(t, h.chrome.InWorker(testbrowser.Context(t), ask, &attached))
 	return attached
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/storage"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 )
 
@@ -70,7 +71,7 @@ func usersBrowsing(t *testing.T, h *host) {
 	away := h.site.CrossSite(h.site.Page("<title>"+secret+"</title><script>console.log(document.title); fetch('/loaded')</script>")) + "?" + secret
 	tab := h.page(t, "<title>home</title>")
 	tab.Get("console").OK()
-	must(t, h.chrome.InWorker(ctx, fmt.Sprintf("chrome.tabs.update(%d, {url: %q})", tab.ID, away), nil))
+	must.Do(t, h.chrome.InWorker(ctx, fmt.Sprintf("chrome.tabs.update(%d, {url: %q})", tab.ID, away), nil))
 	select {
 	case <-loaded:
 	case <-ctx.Done():
@@ -89,7 +90,7 @@ func usersBrowsing(t *testing.T, h *host) {
 		t.Error("the debugger is still on the blocked site")
 	}
 
-	must(t, h.chrome.InWorker(ctx, fmt.Sprintf("chrome.tabs.update(%d, {url: %q})", tab.ID, h.site.Page("<title>again</title>")), nil))
+	must.Do(t, h.chrome.InWorker(ctx, fmt.Sprintf("chrome.tabs.update(%d, {url: %q})", tab.ID, h.site.Page("<title>again</title>")), nil))
 	until(t, "the tab to be usable", func() bool { return strings.Contains(tab.Get("title").Body, "again") })
 	tab.Get("console").OK().Lacks(secret)
 	tab.Get("network").OK().Lacks(secret)
@@ -190,7 +191,7 @@ func nestedFrames(t *testing.T, h *host) {
 func hasRed(t *testing.T, data string) bool {
 	t.Helper()
 	picture, _, err := image.Decode(bytes.NewReader([]byte(data)))
-	must(t, err)
+	must.Do(t, err)
 	for y := range min(picture.Bounds().Dy(), 500) {
 		for x := range min(picture.Bounds().Dx(), 700) {
 			if r, g, b, _ := picture.At(x, y).RGBA(); r > 0xf000 && g < 0x1000 && b < 0x1000 {
@@ -221,7 +222,7 @@ func cookies(t *testing.T, h *host) {
 		t.Error("a state was saved")
 	}
 	own, err := h.browser.Tab(ctx, tab.ID)
-	must(t, err)
+	must.Do(t, err)
 	if got, err := storage.Cookies(ctx, own, away); err != nil || len(got) > 0 {
 		t.Errorf("a Go caller read %v, %v", got, err)
 	}
@@ -238,9 +239,9 @@ func rawAccess(t *testing.T, h *host) {
 	tab := h.page(t, "")
 	tab.Post("init_script", `{"js":"window.early = true"}`).OK()
 	lease, err := h.browser.Lease()
-	must(t, err)
+	must.Do(t, err)
 	tapped, err := h.browser.RawEvents(ctx, nil)
-	must(t, err)
+	must.Do(t, err)
 
 	h.deny("localhost")
 	var last string
@@ -257,7 +258,7 @@ func rawAccess(t *testing.T, h *host) {
 	wantBlocked(tab.Post("trace_start", "{}"))
 	wantBlocked(h.get(t, "/cdp/events"))
 	own, err := h.browser.Tab(ctx, tab.ID)
-	must(t, err)
+	must.Do(t, err)
 	_, leaseErr := h.browser.Lease()
 	for _, err := range []error{leaseErr, own.Call(ctx, "Page.enable", nil, nil)} {
 		if !errors.Is(err, browser.ErrSiteBlocked) {

@@ -8,6 +8,7 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/emulation"
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 )
@@ -128,9 +129,9 @@ func TestCPU(t *testing.T) {
 					Value float64 `json:"value"`
 				} `json:"metrics"`
 			}
-			must(t, tab.Call(t.Context(), "Performance.enable", nil, nil))
+			must.Do(t, tab.Call(t.Context(), "Performance.enable", nil, nil))
 			_, err := tab.Eval(t.Context(), "let x = 0; for (let i = 0; i < 2e6; i++) x += Math.sin(i); return x")
-			must(t, err, tab.Call(t.Context(), "Performance.getMetrics", nil, &reply))
+			must.Do(t, err, tab.Call(t.Context(), "Performance.getMetrics", nil, &reply))
 			for _, m := range reply.Metrics {
 				if m.Name == "ThreadTime" {
 					readings[i] = m.Value
@@ -218,12 +219,12 @@ func detachByBrowser(t *testing.T, h *testhost.Host, tab *browser.Tab, url strin
 	session, cancel := tab.Subscribe("Inspector.never")
 	defer cancel()
 	tabs, err := h.Chrome.CDP.Tabs(ctx)
-	must(t, err)
+	must.Do(t, err)
 	for _, listed := range tabs {
 		if listed.URL == url {
-			must(t, h.Chrome.CDP.Attach(ctx, listed.ID))
+			must.Do(t, h.Chrome.CDP.Attach(ctx, listed.ID))
 			_, err := h.Chrome.CDP.Send(ctx, transport.Command{Tab: listed.ID, Method: "Page.navigate", Params: []byte(`{"url":"chrome://version"}`)})()
-			must(t, err, h.Chrome.CDP.Do(ctx, listed.ID, transport.Detach))
+			must.Do(t, err, h.Chrome.CDP.Do(ctx, listed.ID, transport.Detach))
 		}
 	}
 	select {
@@ -240,41 +241,32 @@ func TestSettingsEndWithTheHostAndTheBrowser(t *testing.T) {
 	setEverything(first)
 	nextHost := func() *browser.Browser {
 		b := browser.New(h.Chrome.Transport, nil)
-		t.Cleanup(func() { must(t, b.Close()) })
+		t.Cleanup(func() { must.Do(t, b.Close()) })
 		return b
 	}
 	requireNone := func(tab *browser.Tab, err error) {
 		t.Helper()
-		must(t, err)
+		must.Do(t, err)
 		_, err = tab.Reload(ctx)
-		must(t, err)
+		must.Do(t, err)
 		if got, err := tab.Eval(ctx, "return "+symptoms); err != nil || string(got.Value) != noneSet {
 			t.Fatalf("got %+v, %v", got, err)
 		}
 	}
 
-	must(t, h.Chrome.Transport.Close(), h.Chrome.Reconnect(ctx))
+	must.Do(t, h.Chrome.Transport.Close(), h.Chrome.Reconnect(ctx))
 	b := nextHost()
 	tab, err := b.Tab(ctx, first.ID)
 	requireNone(tab, err)
 
 	_, err = tab.Overrides().Emulate(ctx, func(s *emulation.Settings) { s.Permissions = map[string]string{"geolocation": "granted"} })
-	must(t, err, h.Chrome.Restart())
+	must.Do(t, err, h.Chrome.Restart())
 	requireNone(nextHost().Open(ctx, s.page))
 }
 
 func tabOf(t *testing.T, h *testhost.Host, tab *testhost.Tab) *browser.Tab {
 	t.Helper()
 	engine, err := h.Browser.Tab(t.Context(), tab.ID)
-	must(t, err)
+	must.Do(t, err)
 	return engine
-}
-
-func must(t *testing.T, errs ...error) {
-	t.Helper()
-	for _, err := range errs {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/internal/launcher"
+	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/testbrowser"
 	"github.com/espai/espai/internal/testhost"
 )
@@ -90,17 +91,17 @@ func TestStateWithPlaywright(t *testing.T) {
 	tab.Post("cookie_set", args{"name": "sid", "value": "hush", "http_only": true, "expires": 4e9, "site": mine}).OK()
 
 	tab.Post("state_save", args{"path": saved}).Is(http.StatusUnprocessableEntity, "sites")
-	must(t, os.WriteFile(saved, []byte(`{"cookies":[]}`), 0o644))
+	must.Do(t, os.WriteFile(saved, []byte(`{"cookies":[]}`), 0o644))
 	tab.Post("state_save", args{"path": saved, "sites": mine}).OK(`"cookies":2`, `"origins":1`).Lacks("hush")
 	data, err := os.ReadFile(saved)
 	info, statErr := os.Stat(saved)
-	must(t, err, statErr)
+	must.Do(t, err, statErr)
 	if strings.Contains(string(data), "unnamed") || runtime.GOOS != "windows" && info.Mode() != 0o600 {
 		t.Errorf("mode %v: %s", info.Mode(), data)
 	}
 
 	chromium, err := launcher.Find()
-	must(t, err)
+	must.Do(t, err)
 	node := exec.CommandContext(testbrowser.Context(t), "node", append([]string{"testdata/state.mjs", chromium, saved, returned, mine, theirs},
 		append(testbrowser.QuietFlags(), options("").Flags[0])...)...)
 	node.Env = append(os.Environ(), testbrowser.Env(dir)...)
@@ -109,7 +110,7 @@ func TestStateWithPlaywright(t *testing.T) {
 	}
 
 	data, err = os.ReadFile(returned)
-	must(t, err, os.WriteFile(returned, []byte("\ufeff"+strings.ReplaceAll(string(data), "\n", "\r\n")), 0o600))
+	must.Do(t, err, os.WriteFile(returned, []byte("\ufeff"+strings.ReplaceAll(string(data), "\n", "\r\n")), 0o600))
 	for _, h := range []*testhost.Host{extension, pipe} {
 		tab := h.Open(t, "about:blank")
 		tab.Post("state_load", args{"path": returned}).Is(http.StatusUnprocessableEntity, "theirs.test")
@@ -130,7 +131,7 @@ func TestBadStateChangesNothing(t *testing.T) {
 		"cookies[1]": `{"cookies":[` + good + `,{"name":"b","value":"1"}]}`,
 		"origins[0]": `{"cookies":[` + good + `],"origins":[{"origin":"` + own + `","localStorage":[{"name":"a","value":1}]}]}`,
 	} {
-		must(t, os.WriteFile(path, []byte(text), 0o600))
+		must.Do(t, os.WriteFile(path, []byte(text), 0o600))
 		tab.Post("state_load", args{"path": path, "sites": own}).Is(http.StatusUnprocessableEntity, cause)
 		tab.Post("state_save", args{"path": path, "sites": own}).Is(http.StatusUnprocessableEntity, "left alone")
 	}
@@ -138,7 +139,7 @@ func TestBadStateChangesNothing(t *testing.T) {
 	tab.Shows("[document.cookie, localStorage.length]", `["",0]`)
 
 	partitioned := `{"name":"p","value":"1","domain":"bad.test","path":"/","secure":true,"sameSite":"None","partitionKey":"https://top.test"}`
-	must(t, os.WriteFile(path, []byte(`{"cookies":[`+partitioned+`,{"name":"x","value":"1","domain":"bad.test","expires":5}]}`), 0o600))
+	must.Do(t, os.WriteFile(path, []byte(`{"cookies":[`+partitioned+`,{"name":"x","value":"1","domain":"bad.test","expires":5}]}`), 0o600))
 	tab.Post("state_load", args{"path": path, "sites": own}).OK(`"cookies":1`, "expired")
 	tab.Get("cookies").OK(`"partitionKey":"https://top.test"`)
 	tab.Post("cookies_clear", nil).OK()

@@ -55,6 +55,7 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 		}
 		return d, nil
 	}
+	e = l.withWire(ctx, e)
 	d.URL = e.url
 	d.RequestHeaders = l.sentHeaders(e, o.Secrets)
 	d.ResponseHeaders = headersOf(e.responseHeaders, e.wire.responses)

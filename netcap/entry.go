@@ -51,15 +51,6 @@ type entry struct {
 	cost                   int         // bytes counted against the log
 }
 
-// wire holds headers as the network saw them, cookies included. They come in
-// events of their own, which name no hop: the first is this hop's, and the rest
-// go to the next when it is announced.
-type wire struct {
-	requests, responses []jsonv2.Value
-	// Earlier hops whose headers have yet to come.
-	lackRequest, lackResponse []*entry
-}
-
 func (e *entry) on(s cdp.Session) bool { return len(e.sessions) > 0 && e.sessions[0] == s }
 
 func (e *entry) isStream() bool {

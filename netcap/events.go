@@ -31,6 +31,7 @@ type event struct {
 	Response             response     `json:"response"`
 	RedirectResponse     *response    `json:"redirectResponse"`
 	RedirectHasExtraInfo bool         `json:"redirectHasExtraInfo"`
+	HasExtraInfo         bool         `json:"hasExtraInfo"`
 	Headers              jsonv2.Value `json:"headers"`
 	DataLength           int          `json:"dataLength"`
 
@@ -146,6 +147,7 @@ func (l *Log) redirect(hop *entry, ev *event) *entry {
 
 	hop.wire = wire{}
 	if ev.RedirectHasExtraInfo {
+		hop.wire.due = time.Now().Add(wireLimit)
 		hop.wire.requests = handOver(hop, &next.wire.requests, &next.wire.lackRequest)
 		hop.wire.responses = handOver(hop, &next.wire.responses, &next.wire.lackResponse)
 	}
@@ -157,36 +159,6 @@ func (l *Log) redirect(hop *entry, ev *event) *entry {
 	return next
 }
 
-// handOver takes the first headers for hop, or queues it for the next to come.
-func handOver(hop *entry, headers *[]jsonv2.Value, lacking *[]*entry) []jsonv2.Value {
-	if len(*headers) == 0 {
-		*lacking = append(*lacking, hop)
-		return nil
-	}
-	first := (*headers)[:1:1]
-	*headers = (*headers)[1:]
-	return first
-}
-
-func (l *Log) wireRequest(ev *event) {
-	e := l.entryFor(ev)
-	if lacking := e.wire.lackRequest; len(lacking) > 0 {
-		e.wire.lackRequest, e = lacking[1:], lacking[0]
-	}
-	e.wire.requests = append(e.wire.requests, ev.Headers)
-	l.rescue(e)
-	l.update(e)
-}
-
-func (l *Log) wireResponse(ev *event) {
-	e := l.entryFor(ev)
-	if lacking := e.wire.lackResponse; len(lacking) > 0 {
-		e.wire.lackResponse, e = lacking[1:], lacking[0]
-	}
-	e.wire.responses = append(e.wire.responses, ev.Headers)
-	l.update(e)
-}
-
 func (e *entry) setResponse(r *response) {
 	e.Status, e.Mime, e.charset, e.responseHeaders = r.Status, r.MimeType, r.Charset, r.Headers
 	e.statusText, e.protocol = r.StatusText, r.Protocol
@@ -195,6 +167,9 @@ func (e *entry) setResponse(r *response) {
 func (l *Log) responded(e *entry, ev *event) {
 	e.setResponse(&ev.Response)
 	e.answered = ev.Timestamp
+	if ev.HasExtraInfo {
+		e.wire.due = time.Now().Add(wireLimit)
+	}
 	e.Type = cmp.Or(strings.ToLower(ev.Type), e.Type)
 	if e.Type == "fetch" {
 		headers := headersOf(e.responseHeaders, nil)

@@ -37,6 +37,7 @@ func (l *Log) HAR(ctx context.Context, options *HAROptions) ([]byte, error) {
 	matches, dropped := l.matching(&Query{Filter: w.Filter, Since: w.Since})
 	entries := make([]object, len(matches))
 	for i, e := range matches {
+		e = l.withWire(ctx, e)
 		entries[i] = w.entry(ctx, e, l.sentHeaders(e, w.Secrets))
 		if err := context.Cause(ctx); err != nil {
 			return nil, err

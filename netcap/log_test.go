@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/chromedp/cdproto/cdp"
 	"pgregory.net/rapid"
@@ -23,6 +24,28 @@ func request(log *netcap.Log, id int, url string, start, end float64) {
 	log.Observe(s, "Network.requestWillBeSent", fmt.Appendf(nil,
 		`{"requestId":"%d","loaderId":"L","type":"Fetch","timestamp":%g,"request":{"method":"GET","url":%q}}`, id, start, url))
 	log.Observe(s, "Network.loadingFinished", fmt.Appendf(nil, `{"requestId":"%d","timestamp":%g}`, id, end))
+}
+
+func TestHeadersThatWerePromisedAreAwaited(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		log := netcap.New(nil)
+		tell := func(method, fields string) {
+			log.Observe(source{}, "Network."+method, []byte(`{"requestId":"r",`+fields+`}`))
+		}
+		tell("requestWillBeSent", `"request":{"method":"GET","url":"http://a/"}`)
+		tell("responseReceived", `"response":{"status":200},"hasExtraInfo":true`)
+		got := make(chan *netcap.Detail)
+		go func() {
+			d, _ := log.Get(t.Context(), 1, nil)
+			got <- d
+		}()
+		synctest.Wait()
+		tell("requestWillBeSentExtraInfo", `"headers":{"Cookie":"a"}`)
+		tell("responseReceivedExtraInfo", `"headers":{"Set-Cookie":"b"}`)
+		if d := <-got; d.RequestHeaders["cookie"] == "" || d.ResponseHeaders["set-cookie"] == "" {
+			t.Errorf("the headers are %v and %v", d.RequestHeaders, d.ResponseHeaders)
+		}
+	})
 }
 
 func TestEventsMergeInAnyOrder(t *testing.T) {

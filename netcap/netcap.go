@@ -198,7 +198,7 @@ func (l *Log) Pending() []Request {
 	return l.requests(func(e *entry) bool { return e.Pending })
 }
 
-// Changed returns a channel that is closed when next a request starts or ends.
+// Changed returns a channel that is closed when next a request starts, ends or gets its headers.
 // Take it before looking at the log, so that no change is missed.
 func (l *Log) Changed() <-chan struct{} {
 	l.mu.Lock()

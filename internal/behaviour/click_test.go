@@ -64,7 +64,7 @@ func TestClickInFrames(t *testing.T) {
 }
 
 func TestClickIsRefusedWithWhatIsInTheWay(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<body onclick="say('clicked')"><p style="position:relative"><button>Covered</button><a href=#x style="position:absolute;inset:0">Banner</a></p>
 <fieldset disabled><button>Off</button></fieldset><div role=button aria-disabled=true>Greyed</div><button id=h hidden>Hidden</button>
 <p style="position:relative"><button onmouseenter="trap.hidden=false">Trapped</button><a id=trap hidden href=#y style="position:absolute;inset:0">Trap</a></p>
@@ -82,7 +82,7 @@ func TestClickIsRefusedWithWhatIsInTheWay(t *testing.T) {
 }
 
 func TestClickWaitsForItsTarget(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<div id=veil style="position:fixed;inset:0;z-index:9" onclick="say('veil')"></div>`)
 		run(tab, `setTimeout(() => {
 			document.body.insertAdjacentHTML("beforeend", "<button id=b disabled onclick=say('hit')>Go</button>");
@@ -117,7 +117,7 @@ b.addEventListener(type, (e) => { e.preventDefault(); if (e.button !== 2 || type
 }
 
 func TestTargetsByName(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<body onclick="say(event.target.id)">
 <table><tr><td>Plot 1<td><button id=one>Clear</button><tr><td>Plot 10<td><button id=ten>Clear</button><tr><td>Plot 3<td></table>
 <div><div class=card><b>Fig</b> <button id=fig>Buy</button></div><div class=card><b>Yew</b> sold out</div></div>

@@ -29,7 +29,7 @@ two</textarea><div id=d contenteditable aria-label=D><p>up</p><p>down</p></div>`
 }
 
 func TestTypingThatDoesNotTakeIsAnError(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<input aria-label=Shuts onfocus="this.disabled = true"><input aria-label=Deaf onkeydown="return false">
 <input aria-label=Undoes oninput="requestAnimationFrame(() => this.value = '')"><input aria-label=Fixed readonly><button>Knob</button>
 <p><input id=thief aria-label=Thief></p><input aria-label=Robbed onfocus="thief.focus()">
@@ -51,7 +51,7 @@ func TestTypingThatDoesNotTakeIsAnError(t *testing.T) {
 }
 
 func TestAValueThatThePageSetsBackIsAnError(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<form oninput="fetch('`+replying(h, 500, "")+`').then(() => this.reset())">
 <input aria-label=Text><input type=checkbox aria-label=Box><select aria-label=List><option>a<option>b</select></form>`)
 		tab.Post("fill", `{"name":"Text","text":"x"}`).Is(409, `"not_applied"`)
@@ -61,7 +61,7 @@ func TestAValueThatThePageSetsBackIsAnError(t *testing.T) {
 }
 
 func TestTypeFollowsTheBoxesOfACode(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<p id=p>`+
 			strings.Repeat(`<input maxlength=1 size=1>`, 4)+`</p><script>p.oninput = ({target}) => setTimeout(() => target.nextSibling?.focus())</script>`)
 		tab.Post("type", `{"sel":"input","nth":0,"text":"4821"}`).OK(`"value":"4821"`)
@@ -77,7 +77,7 @@ box.onkeydown = (e) => { clearTimeout(timer); if (e.key === "Escape") return sho
 list.onclick = (e) => { box.value = e.target.textContent; say(box.value); show([]) }</script>`
 
 func TestTypingOpensACombobox(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, combobox)
 		tab.Post("type", `{"name":"Tree","text":"Ol"}`).OK(`option \"Olive\"`, "expanded")
 	})
@@ -134,7 +134,7 @@ func TestFill(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<input id=a type=checkbox hidden><label for=a>I accept <a href=#t onclick="say('link')">all the terms of this long lease</a> now</label>
 <button id=b role=switch aria-checked=false onclick="say('switch'); setTimeout(() => b.ariaChecked = true, 50)">Lamp</button>
 <input type=checkbox aria-label=Stuck onclick="return false"><input type=radio aria-label=Only checked>`)
@@ -149,7 +149,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestSelect(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<select id=a aria-label=Bird onchange="say(this.value)"><option value=1>Great tit<option value=2>Tit<option value=3 disabled>Dodo</select>
 <select id=m aria-label=Many multiple><option selected>x<option>y<option value=Z>z</select>
 <div id=c role=combobox aria-label=Fruit tabindex=0 onclick="pop.hidden = !pop.hidden">Pick one</div>

@@ -11,7 +11,7 @@ import (
 )
 
 func TestOutlineOfCommonMarkup(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<title>Seeds</title>
 <nav aria-label=Main><ul><li><a href=/home>Home</a><li><a href="http://other.test/x?y=1">Away</a></ul></nav>
 <main><div><div><h2>Sowing</h2></div><p>Sow <b>thinly</b> in <a href=#april>April</a>, or later.</p></div>
@@ -98,7 +98,7 @@ func TestGuessedNames(t *testing.T) {
 }
 
 func TestWhatIsNotRenderedIsAbsent(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<p>seen</p><p hidden>no1</p><div style="visibility:hidden">no2<b style="visibility:visible">also seen</b></div>
 <div style="height:0;overflow:hidden"><a href=#>no3</a></div><details><summary>Open me</summary>no4</details>
 <div hidden=until-found>no5</div><template>no6</template><noscript>no7</noscript><canvas>no8</canvas>
@@ -129,7 +129,7 @@ a.href = "x:" + forged</script>`)
 }
 
 func TestPasswordsStaySecret(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<label>Old <input type=password value=hunter-one></label>
 <label>New <input id=n type=password oninput="this.setAttribute('value', this.value)"></label>
 <button onclick="n.type='text'">Show</button>`)
@@ -293,7 +293,7 @@ func TestFromReachesEverything(t *testing.T) {
 }
 
 func TestFindGivesTheRowOrParagraph(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, longPage()+`<table><tr><td>Quince<td><button>Pick</button><tr><td>Sloe<td><button>Skip</button></table>`)
 		tab.Get("find?q=RAIN+31.7").OK("main", `"Section 31"`, `"Entry 31.7 tells of"`, "little else").Lacks("Entry 31.8", "Section 30")
 		tab.Get("find?q=of+rain+12.3+in").OK("Entry 12.3 ")

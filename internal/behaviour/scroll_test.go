@@ -30,7 +30,7 @@ func TestScroll(t *testing.T) {
 }
 
 func TestScrollUntil(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, recycler)
 		for _, goal := range []struct{ text, row string }{{"odd one", "33"}, {"Row 361", "361"}, {"Row 4", "4"}} {
 			tab.Post("scroll", map[string]string{"until": goal.text}).OK()
@@ -74,7 +74,7 @@ func TestCollectRecycledRows(t *testing.T) {
 }
 
 func TestCollectAFeed(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		// Each batch repeats the last row of the one before.
 		batches := handle(h, func(w http.ResponseWriter, r *http.Request) {
 			from, _ := strconv.Atoi(r.URL.Query().Get("from"))

@@ -69,7 +69,7 @@ func TestActionsAtASteadyPaceAreNotTakenForPolling(t *testing.T) {
 }
 
 func TestChangesLeaveOutWhatWasTicking(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<style>@keyframes s{to{rotate:1turn}}</style><i style="display:inline-block;animation:s 1s infinite">*</i>
 <p>Score <b id=score>0</b> at <span id=clock></span></p><ul id=feed></ul><button onclick="score.textContent++">Add</button>
 <script>var ticks = 0; (function tick() { clock.textContent = ++ticks; feed.innerHTML = "<li>news " + ticks; requestAnimationFrame(tick) })()</script>`)

@@ -118,6 +118,10 @@ func behave(t *testing.T, test func(t *testing.T, h *testhost.Host)) {
 
 // once runs a test of the page script alone, which is the same on every way, through the extension.
 func once(t *testing.T, test func(t *testing.T, h *testhost.Host)) {
+	if os.Getenv("ESPAI_ALL_WAYS") != "" {
+		behave(t, test)
+		return
+	}
 	t.Parallel()
 	t.Run(ways[0].name, func(t *testing.T) { test(t, ways[0].open(t)) })
 }

@@ -121,6 +121,7 @@ func frames(t *testing.T, h *host) {
 			tab := h.page(t, `<body style="margin:0"><iframe name=inner src=%q></iframe><input aria-label=Mine>
 				<button style="position:absolute;left:210px;top:110px" onclick="this.textContent='Done'">Over</button>
 				<script>var got = []; onmessage = e => got.push(e.data); console.log("mine")</script>`, url)
+			tab.Post("viewport", `{"width":400,"height":240}`).OK() // few pixels, for the race detector's sake
 			tab.Get("console").OK(secret)
 			var ref int
 			for line := range strings.Lines(tab.Get("snapshot").OK(secret).Body) {
@@ -142,7 +143,7 @@ func frames(t *testing.T, h *host) {
 				for _, read := range []string{"html", "query?sel=button", "network", "har", "find?q=us"} {
 					tab.Get(read).OK().Lacks(secret)
 				}
-				for _, picture := range []string{"screenshot", "screenshot?fit=500", "screenshot?format=jpeg&refs=1"} {
+				for _, picture := range []string{"screenshot", "screenshot?fit=200", "screenshot?format=jpeg&refs=1"} {
 					if reply := tab.Get(picture).OK(); hasRed(t, reply.Body) || !strings.Contains(reply.Header.Get("X-Espai-Notice"), "grey") {
 						t.Errorf("%s shows the frame, or does not say that it left one out", picture)
 					}

@@ -34,11 +34,11 @@ cross:
 		[ $$GOARCH != amd64 ] || go vet ./...; \
 	done
 
-# Three packages at a time, since many start a browser. Headed tests start their own Xvfb.
+# Three packages at a time, since many start a browser, and the slowest first. Headed tests start their own Xvfb.
 # The step that installs the linters also installs the npm packages that tests use.
 go-test:
 	@scripts/setup.sh browser curl display race linters
-	GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 3 -timeout 30m ./...
+	GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 3 -timeout 30m ./internal/behaviour/... ./internal/faults ./...
 	go -C examples/chromedp test -race ./...
 
 .PHONY: dist dist-check

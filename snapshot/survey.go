@@ -96,7 +96,7 @@ func (d *document) surveyed(ctx context.Context, result any, method string, args
 		early = d.start(ctx, method, args...)
 	}
 	changed, err := d.tellListeners(ctx, listeners)
-	switch d.steady.Store(!changed); {
+	switch {
 	case err != nil:
 		return err
 	case early != nil && !changed:
@@ -132,7 +132,10 @@ func (d *document) tellListeners(ctx context.Context, listeners func(any) error)
 		}
 	}
 	maps.DeleteFunc(heard, func(node, _ int) bool { return counts[node] >= rootListeners })
-	if maps.Equal(heard, d.listened) {
+	changed = !maps.Equal(heard, d.listened)
+	d.steady.Store(!changed || d.listened == nil) // the first survey has nothing to differ from
+	if !changed {
+		d.listened = heard
 		return false, nil
 	}
 	var fresh []int

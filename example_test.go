@@ -8,22 +8,22 @@ import (
 	"os"
 
 	"github.com/espai/espai"
+	"github.com/espai/espai/internal/testbrowser"
 )
 
 func Example() {
 	ctx := context.Background()
-	b, err := espai.Launch(ctx, nil)
+	b, err := espai.Launch(ctx, &espai.LaunchOptions{Flags: testbrowser.QuietFlags()}) // or nil
 	if err != nil {
-		log.Print(err)
-		return
+		panic(err)
 	}
 	defer b.Close()
-	tab, err := b.Open(ctx, "https://example.com")
+	tab, err := b.Open(ctx, "data:text/html,<title>Hello</title>")
 	if err != nil {
-		log.Print(err)
-		return
+		panic(err)
 	}
-	fmt.Println(tab.Snapshot(ctx, nil))
+	fmt.Println(tab.Title(ctx))
+	// Output: Hello <nil>
 }
 
 func ExampleConnect() {

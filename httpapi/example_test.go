@@ -2,24 +2,32 @@ package httpapi_test
 
 import (
 	"context"
-	"log"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 
 	"github.com/espai/espai"
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/httpapi/command"
-	hosting "github.com/espai/espai/httpapi/host"
+	"github.com/espai/espai/internal/testbrowser"
 )
 
-// A host that can look at pages, and do nothing to them.
+// An API that can look at pages, and do nothing to them. Package host serves one behind the guard.
 func Example() {
-	ctx := context.Background()
-	b, err := espai.Launch(ctx, nil)
+	b, err := espai.Launch(context.Background(), &espai.LaunchOptions{Flags: testbrowser.QuietFlags()})
 	if err != nil {
-		log.Print(err)
-		return
+		panic(err)
 	}
 	defer b.Close()
 	reads := command.Core().Only(func(c *command.Command) bool { return c.ReadOnly })
 	api := httpapi.New(b, &httpapi.Options{Commands: reads})
-	log.Print(hosting.Serve(ctx, api, &hosting.Options{Until: b.Done()}))
+
+	for _, path := range []string{"/help/snapshot", "/help/click"} {
+		reply := httptest.NewRecorder()
+		api.ServeHTTP(reply, httptest.NewRequest(http.MethodGet, path, nil))
+		fmt.Println(path, reply.Code)
+	}
+	// Output:
+	// /help/snapshot 200
+	// /help/click 404
 }

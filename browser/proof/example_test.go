@@ -3,32 +3,29 @@ package proof_test
 import (
 	"context"
 	"fmt"
-	"log"
 
-	"github.com/espai/espai"
 	"github.com/espai/espai/browser/proof"
+	"github.com/espai/espai/internal/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	b, err := espai.Launch(ctx, nil)
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer b.Close()
-	tab, err := b.Open(ctx, "https://shop.example/search")
-	if err != nil {
-		log.Panic(err)
-	}
+	tab, done := testtab.Open(`<form role=search onsubmit="found.value = 'Found ' + query.value; return false">
+		<input type=search name=query aria-label=Query><button>Search</button><output id=found></output></form>`)
+	defer done()
+
 	scouted, err := proof.Scout(ctx, tab, nil)
 	if err != nil {
-		log.Panic(err)
+		panic(err)
 	}
-	evidence, err := proof.Run(ctx, tab, scouted.Specs[0], &proof.Options{Args: map[string]any{"query": "tea"}, Confirm: true})
+	spec := scouted.Specs[0]
+	spec.Assert = append(spec.Assert, proof.Assertion{Kind: "textPresent", Value: "Found tea"})
+	evidence, err := proof.Run(ctx, tab, spec, &proof.Options{Args: map[string]any{"query": "tea"}, Confirm: true})
 	if err != nil {
-		log.Panic(err)
+		panic(err)
 	}
 	fmt.Println(evidence.Status)
+	// Output: pass
 }
 
 func ExampleParse() {

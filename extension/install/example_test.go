@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/espai/espai/extension/install"
 )
@@ -20,11 +21,10 @@ func Example() {
 
 // Tell the user why the host does not answer.
 func ExampleDoctor() {
-	diagnosis, err := install.Doctor(context.Background(), nil)
+	diagnosis, err := install.Doctor(context.Background(), &install.Options{Prefix: filepath.Join(os.TempDir(), "no-espai-here")})
 	if err != nil {
 		log.Fatal(err)
 	}
-	if !diagnosis.OK() {
-		fmt.Println(diagnosis)
-	}
+	fmt.Println(diagnosis.OK()) // printing the diagnosis names the broken link and its fix
+	// Output: false
 }

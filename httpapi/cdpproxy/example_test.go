@@ -2,22 +2,28 @@ package cdpproxy_test
 
 import (
 	"context"
-	"log"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 
 	"github.com/espai/espai"
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/httpapi/cdpproxy"
-	"github.com/espai/espai/httpapi/host"
+	"github.com/espai/espai/internal/testbrowser"
 )
 
+// An API that DevTools clients can attach to. Package host serves one behind the guard.
 func Example() {
-	ctx := context.Background()
-	b, err := espai.Native(ctx, nil)
+	b, err := espai.Launch(context.Background(), &espai.LaunchOptions{Flags: testbrowser.QuietFlags()})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
+	defer b.Close()
 	api := httpapi.New(b, &httpapi.Options{Routes: cdpproxy.Routes(b), Guide: cdpproxy.Guide})
-	if err := host.Serve(ctx, api, &host.Options{Until: b.Done(), Close: b.Close}); err != nil {
-		log.Fatal(err)
-	}
+
+	reply := httptest.NewRecorder()
+	api.ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "/json/version", nil))
+	fmt.Println(reply.Code, strings.Contains(reply.Body.String(), "webSocketDebuggerUrl"))
+	// Output: 200 true
 }

@@ -3,26 +3,38 @@ package host_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net/http"
 	"os"
-	"os/signal"
+	"path/filepath"
 
 	"github.com/espai/espai/httpapi/host"
 	"github.com/espai/espai/registry"
 )
 
-// Serve a handler, listed in ~/espai.toml, until Ctrl-C.
+// Serve a handler behind the guard. A request that a web page could make does not reach it.
 func Example() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	dir, err := os.MkdirTemp("", "host")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 
-	handler := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "hello") })
-	err := host.Serve(ctx, handler, &host.Options{
-		Kind:  registry.Launch,
-		Ready: func(entry registry.Instance) { fmt.Println("serving", entry.URL()) },
+	err = host.Serve(ctx, http.NotFoundHandler(), &host.Options{
+		Registry: registry.File(filepath.Join(dir, "espai.toml")), // ~/espai.toml by default
+		Ready: func(entry registry.Instance) {
+			go func() {
+				defer stop()
+				if reply, err := http.Post(entry.URL()+"/tabs", "text/plain", nil); err == nil {
+					defer reply.Body.Close()
+					fmt.Println(reply.Status)
+				}
+			}()
+		},
 	})
-	if err != nil {
-		log.Print(err)
-	}
+	fmt.Println(err)
+	// Output:
+	// 403 Forbidden
+	// <nil>
 }

@@ -57,9 +57,6 @@ func (b *Browser) startHelper(cmd *exec.Cmd) (string, error) {
 	return strings.TrimSpace(line), err
 }
 
-// Display returns a headed browser's X display, such as ":1".
-func (b *Browser) Display() string { return b.display }
-
 // PressCancel clicks Cancel on the debugging banner with the real pointer, and
 // returns once the extension is paused. The browser must be headed, with a tab attached.
 func (b *Browser) PressCancel(ctx context.Context) error {

@@ -118,6 +118,11 @@ func (s *shot) take(ctx context.Context) ([]byte, error) {
 	case s.Full && !pane.IsWindow():
 		return s.unroll(ctx, pane)
 	case s.Full:
+		unveil, err := window.VeilParked(ctx)
+		defer undo(ctx, unveil)
+		if err != nil {
+			return nil, err
+		}
 		return s.region(ctx, clip{Width: box.Width + s.view.Max[0], Height: box.Height + s.view.Max[1]})
 	case s.Within == 0:
 		return s.region(ctx, clip{X: at[0], Y: at[1], Width: box.Width, Height: box.Height})
@@ -144,9 +149,17 @@ func (s *shot) take(ctx context.Context) ([]byte, error) {
 }
 
 func restore(ctx context.Context, pane *snapshot.Pane, at [2]int) {
+	undo(ctx, func(ctx context.Context) error {
+		_, err := pane.ScrollTo(ctx, float64(at[0]), float64(at[1]))
+		return err
+	})
+}
+
+// undo takes back a change to the page, also once the caller has left.
+func undo(ctx context.Context, takeBack func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleLimit)
 	defer cancel()
-	_, _ = pane.ScrollTo(ctx, float64(at[0]), float64(at[1])) // a page that has gone needs no restoring
+	_ = takeBack(ctx) // a page that has gone needs no restoring
 }
 
 // canvas returns the factor that Fit asks for, and the size of the picture of an area.

@@ -174,3 +174,9 @@ func (e *Element) ReadRows(ctx context.Context, rows Rows) ([]Row, Step, error) 
 	}
 	return reply.Rows, reply.Step, nil
 }
+
+// VeilParked hides what is fixed outside the viewport, such as a closed drawer, until unveil
+// is called. No scrolling shows it to a person, but a picture of the whole page would.
+func (p *Pane) VeilParked(ctx context.Context) (unveil func(context.Context) error, err error) {
+	return func(ctx context.Context) error { return p.doc.call(ctx, nil, "unveil") }, p.doc.call(ctx, nil, "veilParked")
+}

@@ -12,7 +12,7 @@ var scriptFiles embed.FS
 
 // scriptOrder puts each file after those whose constants it reads while loading.
 var scriptOrder = strings.Fields(`dom strings timers refs listeners roles names guess states hover walk items outline text html
-	query target aim gesture keys heirs field options files scroll step seek collect ticks activity locate interact inspect parts api`)
+	query target aim gesture keys heirs field options files scroll step seek collect ticks activity locate interact inspect parts picture api`)
 
 // script is a function that runs `start` of api.js. Its text never varies, so a renderer compiles it once.
 var script = sync.OnceValue(func() string {

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"sync"
 
@@ -17,9 +19,10 @@ import (
 func mcpCommand() *cobra.Command {
 	options := &espai.LaunchOptions{Options: browserOptions(terminalLog())}
 	cmd := &cobra.Command{
-		Use:   "mcp [-- browser flags]",
-		Short: "Offer the browser to a model as MCP tools, over stdio",
-		Long:  "Calls the running host. If there is none when a tool is first used, it launches a browser, which the flags are for and which ends with it.",
+		Use:     "mcp [-- browser flags]",
+		Short:   "Offer the browser to a model as MCP tools, over stdio",
+		Long:    "Calls the running host. If there is none when a tool is first used, it launches a browser, which the flags are for and which ends with it.",
+		Example: `  In a client's settings: {"mcpServers": {"espai": {"command": "/path/to/espai-host", "args": ["mcp"]}}}`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
 				return errors.New("mcp takes no arguments; the browser's own flags go after --")
@@ -30,6 +33,12 @@ func mcpCommand() *cobra.Command {
 	}
 	addLaunchFlags(cmd, options)
 	return cmd
+}
+
+// mcpGuide names the program by its path, since an installed one is not on the PATH.
+func mcpGuide() string {
+	program, _ := os.Executable()
+	return fmt.Sprintf("\n\n## MCP\n\nFor the same commands as tools over stdio, run `%s` with the argument `mcp`.", cmp.Or(program, "espai-host"))
 }
 
 func serveMCP(ctx context.Context, options *espai.LaunchOptions) error {

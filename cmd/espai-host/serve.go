@@ -27,7 +27,7 @@ func serve(ctx context.Context, b *browser.Browser, options *host.Options) error
 	api := apiOptions(options.Logger)
 	routes := cdpproxy.Routes(b)
 	maps.Copy(routes, api.Routes)
-	api.Routes, api.Guide = routes, strings.TrimSpace(api.Guide+"\n\n"+cdpproxy.Guide)
+	api.Routes, api.Guide = routes, strings.TrimSpace(api.Guide+"\n\n"+cdpproxy.Guide+mcpGuide())
 	handler := httpapi.New(b, api)
 	// Making the schemas leaves megabytes of garbage, which an idle host would otherwise keep.
 	debug.FreeOSMemory()

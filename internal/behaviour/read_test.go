@@ -130,13 +130,16 @@ func TestPicturesTakenAtOnceAreEachTheirOwn(t *testing.T) {
 func TestFullScreenshotsAreWholeAndLeaveThePage(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		const end = `<div style="height:100px;background:#f00"></div>`
-		tall := page(t, h, `<body style="margin:0"><div style="height:17000px;background:#00f"></div>`+end)
+		tall := page(t, h, `<body style="margin:0"><div style="height:17000px;background:#00f"></div>`+end+
+			`<aside id=drawer style="position:fixed;inset:100% 0 -100%;background:#0f0"></aside>`)
 		tall.Post("viewport", `{"width":100,"height":500}`).OK() // few pixels, for the race detector's sake
 		run(tall, "scrollTo(0, 900)")
 		picture := pictureOf(t, tall.Get("screenshot?full=1"), "png")
 		wantColour(t, picture, 9, 16999, "0000ff")
 		wantColour(t, picture, 9, 17000, "ff0000")
-		tall.Shows("scrollY", "900")
+		wantColour(t, picture, 9, 700, "0000ff")
+		wantColour(t, picture, 9, 1600, "0000ff")
+		tall.Shows("[scrollY, getComputedStyle(drawer).opacity]", `[900,"1"]`)
 
 		shell := page(t, h, `<body style="margin:0;height:100vh;display:flex;flex-direction:column;overflow:hidden"><header style="flex:0 0 50px;background:#0f0"></header>
 <main id=pane style="overflow:auto"><div style="position:sticky;top:0;height:30px;background:#ff0"></div><div style="height:2000px;background:#00f"></div>`+end+`</main>`)

@@ -25,6 +25,15 @@ func Word(word string, known []string) string {
 	return best
 }
 
+// Slip is [Word] if that is close enough to be what was meant, and otherwise "".
+func Slip(word string, known []string) string {
+	typed, best := strings.ToLower(word[:min(len(word), longest)]), Word(word, known)
+	if lower := strings.ToLower(best); contains(lower, typed) || contains(typed, lower) || 2*edits([]rune(typed), []rune(lower)) <= len(typed) {
+		return best
+	}
+	return ""
+}
+
 func contains(whole, part string) bool {
 	return len(part) >= 3 && strings.Contains(whole, part)
 }

@@ -25,3 +25,11 @@ func TestWord(t *testing.T) {
 		t.Errorf("with nothing known, got %q", got)
 	}
 }
+
+func TestSlipIsOnlyWhatIsClose(t *testing.T) {
+	for word, want := range map[string]string{"clik": "click", "dblclicked": "click", "mcp": "", "favicon.ico": ""} {
+		if got := nearest.Slip(word, []string{"tap", "click"}); got != want {
+			t.Errorf("%q gave %q, want %q", word, got, want)
+		}
+	}
+}

@@ -33,6 +33,7 @@ function start(fresh, earlier) {
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
+  about: () => ({ token, pierces: pierce !== null }),
   addClosedRoots,
   addListening,
   aim: takeAim,
@@ -42,6 +43,7 @@ const methods = {
   awaitSubmit,
   awaitVerdict,
   beginAction,
+  check: (id) => void elementOf(id),
   checkPoint,
   collectStep,
   controlsInView,
@@ -61,11 +63,14 @@ const methods = {
   frameMatrix,
   giveStaged,
   hasSetTimers,
+  heldRefs: pruneIds,
   highlight,
   inspect,
+  isFrame: (id) => isFrame(elementOf(id)),
   leapTo,
   listParts,
   locate,
+  location: () => ({ url: location.href, title: document.title, readyState: document.readyState }),
   nextFrame,
   outline,
   paneState,
@@ -90,6 +95,8 @@ const methods = {
   steadyViewport,
   stir,
   submitForm,
+  unveil,
+  veilParked,
   vetForm,
   vetValue,
   visibleText,
@@ -98,11 +105,6 @@ const methods = {
   watchInput,
   watchStrayPress,
   watchTap,
-  about: () => ({ token, pierces: pierce !== null }),
-  heldRefs: pruneIds,
-  location: () => ({ url: location.href, title: document.title, readyState: document.readyState }),
-  isFrame: (id) => isFrame(elementOf(id)),
-  check: (id) => void elementOf(id),
 };
 
 /**

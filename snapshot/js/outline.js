@@ -67,14 +67,3 @@ function describe(el) {
   const item = { ...newItem(el, role || squeeze(tag), cut(name, 60), "", 0), guess };
   return `${refText(idOf(el))} ${lineBody(item)}`;
 }
-
-/** @returns {{id: number, box: Box}[]} the controls and frames in view, for drawing on a picture */
-function controlsInView(/** @type {boolean} */ everywhere) {
-  return flatten(walk(document.documentElement))
-    .filter(({ control, role }) => control || role === "frame")
-    .flatMap(({ el, stamp, role }) => {
-      const [rect] = surfacesOf(el).flatMap(rectsOf);
-      if (!rect || !(everywhere || inViewport(rect))) return [];
-      return [{ id: idOf(el, stamp), box: plainBox(rect), frame: role === "frame" }];
-    });
-}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/espai/espai/browser/emulation"
 )
@@ -68,6 +69,14 @@ func (s *session) role() emulation.Role {
 
 // restoreShared follows the end of a session's shared settings, and gives the other sessions theirs again.
 func (b *Browser) restoreShared() {
+	b.resendShared()
+	// A renderer lets go of a session some time after the browser does, and no event tells when.
+	for _, delay := range []time.Duration{100 * time.Millisecond, time.Second, DefaultPatience} {
+		time.AfterFunc(delay, b.resendShared)
+	}
+}
+
+func (b *Browser) resendShared() {
 	for _, t := range b.known() {
 		t.update(func() {
 			for _, s := range t.sessions() {

@@ -55,8 +55,9 @@ func navigation(t *testing.T, h *host) {
 	for _, name := range []string{"Link", "Redirect", "Send"} {
 		wantBlocked(tab.Post("click", object{"name": name}))
 	}
-	tab.Post("eval", object{"js": fmt.Sprintf("location = %q", away)}).OK()
-	until(t, "the notice", func() bool { return strings.Contains(tab.Get("title").OK("home").Body, "stopped the page") })
+	// The notice comes once, with whichever reply is next.
+	left := tab.Post("eval", object{"js": fmt.Sprintf("location = %q", away)}).OK()
+	until(t, "the notice", func() bool { return strings.Contains(left.Body+tab.Get("title").OK("home").Body, "stopped the page") })
 	tab.Get("network").OK("/redirect").Lacks("localhost")
 	if hits.Load() != 0 {
 		t.Errorf("the blocked site got %d requests", hits.Load())

@@ -50,18 +50,18 @@ func (t *Tab) Hover(ctx context.Context, target snapshot.Target, options *ClickO
 		if err != nil {
 			return err
 		}
-		return r.sending(func() error { return t.mouse.Move(ctx, p, opts.Modifiers) }, func() error { return e.Hovered(ctx) })
+		return r.pointAt(ctx, e, p, opts.Modifiers)
 	})
 }
 
-// sending sends input that is harmless to repeat, such as a move, and then checks it.
-// A dialog that it opens is still the action's.
-func (r *run) sending(send, check func() error) error {
+// pointAt moves the pointer onto e at p, and checks that it is there. That is harmless
+// to repeat, but a dialog that it opens is still the action's.
+func (r *run) pointAt(ctx context.Context, e *snapshot.Element, p input.Point, modifiers input.Modifiers) error {
 	before := r.sent
 	r.sent = true
-	err := send()
+	err := r.tab.mouse.Move(ctx, p, modifiers)
 	if err == nil {
-		err = check()
+		err = e.Hovered(ctx)
 	}
 	if errors.Is(err, fault.NotActionable) || errors.Is(err, fault.Gone) {
 		r.sent = before
@@ -69,8 +69,21 @@ func (r *run) sending(send, check func() error) error {
 	return err
 }
 
+// checkRoute sends the pointer ahead of a touch or a drop, which cannot be taken back from another site's frame.
+func (r *run) checkRoute(ctx context.Context, e *snapshot.Element, p input.Point) error {
+	if !r.tab.page.HasCrossSiteFrames() {
+		return nil
+	}
+	before := r.sent
+	err := r.pointAt(ctx, e, p, 0)
+	if err == nil {
+		r.sent = before
+	}
+	return err
+}
+
 // aim finds a point on e, hovering its row first if only that shows it.
-// resting means that the pointer is there already, and nothing has scrolled under it.
+// resting means that the pointer is there already, and that no move is needed to prove it.
 func (r *run) aim(ctx context.Context, e *snapshot.Element, purpose snapshot.Purpose, attempt int) (p input.Point, resting bool, err error) {
 	point, scrolled, err := e.Aim(ctx, purpose, attempt)
 	if obstacle, ok := errors.AsType[*snapshot.Obstacle](err); ok && obstacle.Reveal != nil {
@@ -82,7 +95,7 @@ func (r *run) aim(ctx context.Context, e *snapshot.Element, purpose snapshot.Pur
 		}
 	}
 	at, known := r.tab.mouse.Position()
-	return input.Point(point), known && at == input.Point(point) && !scrolled && attempt == 0, err
+	return input.Point(point), known && at == input.Point(point) && !scrolled && attempt == 0 && !r.tab.page.HasCrossSiteFrames(), err
 }
 
 // approach moves the pointer onto e, and watches for it to be pressed.

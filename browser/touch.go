@@ -18,6 +18,11 @@ func Tap(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOpt
 		if err != nil {
 			return err
 		}
+		if scrolled || attempt > 0 {
+			if err := r.checkRoute(ctx, e, input.Point(p)); err != nil {
+				return err
+			}
+		}
 		watch, err := e.WatchTap(ctx, scrolled)
 		if err != nil {
 			return err

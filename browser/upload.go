@@ -107,6 +107,9 @@ func (r *run) answerChooser(ctx context.Context, e *snapshot.Element, paths []st
 
 func (r *run) dropFiles(ctx context.Context, e *snapshot.Element, paths []string, attempt int) error {
 	p, _, err := r.aim(ctx, e, snapshot.Hover, attempt)
+	if err == nil {
+		err = r.checkRoute(ctx, e, p)
+	}
 	if err != nil {
 		return err
 	}

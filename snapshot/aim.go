@@ -110,8 +110,14 @@ func (d *document) outward(ctx context.Context, points []Point, scrolled bool) (
 }
 
 // Hovered checks that the pointer, sent to the point from Aim, is now on the element.
+// If [Page.HasCrossSiteFrames], it must have been sent since Aim, even if it was there already.
 func (e *Element) Hovered(ctx context.Context) error {
-	_, err := e.doc.aim(ctx, "arrive", e.id, map[string]any{"purpose": Hover})
+	return e.arrive(ctx, map[string]any{"purpose": Hover})
+}
+
+func (e *Element) arrive(ctx context.Context, options map[string]any) error {
+	options["routed"] = e.doc.page.HasCrossSiteFrames()
+	_, err := e.doc.aim(ctx, "arrive", e.id, options)
 	return err
 }
 

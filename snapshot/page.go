@@ -73,6 +73,14 @@ func (p *Page) RemoveFrame(frameID string, s cdp.Session) {
 	}
 }
 
+// HasCrossSiteFrames reports whether any frame is added. Just after a scroll,
+// the browser may then send input to the frame that was under the pointer before.
+func (p *Page) HasCrossSiteFrames() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.sessions) > 0
+}
+
 // Forget releases what the Page holds of a frame's document, once that has been
 // replaced or removed. A Page that is not told finds out at its next call.
 func (p *Page) Forget(frameID string) {

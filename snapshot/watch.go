@@ -41,7 +41,7 @@ func (d *document) expecting(ctx context.Context) *Watch {
 // press, and then watches for that many clicks. With 0 the press alone is enough.
 func (e *Element) WatchPress(ctx context.Context, clicks int) (*Watch, error) {
 	w := e.doc.expecting(ctx)
-	if _, err := e.doc.aim(ctx, "arrive", e.id, map[string]any{"purpose": Press, "clicks": clicks}); err != nil {
+	if err := e.arrive(ctx, map[string]any{"purpose": Press, "clicks": clicks}); err != nil {
 		return nil, err
 	}
 	return w, w.watchOuter(ctx)

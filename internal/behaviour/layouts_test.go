@@ -88,6 +88,7 @@ func TestRandomLayoutsGetTheRightClickOrNone(t *testing.T) {
 					reply := tab.Post("click", withRef(refOf(t, outline, strconv.Quote(name)), `"changes":false`, `"timeout_ms":600`))
 					if reply.Status == http.StatusOK {
 						clicked++
+						reply.Lacks("note")
 						want = append(want, `"pointerdown `+name+`"`, `"click `+name+`"`)
 					} else {
 						refused++
@@ -101,5 +102,25 @@ func TestRandomLayoutsGetTheRightClickOrNone(t *testing.T) {
 		if t.Logf("%d clicked, %d refused", clicked, refused); clicked < 2*refused {
 			t.Error("so many refusals prove little")
 		}
+	})
+}
+
+// Both buttons are scrolled to the same place, where the page goes on hovering its own while the
+// browser still routes the pointer to the frame. The shadow is slow to draw, which makes that last.
+func TestInputAfterAScrollMissesTheFrameThatWasThere(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		const button = `<body style="margin:0"><button style="width:300px;height:150px;%s" onclick="say(innerText)">%s</button>`
+		const gap = `<div style="height:3000px"></div>`
+		frame := crossSite(h, fmt.Sprintf(button, "", "inner"))
+		slow := "box-shadow:0 0 300px 300px red;filter:blur(1px) drop-shadow(0 0 9px blue)"
+		tab := page(t, h, gap+fmt.Sprintf(button, slow, "outer")+gap+`<iframe style="border:0" src="`+frame+`"></iframe>`+gap)
+		var want []string
+		for _, verb := range []string{"click", "click", "tap"} {
+			for _, name := range []string{"outer", "inner"} {
+				tab.Post(verb, map[string]any{"name": name, "changes": false}).OK().Lacks("note")
+				want = append(want, strconv.Quote(name))
+			}
+		}
+		tab.Shows(fmt.Sprintf("await logged(%d)", len(want)), "["+strings.Join(want, ",")+"]")
 	})
 }

@@ -119,6 +119,12 @@ let aimed = {
   parent: /** @type {Element | null} */ (null),
   box: new DOMRect(),
 };
+let movedSinceAim = false;
+
+/** @param {Event} event */
+function noteMove(event) {
+  movedSinceAim ||= event.isTrusted;
+}
 
 /**
  * @param {number} id
@@ -127,6 +133,8 @@ let aimed = {
 function takeAim(id, aiming) {
   const result = aim(id, aiming);
   const el = elementOf(id);
+  movedSinceAim = false;
+  for (const type of ["pointermove", "mousemove"]) addEventListener(type, noteMove, { capture: true, passive: true });
   if (result.points) aimed = { id, el, parent: parentOf(el), box: boxOf(el) };
   return result;
 }
@@ -149,11 +157,12 @@ function successor(hit) {
 /**
  * Checks the aim again now that the pointer has arrived, and if it holds and clicks are to follow, watches for them.
  * @param {number} id
- * @param {{purpose: Aiming["purpose"], clicks?: number}} options
+ * @param {{purpose: Aiming["purpose"], clicks?: number, routed: boolean}} options routed: the browser chooses among
+ *   processes, by what it learns some time after a scroll. :hover stays on in one that has lost the pointer.
  * @returns {{obstacle?: string}}
  */
-function arrive(id, { purpose, clicks }) {
-  const hovered = hoveredElement();
+function arrive(id, { purpose, clicks, routed }) {
+  const hovered = routed && !movedSinceAim ? null : hoveredElement();
   const target = (aimed.id === id && successor(hovered)) || elementOf(id);
   /** @param {Element | null} hit */
   const reaches = (hit) => {
@@ -171,7 +180,6 @@ function arrive(id, { purpose, clicks }) {
 }
 
 /**
- * :hover is the proof that the browser routes the pointer to this frame, which it learns some time after a scroll.
  * @param {Document | ShadowRoot} root
  * @returns {Element | null}
  */
@@ -194,6 +202,7 @@ function watchPress(target, reaches, clicks) {
   let point = { x: 0, y: 0 };
   let count = 0;
   let stopped = false;
+  let sawPress = false;
   /** @param {Verdict} verdict */
   const explainMiss = (verdict) => {
     const hit = hitAt(point);
@@ -203,6 +212,7 @@ function watchPress(target, reaches, clicks) {
       (r) => r.left <= point.x && point.x <= r.right && r.top <= point.y && point.y <= r.bottom,
     );
     if (count) verdict.problem = `it got ${count} of ${clicks} clicks, then was no longer under the pointer`;
+    else if (!sawPress) verdict.problem = "only the release reached it, so it got no click";
     else if (replaced) verdict.problem = "the page redrew it between the press and the release, so it got no click";
     else if (isVisible(target) && !under)
       verdict.problem = "it moved away between the press and the release, so it got no click";
@@ -220,6 +230,7 @@ function watchPress(target, reaches, clicks) {
       if (stopped) return swallow(event);
       if (count >= clicks && verdict.received) return;
       const hit = pressed(event);
+      sawPress ||= event.type.endsWith("down");
       // A listener that the page set before this one may have kept the first events from it.
       if (event.type === "pointerdown" || !verdict.received) {
         point = { x: event.clientX, y: event.clientY };

@@ -8,6 +8,7 @@ package emulation
 import (
 	"context"
 	"maps"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 
@@ -109,6 +110,10 @@ func (s Settings) Shared() Settings {
 
 // Restore sends a session's shared settings again, and does not wait.
 func Restore(ctx context.Context, s cdp.Session, role Role, settings Settings) {
+	// A worker that was starting has missed the last change of locale. Another spelling counts as a new one.
+	if settings.Locale != "" {
+		protocol.Start(ctx, s, "Emulation.setLocaleOverride", protocol.Params{"locale": strings.ToUpper(settings.Locale)})
+	}
 	rest := settings
 	rest.Locale, rest.Timezone, rest.Permissions = "", "", nil
 	Start(ctx, s, role, rest, settings)

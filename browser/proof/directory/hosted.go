@@ -18,8 +18,13 @@ import (
 
 const (
 	hostedTimeout = 10 * time.Second
-	maxListed     = 32 << 20 // bytes that one List reads
 	maxPages      = 100
+)
+
+// Sizes in bytes, which tests scale down.
+var (
+	pageBytes = 2 << 20  // after which a page ends
+	maxListed = 32 << 20 // that one List reads
 )
 
 // Hosted is the client of a hosted tier. What it reads is a stranger's, and is validated.

@@ -124,7 +124,7 @@ func TestLongListsComeInPages(t *testing.T) {
 	store := directory.Local{Dir: t.TempDir()}
 	const entries = 13
 	for i := range entries {
-		save(t, store, strings.Replace(specText(fmt.Sprint("s", i), "https://example.com", "01"), "Deletes it.", strings.Repeat("x", 200_000), 1))
+		save(t, store, strings.Replace(specText(fmt.Sprint("s", i), "https://example.com", "01"), "Deletes it.", strings.Repeat("x", 3_000), 1))
 	}
 	hosted := serve(t, store, nil)
 	answers(t, "GET", hosted.URL+"/d/", "", nil, 200, `"next":"s`)
@@ -134,7 +134,7 @@ func TestLongListsComeInPages(t *testing.T) {
 }
 
 func TestAListingEnds(t *testing.T) {
-	for padding, want := range map[int]int32{0: 100, 7 << 20: 5} {
+	for padding, want := range map[int]int32{0: 100, 7 << 14: 5} {
 		var pages atomic.Int32
 		endless := mock(t, func(w http.ResponseWriter, _ *http.Request) {
 			pages.Add(1)

@@ -25,7 +25,6 @@ import (
 const (
 	minToken       = 16
 	pageEntries    = 500
-	pageBytes      = 2 << 20
 	maxConnections = 128
 )
 

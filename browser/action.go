@@ -194,10 +194,13 @@ func (r *run) on(ctx context.Context, target snapshot.Target, do step) error {
 	return err
 }
 
+// shortestLook is what one search for a target may take, however short the action's timeout.
+const shortestLook = 2 * time.Second
+
 // resolve finds the target. The first time that it does, it notes the page as it is.
 func (r *run) resolve(ctx context.Context, target snapshot.Target) (e *snapshot.Element, err error) {
 	page := r.tab.page
-	looking, cancel := context.WithTimeout(ctx, max(cmp.Or(r.timeout, DefaultTimeout), time.Second))
+	looking, cancel := context.WithTimeout(ctx, max(cmp.Or(r.timeout, DefaultTimeout), shortestLook))
 	defer cancel()
 	e, err = find(looking, page, target)
 	if err != nil || r.activity != nil && r.frameID == e.FrameID() {

@@ -48,6 +48,17 @@ func (c Condition) Validate() error {
 	return fault.BadRequest.Errorf("%.40q is no occasion to wait for", c.For)
 }
 
+// need spares a wait for what the browser reports from first waiting for a busy page.
+func (c Condition) need() need {
+	if c.For != "" && c.For != ForDOM && c.For != ForLoad {
+		c.For, c.URL = "", ""
+	}
+	if c == (Condition{NetworkIdle: c.NetworkIdle}) {
+		return needsFrame
+	}
+	return needsPage
+}
+
 // Waited is how things stood when a condition held.
 type Waited struct {
 	URL       string          `json:"url"` // the tab's
@@ -65,7 +76,7 @@ func (t *Tab) Wait(ctx context.Context, c Condition) (*Waited, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	return reading(ctx, t, needsPage, func(ctx context.Context) (*Waited, error) {
+	return reading(ctx, t, c.need(), func(ctx context.Context) (*Waited, error) {
 		var waited Waited
 		if err := poll(ctx, t.testsOf(c, &waited)); err != nil {
 			return nil, err

@@ -52,7 +52,7 @@ func TestNavigateReturnsFromAPageThatStaysLoading(t *testing.T) {
 		tab := page(t, h, `<img src="`+picture+`"><button onclick="say('hit')">Go</button>`)
 		tab.Post("click", `{"name":"Go"}`).OK().Lacks("busy")
 		tab.Shows("[document.readyState, log]", `["interactive",["hit"]]`)
-		tab.Post("navigate", map[string]any{"url": picture + "?page", "timeout_ms": 300}).Is(504, "still loading")
+		tab.Post("navigate", map[string]any{"url": picture + "?page", "timeout_ms": 1500}).Is(504, "still loading")
 		tab.Post("navigate", to(sameSite(h, "<title>Free</title>"))).OK("Free")
 	})
 }

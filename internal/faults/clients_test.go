@@ -81,7 +81,6 @@ func heldAtDetach(t *testing.T, w world) {
 func TestLimits(t *testing.T) {
 	each(t, map[string]func(*testing.T, world){
 		"messages over 1 MiB":  overOneMiB,
-		"messages over 64 MiB": over64MiB,
 		"the queue of actions": fullQueue,
 		"arguments":            argumentsPastLimits,
 		"standing settings":    settingsPastLimits,
@@ -99,7 +98,9 @@ func overOneMiB(t *testing.T, w world) {
 	}
 }
 
-func over64MiB(t *testing.T, w world) {
+// It has a browser to itself, since the extension relays nothing else while it holds so much.
+func TestMessagesOver64MiB(t *testing.T) {
+	w := newWorld(t, testbrowser.Options{})
 	tab := w.Page(t, counter)
 	tab.Post("eval", args{"js": `window.large = "x".repeat(65 << 20); return large`, "timeout_ms": 55_000}).Is(http.StatusRequestEntityTooLarge, "ask for less")
 	w.othersWork(t)

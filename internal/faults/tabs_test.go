@@ -201,6 +201,7 @@ func busyForAWhile(t *testing.T, w world) {
 	tab.Post("eval", args{"js": "setTimeout(() => " + busy.block() + ")"}).OK()
 	busy.await(t)
 	tab.Get("title?timeout_ms=1200").Is(http.StatusGatewayTimeout, "raise timeout_ms")
+	tab.Post("wait", args{"for": "download", "timeout_ms": 100}).Is(http.StatusGatewayTimeout, "no download")
 	tab.Post("click", args{"name": "Add", "timeout_ms": 1}).Is(http.StatusGatewayTimeout, "nothing was done")
 	patient := begin(testbrowser.Context(t), w.URL+tab.Path("click"), `{"name":"Add","timeout_ms":50000}`)
 	busy.pass()

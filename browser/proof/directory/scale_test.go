@@ -1,4 +1,9 @@
 package directory
 
-// Megabytes of JSON under the race detector would run into hostedTimeout.
-func init() { pageBytes, maxListed = pageBytes/64, maxListed/64 }
+import "testing"
+
+func TestMain(m *testing.M) {
+	// Megabytes of JSON under the race detector would run into hostedTimeout.
+	pageBytes, maxListed = pageBytes/64, maxListed/64
+	m.Run()
+}

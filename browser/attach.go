@@ -54,6 +54,7 @@ func (t *Tab) connect(ctx context.Context) error {
 		t.root.post("Inspector.enable", nil) // it reports any tab that has no process as crashed
 	}
 	t.update(func() { t.root.prepare() })
+	t.catchUp()
 	var target struct {
 		Info struct {
 			ID string `json:"targetId"`

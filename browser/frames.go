@@ -105,20 +105,6 @@ func (t *Tab) handlePage(s *session, method string, params []byte) {
 	})
 }
 
-// inferCommit stands in for the event that a session misses if it began on a crashed
-// page: the new process is told to report only once it has its document. It needs t.mu.
-func (t *Tab) inferCommit(s *session, method string, e *pageEvent) {
-	loaded := method == "Page.domContentEventFired" || method == "Page.frameStoppedLoading" && e.FrameID == t.mainFrame
-	if !t.unprepared || !loaded || s != t.root {
-		return
-	}
-	if f := t.frame(t.mainFrame); f.phase == started {
-		var commit pageEvent
-		commit.Frame.ID, commit.Frame.LoaderID, commit.Frame.URL = t.mainFrame, f.loader, f.url
-		t.committed(s, &commit)
-	}
-}
-
 // followNavigation needs t.mu.
 func (t *Tab) followNavigation(s *session, method string, e *pageEvent) {
 	switch method {

@@ -22,6 +22,7 @@ func TestTabsThatStopAnswering(t *testing.T) {
 		"browser page":              browserPage,
 		"loop in the caller's code": loopInEval,
 		"loop in the page":          loopInPage,
+		"loop before attach":        loopBeforeAttach,
 		"loop, closed by force":     loopClosedByForce,
 		"busy for a while":          busyForAWhile,
 		"closed during a call":      closedDuringCall,
@@ -236,4 +237,16 @@ func TestMinimisedWindow(t *testing.T) {
 	if after := state("w"); after != "minimized" {
 		t.Errorf("the window is %s", after)
 	}
+}
+
+// The old page never hears that espai wants its events, and the new one hears it only once it is there.
+func loopBeforeAttach(t *testing.T, w world) {
+	released, looping := newCue(w.Site), newCue(w.Site)
+	looping.pass()
+	tab := w.Page(t, fmt.Sprintf(`<script>%s.then(() => { %s; for (;;); })</script>`, released.fetch(), looping.block()))
+	tab.Post("release", nil).OK()
+	released.pass()
+	looping.await(t)
+	tab.Post("navigate", args{"url": w.Site.CrossSite(w.Site.Page(counter))}).OK(`"status":200`, `"title":"counter"`)
+	works(tab)
 }

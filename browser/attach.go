@@ -99,6 +99,8 @@ func (t *Tab) revive(ctx context.Context) error {
 	if err := t.root.Call(ctx, "Emulation.setVisibleSize", protocol.Params{"width": 1280, "height": 720}, nil); err != nil {
 		return err
 	}
+	t.update(func() { t.undrawn = true })
+	t.notice("found that it is not drawn until it is shown: without activate, the pointer is slow and there are no pictures")
 	return t.page.AwaitViewport(ctx)
 }
 

@@ -47,6 +47,9 @@ func (t *Tab) Screenshot(ctx context.Context, options *ScreenshotOptions) ([]byt
 		return nil, err
 	}
 	return reading(ctx, t, needsPage, func(ctx context.Context) ([]byte, error) {
+		if err := t.checkDrawn(ctx); err != nil {
+			return nil, err
+		}
 		if !s.Full && s.Within == 0 && s.Fit == 0 && !s.Refs {
 			return s.capture(ctx, nil, s.JPEG)
 		}
@@ -58,6 +61,19 @@ func (t *Tab) Screenshot(ctx context.Context, options *ScreenshotOptions) ([]byt
 		defer done()
 		return s.take(ctx)
 	})
+}
+
+// checkDrawn refuses a picture that would never come. Nothing but taking the user's focus would bring it.
+func (t *Tab) checkDrawn(ctx context.Context) error {
+	if !get(t, func() bool { return t.undrawn }) {
+		return nil
+	}
+	drawn, err := t.page.IsDrawn(ctx)
+	if err == nil && !drawn {
+		return fault.NotActionable.Errorf("the browser had discarded tab %d, and draws nothing in it until it is shown: activate it, or open its URL in a new tab", t.id)
+	}
+	t.update(func() { t.undrawn = !drawn })
+	return err
 }
 
 type shot struct {

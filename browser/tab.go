@@ -46,6 +46,7 @@ type Tab struct {
 	// children are the sessions of cross-site frames and workers.
 	children                         map[string]*session
 	attached, awake, crashed, closed bool
+	undrawn                          bool // it was discarded, and may not have been shown since
 	unprepared                       bool // the page had crashed before the session began, so it got none of its first commands
 	runtimeWanted                    bool // the console has been asked for
 	sleep                            *time.Timer

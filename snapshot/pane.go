@@ -59,6 +59,11 @@ func (p *Page) AwaitViewport(ctx context.Context) error {
 	return err
 }
 
+// IsDrawn reports whether the browser draws the page, without which it takes no picture.
+func (p *Page) IsDrawn(ctx context.Context) (bool, error) {
+	return read(ctx, p, 0, func(root *Element) (bool, error) { return ask[bool](ctx, root.doc, "drawsFrames") })
+}
+
 // IsWindow reports whether the pane is the tab's own window.
 func (p *Pane) IsWindow() bool { return p.id == 0 && p.doc.parent == nil }
 

@@ -144,6 +144,16 @@ func discarded(t *testing.T, w world) {
 	}
 }
 
+func TestPictureOfADiscardedTab(t *testing.T) {
+	w := newWorld(t, testbrowser.Options{})
+	tab := w.Page(t, counter)
+	w.asUser(t, "discard", tab, "")
+	awaitListed(t, w.Client, tab, `"discarded":true`)
+	tab.Get("screenshot").Is(http.StatusConflict, "not_actionable", "activate")
+	tab.Post("activate", nil).OK()
+	tab.Get("screenshot").OK("PNG")
+}
+
 func browserPage(t *testing.T, w world) {
 	tab := w.Page(t, counter)
 	waiting := hang(t, w.Client, w.Site, tab)

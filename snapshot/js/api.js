@@ -49,6 +49,7 @@ const methods = {
   controlsInView,
   describeInRow,
   describePart,
+  drawsFrames,
   dropStaged,
   elementBox,
   endAction,

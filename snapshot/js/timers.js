@@ -30,6 +30,14 @@ function nextFrame() {
   });
 }
 
+/** Whether the browser draws this document at all. */
+function drawsFrames() {
+  return new Promise((resolve) => {
+    later(() => resolve(false), 2000);
+    requestAnimationFrame(() => resolve(true));
+  });
+}
+
 /**
  * Waits frame by frame until a test holds.
  * @param {() => unknown} holds

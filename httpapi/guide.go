@@ -54,7 +54,7 @@ func listCommands(commands command.Table) string {
 		brief := map[string][]string{}
 		for _, c := range commands.Only(func(c *command.Command) bool { return groupOf(c) == group }) {
 			if c.Example != "" {
-				fmt.Fprintf(&b, "- `%s` %s\n", short(usage(c)), c.Summary)
+				fmt.Fprintf(&b, "- `%s`%s %s\n", short(usage(c)), hiddenName(c), c.Summary)
 				continue
 			}
 			route := short(strings.Replace(c.Route, "/"+c.Name, "/NAME", 1))
@@ -68,6 +68,14 @@ func listCommands(commands command.Table) string {
 		}
 	}
 	return b.String()
+}
+
+// hiddenName gives the name of a command whose route does not show it, for /help, /cmd and /batch.
+func hiddenName(c *command.Command) string {
+	if strings.HasSuffix(c.Route, "/"+c.Name) {
+		return ""
+	}
+	return " (" + c.Name + ")"
 }
 
 func short(route string) string { return strings.Replace(route, "/tabs/{id}/", "…/", 1) }

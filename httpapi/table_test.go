@@ -16,7 +16,7 @@ import (
 
 func TestEveryRowIsReachable(t *testing.T) {
 	t.Parallel()
-	guide := host.Do(t, http.MethodGet, "/", nil).OK("POST /cmd", "POST /batch", "/openapi.json")
+	guide := host.Do(t, http.MethodGet, "/", nil).OK("POST /cmd", "POST /batch", "/openapi.json", "` (request) ", "` (open) ")
 	if len(guide.Body) > 12_000 {
 		t.Errorf("the guide has %d bytes", len(guide.Body))
 	}
@@ -24,9 +24,7 @@ func TestEveryRowIsReachable(t *testing.T) {
 		if first, _ := table.Lookup(c.Name); first != c || c.Summary == "" {
 			t.Errorf("%s is in the table twice, or has no summary", c.Name)
 		}
-		if c.Example == "" {
-			guide.OK(c.Name)
-		}
+		guide.OK(c.Name)
 		help := host.Do(t, http.MethodGet, "/help/"+c.Name, nil).OK("# "+c.Name+"\n", c.Route, c.Summary)
 		for name := range c.Args.Properties {
 			help.OK("`" + name + "`")

@@ -62,7 +62,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string, optio
 		t.update(func() {
 			dialog = t.dialog
 			if earlier := t.interrupted; dialog != nil && earlier != nil {
-				r.baseline, t.interrupted = earlier.baseline, nil
+				r.baseline, r.activity, t.interrupted = earlier.baseline, earlier.activity, nil
 			}
 		})
 		if dialog == nil {
@@ -79,5 +79,16 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string, optio
 	if err != nil {
 		return r.tell(r.conclude(err))
 	}
-	return r.perform(ctx, func(context.Context) error { return nil })
+	return r.perform(ctx, r.resume)
+}
+
+// resume takes over the tracking of the action that opened a dialog. The page runs on
+// as soon as it has its answer, so tracking that began now would miss what that started.
+func (r *run) resume(ctx context.Context) error {
+	if r.activity != nil && r.activity.Alive() {
+		r.activity.Resume(ctx)
+	} else {
+		r.activity = nil
+	}
+	return nil
 }

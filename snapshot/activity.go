@@ -13,16 +13,28 @@ type Activity struct{ docs []*document }
 // Track notes that the page's changes from now on are an action's, unless they
 // keep a beat that began earlier. The action's target is in e's frame.
 func (e *Element) Track(ctx context.Context) *Activity {
-	limit := time.Minute
-	if deadline, ok := ctx.Deadline(); ok {
-		limit = time.Until(deadline)
-	}
 	a := &Activity{}
 	for d := e.doc; d != nil; d = d.parent {
 		a.docs = append(a.docs, d)
-		d.start(ctx, "beginAction", limit.Milliseconds())
+		d.start(ctx, "beginAction", timeLeft(ctx).Milliseconds())
 	}
 	return a
+}
+
+// Resume goes on after [Activity.End]. The timers and animations that the page
+// has started since [Element.Track] still count as the action's.
+func (a *Activity) Resume(ctx context.Context) {
+	for _, d := range a.docs {
+		d.start(ctx, "actFor", timeLeft(ctx).Milliseconds())
+	}
+}
+
+// timeLeft is how long an action under ctx may last.
+func timeLeft(ctx context.Context) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return time.Until(deadline)
+	}
+	return time.Minute
 }
 
 // Alive reports whether the page that is being tracked is still in its tab.

@@ -117,6 +117,24 @@ func TestATimerThatIsAllAnActionStartedIsAwaited(t *testing.T) {
 	})
 }
 
+func TestWhatTheAnswerToADialogStartsIsAwaited(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<button onclick="confirm('Send?') && setTimeout(() => out.textContent = 'Sent', 200)">Send</button>
+<button onclick="confirm('Drop?') && confirm('Really?') && (out.animate({opacity: [1, .5]}, 300).onfinish = () => out.textContent = 'Dropped')">Drop</button>
+<p id=out>Draft</p>`)
+		tab.Post("click", `{"name":"Send"}`).OK("Send?")
+		tab.Post("dialog", `{"accept":true}`).OK("Sent")
+		tab.Post("click", `{"name":"Drop"}`).OK("Drop?")
+		tab.Post("dialog", `{"accept":true}`).OK("Really?")
+		tab.Post("dialog", `{"accept":true}`).OK("Dropped")
+
+		asker := crossSite(h, `<button onclick="confirm('Close?') && setTimeout(() => parent.postMessage('', '*'), 100)">Close</button>`)
+		tab = page(t, h, `<iframe src="`+asker+`"></iframe><script>onmessage = () => document.body.innerHTML = "Closed"</script>`)
+		tab.Post("click", `{"name":"Close"}`).OK("Close?")
+		tab.Post("dialog", `{"accept":true}`).OK("Closed")
+	})
+}
+
 func TestAClockNeedsNoHistoryToBeLeftOut(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		slow, asked, release := held(h, "text/plain", "")

@@ -34,6 +34,7 @@ function start(fresh, earlier) {
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
   about: () => ({ token, pierces: pierce !== null }),
+  actFor,
   addClosedRoots,
   addListening,
   aim: takeAim,

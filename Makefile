@@ -38,7 +38,7 @@ cross:
 # The step that installs the linters also installs the npm packages that tests use.
 go-test:
 	@scripts/setup.sh browser curl display race linters
-	GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 3 -timeout 30m ./internal/behaviour/... ./internal/faults ./...
+	GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 3 -timeout 30m ./internal/suite/behaviour/... ./internal/suite/recovery ./...
 	go -C examples/chromedp test -race ./...
 
 .PHONY: dist dist-check
@@ -50,14 +50,14 @@ dist:
 # Uses the committed HEAD from outside the checkout: as an archive, by go install, and as a library.
 dist-check:
 	@scripts/setup.sh browser curl
-	go test ./internal/endtoend -count=1 -timeout 20m -run TestTheRelease -release "$(CURDIR)"
+	go test ./internal/suite/endtoend -count=1 -timeout 20m -run TestTheRelease -release "$(CURDIR)"
 
 .PHONY: soak
 
 # Load, judged by the program itself. For a smaller run: make soak SOAK='-tabs 5 -calls 500'
 soak:
 	@scripts/setup.sh browser
-	go run ./internal/soak $(SOAK)
+	go run ./internal/suite/soak $(SOAK)
 
 .PHONY: bench
 
@@ -65,7 +65,7 @@ soak:
 bench:
 	@scripts/setup.sh browser linters
 	npm install --prefix .tools/peers --ignore-scripts --no-audit --no-fund playwright-core@1.66.1 agent-browser@0.27.0
-	go run ./internal/bench -pages "$(PAGES)"
+	go run ./internal/suite/bench -pages "$(PAGES)"
 
 fmt: linters
 	$(GOLANGCI) fmt

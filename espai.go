@@ -21,10 +21,10 @@ import (
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/extension"
-	"github.com/espai/espai/internal/devtools"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/launcher"
-	"github.com/espai/espai/internal/remote"
+	"github.com/espai/espai/internal/wire/devtools"
+	"github.com/espai/espai/internal/wire/launcher"
+	"github.com/espai/espai/internal/wire/remote"
 	"github.com/espai/espai/registry"
 )
 

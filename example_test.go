@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"github.com/espai/espai"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 func Example() {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/espai/espai"
 	"github.com/espai/espai/browser"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/snapshot"
 )
 

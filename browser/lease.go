@@ -8,7 +8,7 @@ import (
 
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/link"
+	"github.com/espai/espai/internal/wire/link"
 )
 
 var errLeaseClosed = fault.BrowserGone.Errorf("the lease has ended; connect again")

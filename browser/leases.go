@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/link"
+	"github.com/espai/espai/internal/wire/link"
 )
 
 // leases knows who drives each tab. Those that no lease holds are the engine's.

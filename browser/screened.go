@@ -9,8 +9,8 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/link"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/wire/link"
 )
 
 const (

@@ -16,9 +16,9 @@ import (
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/extension"
-	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

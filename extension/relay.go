@@ -15,9 +15,9 @@ import (
 
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/link"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/version"
+	"github.com/espai/espai/internal/wire/link"
 	"github.com/espai/espai/nativemsg"
 )
 

@@ -17,7 +17,7 @@ import (
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/extension"
-	"github.com/espai/espai/internal/must"
+	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/nativemsg"
 )
 

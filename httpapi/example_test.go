@@ -9,7 +9,7 @@ import (
 	"github.com/espai/espai"
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/httpapi/command"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 // An API that can look at pages, and do nothing to them. Package host serves one behind the guard.

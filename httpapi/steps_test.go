@@ -10,8 +10,8 @@ import (
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi/command"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testhost"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testhost"
 )
 
 func post(t *testing.T, path, body string) testhost.Reply {

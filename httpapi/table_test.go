@@ -11,7 +11,7 @@ import (
 
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/httpapi/command"
-	"github.com/espai/espai/internal/testhost"
+	"github.com/espai/espai/internal/testkit/testhost"
 )
 
 func TestEveryRowIsReachable(t *testing.T) {

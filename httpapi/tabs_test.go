@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/espai/espai/browser"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testhost"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testhost"
 )
 
 func TestHistory(t *testing.T) {

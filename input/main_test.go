@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/espai/espai/input"
-	"github.com/espai/espai/internal/must"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 var (

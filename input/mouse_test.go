@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/espai/espai/input"
-	"github.com/espai/espai/internal/must"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 // boxes lays out each element of the body as a square of 100 pixels, side by side.

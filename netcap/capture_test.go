@@ -11,8 +11,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/espai/espai/internal/must"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/netcap"
 )
 

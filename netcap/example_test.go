@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/espai/espai/internal/testtab"
+	"github.com/espai/espai/internal/testkit/testtab"
 	"github.com/espai/espai/netcap"
 )
 

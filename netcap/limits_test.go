@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/espai/espai/internal/must"
+	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/netcap"
 )
 

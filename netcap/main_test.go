@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/netcap"
 )
 

@@ -3,9 +3,9 @@ package netcap_test
 import (
 	"testing"
 
-	"github.com/espai/espai/internal/must"
 	"github.com/espai/espai/internal/protocol"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/netcap"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/espai/espai/internal/must"
+	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/registry"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// What the script makes of a page is tested in internal/behaviour. These are the properties of Go's half.
+// What the script makes of a page is tested in internal/suite/behaviour. These are the properties of Go's half.
 
 // eachOutline calls test with seeded random outlines, in which every line is different.
 func eachOutline(t *testing.T, test func(t *testing.T, r *rand.Rand, lines []line)) {

@@ -14,7 +14,7 @@ import (
 	"github.com/espai/espai/browser/console"
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/protocol"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/espai/espai/browser/export"
-	"github.com/espai/espai/internal/testtab"
+	"github.com/espai/espai/internal/testkit/testtab"
 )
 
 func Example() {

@@ -17,7 +17,7 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/httpapi/specs"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 type args = map[string]any

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/browser/proof"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 const orderForm = `<h1>Order</h1><form aria-label=Tea onsubmit="event.preventDefault();

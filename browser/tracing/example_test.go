@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/espai/espai/browser/tracing"
-	"github.com/espai/espai/internal/testtab"
+	"github.com/espai/espai/internal/testkit/testtab"
 )
 
 func Example() {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 // Commands keep their order, so several can be on their way at once.

@@ -6,7 +6,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/espai/espai/browser/transport/transporttest"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -15,9 +15,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/espai/espai/internal/installed"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testhost"
+	"github.com/espai/espai/internal/testkit/installed"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testhost"
 )
 
 // A user has espai installed, a browser that has started it, a repository, and a hosted tier.

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/espai/espai/httpapi/host"
-	"github.com/espai/espai/internal/launcher"
+	"github.com/espai/espai/internal/wire/launcher"
 	"github.com/espai/espai/registry"
 )
 

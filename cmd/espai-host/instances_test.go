@@ -18,9 +18,9 @@ import (
 	"testing"
 
 	"github.com/espai/espai"
-	"github.com/espai/espai/internal/launcher"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testhost"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testhost"
+	"github.com/espai/espai/internal/wire/launcher"
 	"github.com/espai/espai/registry"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/espai/espai/internal/installed"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/installed"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 func TestSpecCommands(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
 
-	"github.com/espai/espai/internal/launcher"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testguarded"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testguarded"
+	"github.com/espai/espai/internal/wire/launcher"
 )
 
 func must(t *testing.T, err error) {

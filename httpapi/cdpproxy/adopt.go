@@ -8,8 +8,8 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/link"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/wire/link"
 )
 
 // borrow adopts tabs of the user's. One that the browser has discarded answers nothing until it is loaded again.

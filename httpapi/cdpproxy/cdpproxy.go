@@ -19,12 +19,12 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/link"
 	"github.com/espai/espai/internal/nearest"
 	"github.com/espai/espai/internal/protocol"
-	"github.com/espai/espai/internal/remote"
-	"github.com/espai/espai/internal/socket"
 	"github.com/espai/espai/internal/status"
+	"github.com/espai/espai/internal/wire/link"
+	"github.com/espai/espai/internal/wire/remote"
+	"github.com/espai/espai/internal/wire/socket"
 )
 
 // Guide tells of the routes, for httpapi.Options.Guide.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/link"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/wire/link"
 )
 
 // The protocol's error codes.

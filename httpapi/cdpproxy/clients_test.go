@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/must"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 func TestPlaywright(t *testing.T) {

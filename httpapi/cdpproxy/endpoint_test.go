@@ -8,9 +8,9 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/espai/espai/internal/must"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testguarded"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testguarded"
 )
 
 func TestEveryRouteIsBehindTheGuard(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/espai/espai"
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/httpapi/cdpproxy"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 // An API that DevTools clients can attach to. Package host serves one behind the guard.

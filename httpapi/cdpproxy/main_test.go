@@ -13,9 +13,9 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/espai/espai/browser"
-	"github.com/espai/espai/internal/must"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testguarded"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testguarded"
 )
 
 // shared is headed, since only a headed browser drops the input of a tab in the background.

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/espai/espai/httpapi/cdpproxy"
-	"github.com/espai/espai/internal/must"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 func TestRawCommands(t *testing.T) {

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/espai/espai/internal/must"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testhost"
+	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testhost"
 	"github.com/espai/espai/registry"
 )
 

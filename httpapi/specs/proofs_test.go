@@ -13,8 +13,8 @@ import (
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/httpapi/specs"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testhost"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testhost"
 )
 
 // teaShop is a site with a login and two versions.

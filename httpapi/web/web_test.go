@@ -17,8 +17,8 @@ import (
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/httpapi/web"
 	"github.com/espai/espai/httpapi/web/search"
-	"github.com/espai/espai/internal/testbrowser"
-	"github.com/espai/espai/internal/testhost"
+	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/internal/testkit/testhost"
 )
 
 var host *testhost.Host

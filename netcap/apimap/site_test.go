@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/browser"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/netcap/apimap"
 )
 

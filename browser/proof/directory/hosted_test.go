@@ -14,7 +14,7 @@ import (
 
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/browser/proof/directory"
-	"github.com/espai/espai/internal/must"
+	"github.com/espai/espai/internal/testkit/must"
 )
 
 const token = "a-token-of-some-length"

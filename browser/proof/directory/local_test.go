@@ -13,7 +13,7 @@ import (
 
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/browser/proof/directory"
-	"github.com/espai/espai/internal/must"
+	"github.com/espai/espai/internal/testkit/must"
 )
 
 const apiMap = `{"openapi":"3.1.0","servers":[{"url":"https://example.com"}],"paths":{"/orders":{"get":{"operationId":"all","responses":{}}}}}`

@@ -10,7 +10,7 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/browser/proof/prooftest"
-	"github.com/espai/espai/internal/testbrowser"
+	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 func Example() {

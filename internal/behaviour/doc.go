@@ -1,5 +1,0 @@
-// Package behaviour is the one suite that every way into a browser must pass. It
-// has only tests, which call the HTTP API and judge by what the page shows afterwards.
-//
-// To run one way alone: go test ./internal/behaviour -run /extension
-package behaviour

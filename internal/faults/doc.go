@@ -1,3 +1,0 @@
-// Package faults tests, over HTTP and through the real extension, what espai does
-// when a tab, the host or the browser fails, and when a caller goes past a limit.
-package faults

@@ -1,5 +1,14 @@
 // What a page does in answer to one action, and when it is done.
 
+import { isShown } from "./dom.js";
+import { endWatch } from "./gesture.js";
+import { describe } from "./outline.js";
+import { idsByElement } from "./refs.js";
+import { squeeze } from "./strings.js";
+import { textOf } from "./text.js";
+import { actFor, changeCount, scrollCount, trySuspects } from "./ticks.js";
+import { frameWhen, nextFrame, pageTimers } from "./timers.js";
+
 /** @type {WeakSet<Animation>} */
 let standingAnimations = new WeakSet();
 /** The counts as the action began. */
@@ -17,7 +26,7 @@ const alerts = new Map();
  * Changes from now on are the action's, unless they keep an earlier beat.
  * @param {number} ms how long the action may last
  */
-function beginAction(ms) {
+export function beginAction(ms) {
   actFor(ms);
   standingAnimations = new WeakSet(document.getAnimations());
   atStart = { changes: changeCount, timers: pageTimers() };
@@ -25,16 +34,16 @@ function beginAction(ms) {
   alerts.clear();
 }
 
-const hasSetTimers = () => pageTimers() !== atStart.timers;
+export const hasSetTimers = () => pageTimers() !== atStart.timers;
 
-function endAction() {
+export function endAction() {
   actFor(0);
   alerts.clear();
   endWatch();
 }
 
 /** A new tab is resized once or twice, as the debugging banner takes its room. */
-async function steadyViewport() {
+export async function steadyViewport() {
   for (let still = 0, frames = 0; still < 4 && frames < 30; frames++) {
     const height = innerHeight;
     await nextFrame();
@@ -61,7 +70,7 @@ function noteAlerts() {
   }
 }
 
-const passedAlerts = () =>
+export const passedAlerts = () =>
   [...alerts].flatMap(([el, said]) => (el.isConnected && isShown(el) && textOf(el) ? [] : said));
 
 /**
@@ -70,7 +79,7 @@ const passedAlerts = () =>
  * @param {number} grace how long to wait for a timer, if that is all that the action has started
  * @returns {Promise<{busy: string, download: boolean}>} busy is what is still going on
  */
-async function quiet(ms, grace) {
+export async function quiet(ms, grace) {
   const deadline = performance.now() + ms;
   for (let still = 0; ; ) {
     const [seen, scrolls] = [changeCount, scrollCount];
@@ -96,7 +105,7 @@ async function quiet(ms, grace) {
  * Waits until the page changes, as it does when a debounce ends.
  * @param {number} ms the most to wait
  */
-async function stir(ms) {
+export async function stir(ms) {
   await nextFrame();
   const seen = changeCount;
   // A frame may leave the waiting to the page around it.

@@ -1,5 +1,34 @@
 // Choosing a point that is an element's own, and carrying it out through frames.
 
+import {
+  attr,
+  boxOf,
+  closest,
+  editContextOf,
+  holds,
+  imageOf,
+  isFrame,
+  isShown,
+  isVisible,
+  lineage,
+  matches,
+  outnumbers,
+  parentOf,
+  rangeOf,
+  rectsOf,
+  shadowOf,
+} from "./dom.js";
+import { hoverHostOf } from "./hover.js";
+import { labelsOf, nameOf } from "./names.js";
+import { describe } from "./outline.js";
+import { elementOf, idOf } from "./refs.js";
+import { CONTROL_ROLES, isControl, roleOf } from "./roles.js";
+import { isScrollBox, scrollsDown, windowPane } from "./scroll.js";
+import { isDisabled, isReadOnly } from "./states.js";
+import { folded } from "./strings.js";
+import { phraseRange } from "./target.js";
+import { textOf } from "./text.js";
+
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{points?: Point[], obstacle?: string, hover?: number, scrolled?: boolean, survey?: boolean}} Aim */
 
@@ -13,7 +42,7 @@ const MOVING_PROPERTY = /^(transform|translate|scale|rotate|top|left|right|botto
  * @param {Point} point
  * @returns {Element | null} the element that a press there would go to
  */
-function hitAt({ x, y }) {
+export function hitAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);
   for (let root = hit && shadowOf(hit); root; root = hit && shadowOf(hit)) {
     const outer = hit;
@@ -29,7 +58,7 @@ function hitAt({ x, y }) {
  * @param {Element} el
  * @returns {Element[]} what a person sees and presses to work el: itself, or its labels
  */
-function surfacesOf(el) {
+export function surfacesOf(el) {
   const labels = matches(el, "[type=checkbox], [type=radio], [type=file]") ? labelsOf(el) : [];
   return [el, ...labels].filter(isVisible);
 }
@@ -40,7 +69,7 @@ function surfacesOf(el) {
  * @param {Element | null} hit
  * @param {boolean} lenient whether an inner control counts as el if it says the same
  */
-function isOwn(el, hit, lenient) {
+export function isOwn(el, hit, lenient) {
   /** @type {Element | null} */
   let inner = null;
   for (const ancestor of lineage(hit)) {
@@ -222,7 +251,7 @@ function isDressing(field, hit) {
  * @param {Aiming["purpose"]} purpose
  * @returns {string} why el cannot be used, wherever it is
  */
-function stateObstacle(el, purpose) {
+export function stateObstacle(el, purpose) {
   if (purpose === "hover") return "";
   const control = closest(el, (outer) => outer instanceof HTMLLabelElement || CONTROL_ROLES.has(roleOf(outer))) ?? el;
   const labelled = control instanceof HTMLLabelElement ? control.control : null;
@@ -249,7 +278,7 @@ function isSliding(el) {
  * @param {Aiming} aiming
  * @returns {Aim}
  */
-function aim(id, aiming) {
+export function aim(id, aiming) {
   const el = elementOf(id);
   // Listeners take time to read, and matter only for what is inside an element or reveals it.
   const simple = !outnumbers(el, 0) && !shadowOf(el) && !labelsOf(el).length && isShown(el);
@@ -296,7 +325,7 @@ function bringIntoView(el, attempt) {
  * @param {Element} el
  * @param {Element | null} cover
  */
-function coverText(el, cover) {
+export function coverText(el, cover) {
   if (!cover) return "is outside the viewport and cannot be scrolled into it";
   if (holds(el, cover)) return `is filled by ${describe(closest(cover, isControl) ?? cover)}; act on that instead`;
   const modal = [...document.querySelectorAll("dialog:modal")].at(-1);
@@ -326,7 +355,7 @@ function linearTransform(el) {
  * @param {number} id a frame's element
  * @returns {number[]} the matrix from the frame's coordinates to this document's, as a, b, c, d, e, f
  */
-function frameMatrix(id) {
+export function frameMatrix(id) {
   const frame = /** @type {HTMLElement} */ (elementOf(id));
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   const box = boxOf(frame);
@@ -346,7 +375,7 @@ function frameMatrix(id) {
  * @param {Point[]} inner
  * @returns {Aim}
  */
-function aimThrough(id, inner) {
+export function aimThrough(id, inner) {
   const frame = elementOf(id);
   if (!isShown(frame)) return { obstacle: `its frame, ${describe(frame)}, is hidden` };
   const matrix = new DOMMatrix(frameMatrix(id));

@@ -1,4 +1,42 @@
-// What Go may call. This file comes last, and Go returns `start()` from the function that it wraps them all in.
+// The entry module: what Go may call.
+
+import { beginAction, endAction, hasSetTimers, quiet, steadyViewport, stir } from "./activity.js";
+import { aimThrough, frameMatrix } from "./aim.js";
+import { collectStep } from "./collect.js";
+import { addClosedRoots, isFrame, pierce, unprobedHosts } from "./dom.js";
+import { fieldOf, fieldState, focusField, paste, readTyped, setValue, vetValue } from "./field.js";
+import { dropStaged, giveStaged, stageFiles, stagePart } from "./files.js";
+import { arrive, awaitHandled, awaitVerdict, endWatch, takeAim, watchDrop, watchStrayPress } from "./gesture.js";
+import { renderedHTML, sourceHTML } from "./html.js";
+import { inspect } from "./inspect.js";
+import {
+  awaitSubmit,
+  checkPoint,
+  focusedId,
+  highlight,
+  setFocus,
+  submitForm,
+  vetForm,
+  watchInput,
+  watchTap,
+} from "./interact.js";
+import { wasRewritten } from "./keys.js";
+import { addListening, setListeners } from "./listeners.js";
+import { locate } from "./locate.js";
+import { labelIndexes } from "./names.js";
+import { findOption, selectOptions, showsChoice } from "./options.js";
+import { outline } from "./outline.js";
+import { describePart, listParts, prose } from "./parts.js";
+import { controlsInView, unveil, veilParked } from "./picture.js";
+import { query, shows } from "./query.js";
+import { elementOf, nextId, pruneIds } from "./refs.js";
+import { elementBox, findPane, paneState, reveal, scrollPane } from "./scroll.js";
+import { leapTo, seekStep } from "./seek.js";
+import { Refusal } from "./strings.js";
+import { describeInRow, findTargets } from "./target.js";
+import { visibleText } from "./text.js";
+import { actFor, noteCall } from "./ticks.js";
+import { drawsFrames, nextFrame } from "./timers.js";
 
 const bornIn = document;
 let left = false;
@@ -23,7 +61,7 @@ const TOO_DEEP = "the page nests its elements too deeply to be read; eval still 
  * @param {string} fresh a name for this run of the script
  * @param {string} earlier the name of the run to go on with, if it is still here
  */
-function start(fresh, earlier) {
+export function start(fresh, earlier) {
   const world = /** @type {any} */ (globalThis);
   if (world.espaiScript?.token === earlier && world.espaiScript.hasLeft?.() === false) return world.espaiScript.call;
   token = fresh;

@@ -1,5 +1,16 @@
 // Reading rows while their list scrolls.
 
+import { attr, boxOf, closest, inViewport, isShown, isVisible, matches, parentOf } from "./dom.js";
+import { kindOf } from "./field.js";
+import { attributesOf } from "./html.js";
+import { select } from "./query.js";
+import { idOf, rootOf } from "./refs.js";
+import { roleOf } from "./roles.js";
+import { isScrollBox, paneBox, scrollsDown, windowPane } from "./scroll.js";
+import { shownValue } from "./states.js";
+import { courseOf, drawn, isLoading, progressOf, spanOf, stepPane } from "./step.js";
+import { textOf } from "./text.js";
+
 /**
  * @param {Element} row
  * @param {string} field "CSS", "CSS@attribute", "@attribute", or "" for the row's text
@@ -44,7 +55,7 @@ function paneOfRows(rows) {
  * @param {number} id the element to look in, or 0
  * @param {string} json as text, since an argument that is an object would lose a field named __proto__
  */
-async function collectStep(id, json) {
+export async function collectStep(id, json) {
   /** @type {{sel?: string, role?: string, fields?: Record<string, string>}} */
   const wanted = JSON.parse(json);
   for (const field of Object.values(wanted.fields ?? {})) if (document.head) readField(document.head, field); // vets the selectors

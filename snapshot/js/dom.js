@@ -13,29 +13,29 @@ function accessor(prototype, name) {
 }
 
 /** @type {(node: Node) => number} */
-const typeOf = accessor(Node.prototype, "nodeType");
+export const typeOf = accessor(Node.prototype, "nodeType");
 /** @type {(node: Node) => Node | null} */
-const firstChildOf = accessor(Node.prototype, "firstChild");
+export const firstChildOf = accessor(Node.prototype, "firstChild");
 /** @type {(node: Node) => Node | null} */
-const nextSiblingOf = accessor(Node.prototype, "nextSibling");
+export const nextSiblingOf = accessor(Node.prototype, "nextSibling");
 /** @type {(node: Node) => Node | null} */
-const parentNodeOf = accessor(Node.prototype, "parentNode");
+export const parentNodeOf = accessor(Node.prototype, "parentNode");
 /** @type {(node: Node) => Document | null} */
-const documentOf = accessor(Node.prototype, "ownerDocument");
+export const documentOf = accessor(Node.prototype, "ownerDocument");
 /** @type {(node: Node) => string} */
-const contentOf = accessor(Node.prototype, "textContent");
+export const contentOf = accessor(Node.prototype, "textContent");
 /** @type {(el: Element) => string} */
-const tagOf = accessor(Element.prototype, "localName");
+export const tagOf = accessor(Element.prototype, "localName");
 /** @type {(el: Element) => string[]} */
-const attributeNamesOf = accessor(Element.prototype, "getAttributeNames");
+export const attributeNamesOf = accessor(Element.prototype, "getAttributeNames");
 /** @type {(el: Element) => DOMRect} */
-const boxOf = accessor(Element.prototype, "getBoundingClientRect");
+export const boxOf = accessor(Element.prototype, "getBoundingClientRect");
 /** @type {(el: Element, name: string) => string | null} */
-const attr = Function.prototype.call.bind(Element.prototype.getAttribute);
+export const attr = Function.prototype.call.bind(Element.prototype.getAttribute);
 /** @type {(el: Element, selector: string) => boolean} */
-const matches = Function.prototype.call.bind(Element.prototype.matches);
+export const matches = Function.prototype.call.bind(Element.prototype.matches);
 /** @type {(el: Element, selector: string) => NodeListOf<Element>} */
-const descendants = Function.prototype.call.bind(Element.prototype.querySelectorAll);
+export const descendants = Function.prototype.call.bind(Element.prototype.querySelectorAll);
 
 // An object has the prototypes of the frame in which this world first met it, and the debugger hands a frame the
 // nodes of its same-origin children too. So in this world, which is ours alone, instanceof goes by name.
@@ -62,23 +62,34 @@ function isInstance(value) {
   return names.has(this.name);
 }
 
-const ELEMENT = 1;
-const TEXT = 3;
+export const ELEMENT = 1;
+export const TEXT = 3;
 
 /** @param {string} words */
-const setOf = (words) => new Set(words.trim().split(/\s+/));
+export const setOf = (words) => new Set(words.trim().split(/\s+/));
 
 const HOST_TAGS = setOf("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span");
 /** Elements whose children are not shown as they stand. */
-const OPAQUE_TAGS = setOf("input textarea select img canvas video audio iframe frame object embed progress meter");
+export const OPAQUE_TAGS = setOf(
+  "input textarea select img canvas video audio iframe frame object embed progress meter",
+);
 /** Elements that show nothing, whatever their computed style. */
-const UNSHOWN_TAGS = setOf(`script style noscript template head title desc metadata defs symbol clipPath mask pattern
+export const UNSHOWN_TAGS =
+  setOf(`script style noscript template head title desc metadata defs symbol clipPath mask pattern
   marker linearGradient radialGradient filter annotation annotation-xml datalist`);
 
 /** Works only in the content-script world of an extension that has not been reloaded. Elsewhere Go finds closed roots. */
-const pierce = typeof chrome === "object" && chrome.runtime?.id ? chrome.dom.openOrClosedShadowRoot : null;
+export const pierce = typeof chrome === "object" && chrome.runtime?.id ? chrome.dom.openOrClosedShadowRoot : null;
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
+
+/** @type {(root: ShadowRoot) => void} */
+let noteShadowRoot = () => {};
+
+/** @param {(root: ShadowRoot) => void} listener is told of a shadow root each time that it is entered */
+export function onShadowRoot(listener) {
+  noteShadowRoot = listener;
+}
 
 /** @param {string} tag */
 const canHost = (tag) => HOST_TAGS.has(tag) || tag.includes("-");
@@ -87,11 +98,11 @@ const canHost = (tag) => HOST_TAGS.has(tag) || tag.includes("-");
  * @param {Element} el
  * @returns {ShadowRoot | null}
  */
-function shadowOf(el, tag = tagOf(el)) {
+export function shadowOf(el, tag = tagOf(el)) {
   if (!canHost(tag)) return null;
   const root = pierce && el instanceof HTMLElement ? pierce(el) : (el.shadowRoot ?? closedRoots.get(el));
   if (!root) return null;
-  observe(root);
+  noteShadowRoot(root);
   return root;
 }
 
@@ -101,7 +112,7 @@ function shadowOf(el, tag = tagOf(el)) {
  * @param {string} tag
  * @param {(node: Node) => void} visit
  */
-function eachChild(el, tag, visit) {
+export function eachChild(el, tag, visit) {
   if (tag === "slot" && el instanceof HTMLSlotElement) {
     const assigned = el.assignedNodes();
     if (assigned.length) return assigned.forEach(visit);
@@ -115,7 +126,7 @@ function eachChild(el, tag, visit) {
  * @param {string} tag
  * @param {(node: Node) => void} visit
  */
-function eachShownChild(el, tag, visit) {
+export function eachShownChild(el, tag, visit) {
   if (OPAQUE_TAGS.has(tag)) return;
   if (tag !== "details" || attr(el, "open") !== null) return eachChild(el, tag, visit);
   const summary = el.querySelector(":scope > summary");
@@ -126,7 +137,7 @@ function eachShownChild(el, tag, visit) {
  * @param {Node} node
  * @returns {Element | null} the parent in the flat tree
  */
-function parentOf(node) {
+export function parentOf(node) {
   const parent = parentNodeOf(node);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
@@ -141,7 +152,7 @@ function parentOf(node) {
  * @param {Element | null} el
  * @returns {Generator<Element>} el, then its ancestors in the flat tree
  */
-function* lineage(el) {
+export function* lineage(el) {
   for (; el; el = parentOf(el)) yield el;
 }
 
@@ -149,7 +160,7 @@ function* lineage(el) {
  * @param {Element | null} el
  * @param {(el: Element) => unknown} test
  */
-function closest(el, test) {
+export function closest(el, test) {
   for (const ancestor of lineage(el)) if (test(ancestor)) return ancestor;
   return null;
 }
@@ -158,14 +169,14 @@ function closest(el, test) {
  * @param {Element} outer
  * @param {Element | null} inner
  */
-const holds = (outer, inner) => closest(inner, (el) => el === outer) !== null;
+export const holds = (outer, inner) => closest(inner, (el) => el === outer) !== null;
 
 /**
  * Visits root and all below it, rendered or not, shadow trees before light children.
  * @param {Element | null} root
  * @param {(el: Element, tag: string, shadow: ShadowRoot | null) => void} visit
  */
-function eachElement(root, visit) {
+export function eachElement(root, visit) {
   if (!root) return;
   /** @param {Iterable<Element>} elements */
   const visitAll = (elements) => {
@@ -185,21 +196,28 @@ function eachElement(root, visit) {
  * @param {Element} el
  * @param {number} count
  */
-function outnumbers(el, count) {
+export function outnumbers(el, count) {
   const walker = document.createTreeWalker(el, NodeFilter.SHOW_ELEMENT);
   while (walker.nextNode()) if (--count < 0) return true;
   return false;
 }
 
+/**
+ * Code editors take their keys through an EditContext, and draw the text elsewhere.
+ * @param {Element} el
+ * @returns {{text: string} | null}
+ */
+export const editContextOf = (el) => /** @type {any} */ (el).editContext ?? null;
+
 /** @param {string} display */
-const isInline = (display) => display === "inline" || display === "contents" || display === "ruby";
+export const isInline = (display) => display === "inline" || display === "contents" || display === "ruby";
 
 /**
  * Whether a box hides all that is in it, as a shut accordion does.
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
  */
-function hidesContent(el, style, overflow = style.overflow) {
+export function hidesContent(el, style, overflow = style.overflow) {
   if (style.contentVisibility === "hidden") return true;
   if (overflow === "visible" || el === document.body || el === document.documentElement) return false;
   const flat = el.clientHeight === 0 && style.overflowY !== "visible";
@@ -216,7 +234,7 @@ function hidesContent(el, style, overflow = style.overflow) {
  * @param {Element} el
  * @returns {boolean}
  */
-function isShown(el) {
+export function isShown(el) {
   if (el instanceof HTMLAreaElement) return imageOf(el) !== undefined;
   const style = getComputedStyle(el);
   if (style.visibility !== "visible" || UNSHOWN_TAGS.has(tagOf(el))) return false;
@@ -232,7 +250,7 @@ function isShown(el) {
  * @param {Element} el
  * @returns {DOMRect[]} the boxes that el shows, which are its children's if it has none of its own
  */
-function rectsOf(el) {
+export function rectsOf(el) {
   if (el instanceof HTMLAreaElement) return areaRects(el);
   /** @param {DOMRectList} list */
   const filled = (list) => [...list].filter((rect) => rect.width > 0 && rect.height > 0);
@@ -246,7 +264,7 @@ function rectsOf(el) {
 }
 
 /** @param {HTMLAreaElement} area */
-function imageOf(area) {
+export function imageOf(area) {
   const name = area.closest("map")?.name;
   return [...document.images].find((image) => image.useMap === `#${name}` && isShown(image));
 }
@@ -266,13 +284,13 @@ function areaRects(area) {
 }
 
 /** @param {Element} el */
-const isVisible = (el) => isShown(el) && rectsOf(el).length > 0;
+export const isVisible = (el) => isShown(el) && rectsOf(el).length > 0;
 
 /**
  * Whether el is where a person looks, but wholly transparent. Out of view it may be waiting to fade in.
  * @param {Element} el
  */
-function isFadedOut(el) {
+export function isFadedOut(el) {
   const opaque = Element.prototype.checkVisibility.call(el, { opacityProperty: true });
   return !opaque && inViewport(boxOf(el));
 }
@@ -281,28 +299,28 @@ function isFadedOut(el) {
  * Whether el is parked where no scrolling leads, as a shut drawer is.
  * @param {Element} el
  */
-function isParked(el) {
+export function isParked(el) {
   return !inViewport(boxOf(el)) && closest(el, isFixedOutside) !== null;
 }
 
 /** @param {Element} el */
-function isFixedOutside(el) {
+export function isFixedOutside(el) {
   const box = boxOf(el);
   return box.height > 0 && box.width > 0 && !inViewport(box) && getComputedStyle(el).position === "fixed";
 }
 
 /** @param {Node} node */
-function rangeOf(node) {
+export function rangeOf(node) {
   const range = new Range();
   range.selectNodeContents(node);
   return range;
 }
 
 /** @param {DOMRect} box */
-const inViewport = (box) => box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+export const inViewport = (box) => box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
 
 /** @param {Element} el */
-function isFrame(el, tag = tagOf(el)) {
+export function isFrame(el, tag = tagOf(el)) {
   return (
     tag === "iframe" ||
     tag === "frame" ||
@@ -312,10 +330,10 @@ function isFrame(el, tag = tagOf(el)) {
 }
 
 /** @returns {Element | undefined} the dialog that shuts off the rest of the page, if one does */
-const openModal = () => [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(isShown);
+export const openModal = () => [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(isShown);
 
 /** @returns {Element | null} the focused element, inside shadow roots too */
-function focusedElement() {
+export function focusedElement() {
   let el = document.activeElement;
   for (let inner = el; inner; inner = shadowOf(inner)?.activeElement ?? null) el = inner;
   return el;
@@ -326,7 +344,7 @@ function focusedElement() {
  * @param {string} name an attribute that holds ids
  * @returns {Element[]}
  */
-function referenced(el, name) {
+export function referenced(el, name) {
   const root = /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(el));
   return (attr(el, name)?.split(/\s+/) ?? []).flatMap((id) => root.getElementById?.(id) ?? []);
 }
@@ -338,7 +356,7 @@ const probedHosts = new WeakSet();
  * Lists the elements that may have gained a closed root since Go last looked: new ones, and those that would show it.
  * @returns {Element[]}
  */
-function unprobedHosts() {
+export function unprobedHosts() {
   /** @type {Element[]} */
   const hosts = [];
   eachElement(document.documentElement, (el, tag, shadow) => {
@@ -350,6 +368,6 @@ function unprobedHosts() {
 }
 
 /** @param {ShadowRoot[]} roots */
-function addClosedRoots(...roots) {
+export function addClosedRoots(...roots) {
   for (const root of roots) closedRoots.set(root.host, root);
 }

@@ -1,5 +1,31 @@
 // Fields: what kind one is, focusing it, and setting and reading what keys cannot.
 
+import { stateObstacle, surfacesOf } from "./aim.js";
+import {
+  attr,
+  boxOf,
+  closest,
+  descendants,
+  editContextOf,
+  focusedElement,
+  holds,
+  isFrame,
+  isShown,
+  matches,
+  setOf,
+} from "./dom.js";
+import { endWatch } from "./gesture.js";
+import { fieldNow, heirOf, rememberField } from "./heirs.js";
+import { watchKeys } from "./keys.js";
+import { HEARS_DROP, hears } from "./listeners.js";
+import { describe } from "./outline.js";
+import { select } from "./query.js";
+import { elementOf, idOf } from "./refs.js";
+import { CHECKED_ROLES, CONTROL_ROLES, INPUT_ROLES, isControl, isEditingHost, roleOf } from "./roles.js";
+import { checkedOf, fieldValue, isDisabled, isReadOnly, isSecret } from "./states.js";
+import { Refusal } from "./strings.js";
+import { later, nextFrame, pageTimers } from "./timers.js";
+
 const SET_AT_ONCE = setOf("date time datetime-local month week color range");
 const FORMATS = new Map([
   ["date", "2031-03-09"],
@@ -10,20 +36,20 @@ const FORMATS = new Map([
   ["color", "#3366cc"],
   ["number", "12.5"],
 ]);
-const FIELDS = `input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false]), [role=textbox],
+export const FIELDS = `input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false]), [role=textbox],
   [role=searchbox], [role=combobox], [role=slider], [role=spinbutton], [role=checkbox], [role=switch], [role=radio]`;
 
 /**
  * The boxes that the last typing went into.
  * @type {Element[]}
  */
-let typedInto = [];
+export let typedInto = [];
 
 /**
  * @param {Element} el
  * @returns {string} see Kind in field.go
  */
-function kindOf(el) {
+export function kindOf(el) {
   const role = roleOf(el);
   if (el instanceof HTMLSelectElement) return "select";
   if (CHECKED_ROLES.has(role) || matches(el, "[aria-pressed], [aria-checked]"))
@@ -43,7 +69,7 @@ function kindOf(el) {
  * Whether a textarea only takes keys for an editor that draws the text itself.
  * @param {Element} el
  */
-function isProxy(el) {
+export function isProxy(el) {
   const { width, height } = boxOf(el);
   return (
     isShown(el) &&
@@ -59,7 +85,7 @@ function isProxy(el) {
  * Finds the field that a target stands for: itself, its label's control, its editor, or the only one in it.
  * @param {number} id
  */
-function fieldOf(id) {
+export function fieldOf(id) {
   let el = elementOf(id);
   if (el instanceof HTMLElement && el.isContentEditable) el = closest(el, isEditingHost) ?? el;
   else if (!kindOf(el)) {
@@ -103,7 +129,7 @@ function hasSiblingBoxes(input) {
  * @param {boolean} follow see watchKeys
  * @returns {Promise<{value: string, frame?: number}>} the value before any key, or the frame that has the focus
  */
-async function focusField(id, caret, follow) {
+export async function focusField(id, caret, follow) {
   const el = /** @type {HTMLElement} */ (id ? elementOf(id) : focusedElement());
   if (!id && el && isFrame(el)) return { value: "", frame: idOf(el) };
   if (id) {
@@ -160,7 +186,7 @@ function placeCaret(el, caret) {
  * Reads back what was typed, once the page has had a frame in which to undo it.
  * @param {number} id
  */
-async function readTyped(id) {
+export async function readTyped(id) {
   const verdict = endWatch();
   await nextFrame();
   typedInto = typedInto.map((field) => heirOf(field) ?? field);
@@ -185,7 +211,7 @@ function copiedText(el) {
  * @param {string} text
  * @returns {Promise<boolean>} whether the editor took it
  */
-async function paste(id, text) {
+export async function paste(id, text) {
   await nextFrame(); // editors learn of the selection from an event
   const el = elementOf(id);
   checkFocus(el, describe(el), true);
@@ -206,7 +232,7 @@ async function paste(id, text) {
  * @param {string} text
  * @returns {string} the value as the field would hold it
  */
-function vetValue(id, text) {
+export function vetValue(id, text) {
   const el = elementOf(id);
   /** @param {string} why */
   const refusal = (why) => new Refusal("bad_value", `${describe(el)} ${why}; nothing was changed`);
@@ -241,7 +267,7 @@ function vetValue(id, text) {
 }
 
 /** @param {Element} el */
-function announceChange(el) {
+export function announceChange(el) {
   el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   el.dispatchEvent(new Event("change", { bubbles: true }));
 }
@@ -251,7 +277,7 @@ function announceChange(el) {
  * @param {number} id
  * @param {string} value
  */
-function setValue(id, value) {
+export function setValue(id, value) {
   const el = /** @type {HTMLInputElement} */ (elementOf(id));
   el.value = value;
   announceChange(el);
@@ -261,7 +287,7 @@ function setValue(id, value) {
  * @param {number} id
  * @param {boolean} afterFrame
  */
-async function fieldState(id, afterFrame) {
+export async function fieldState(id, afterFrame) {
   if (afterFrame) await nextFrame();
   const el = fieldNow(id);
   const value = kindOf(el) === "code" ? copiedText(el) : fieldValue(el);

@@ -1,10 +1,14 @@
 // Giving files to a page from their bytes, for when the debugger may not hand it paths.
 
+import { boxOf } from "./dom.js";
+import { announceChange } from "./field.js";
+import { elementOf } from "./refs.js";
+
 /** @type {{name: string, type: string, modified: number, parts: BlobPart[]}[]} */
 let staged = [];
 
 /** @param {{name: string, type: string, modified: number}[]} files */
-function stageFiles(files) {
+export function stageFiles(files) {
   staged = files.map((file) => ({ ...file, parts: [] }));
 }
 
@@ -12,7 +16,7 @@ function stageFiles(files) {
  * @param {number} index
  * @param {string} base64 the next part of that file
  */
-function stagePart(index, base64) {
+export function stagePart(index, base64) {
   staged[index].parts.push(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));
 }
 
@@ -28,7 +32,7 @@ function takeStaged() {
  * A chooser's input need not be in the document, so it is passed as itself.
  * @param {HTMLInputElement} input
  */
-function giveStaged(input) {
+export function giveStaged(input) {
   input.files = takeStaged().files;
   announceChange(input);
 }
@@ -37,7 +41,7 @@ function giveStaged(input) {
  * @param {number} id
  * @returns {boolean} whether the element took the drop
  */
-function dropStaged(id) {
+export function dropStaged(id) {
   const el = elementOf(id);
   const { x, y, width, height } = boxOf(el);
   const [clientX, clientY] = [x + width / 2, y + height / 2];

@@ -1,5 +1,17 @@
 // Watching trusted input arrive: input for the wrong element is stopped, and input for the right one is confirmed.
 
+import { aim, coverText, hitAt, isOwn, stateObstacle } from "./aim.js";
+import { boxOf, closest, contentOf, holds, isVisible, matches, parentOf, rectsOf, shadowOf, tagOf } from "./dom.js";
+import { labelsOf } from "./names.js";
+import { describe } from "./outline.js";
+import { elementOf } from "./refs.js";
+import { isRow } from "./roles.js";
+import { isDisabled } from "./states.js";
+import { lastInput, noteInput } from "./ticks.js";
+import { afterInput, later } from "./timers.js";
+
+/** @import { Aiming } from "./aim.js" */
+
 const PRESS_EVENTS = [
   "pointerdown",
   "mousedown",
@@ -17,7 +29,7 @@ const WORKED_BY_PRESS = `select, input, textarea, [contenteditable], [aria-haspo
   [role=option], [role^=menuitem], [role=tab], [role=slider]`;
 const LEADS_ON = "a, area, form, [form], label, input";
 /** A watch whose host has died must not go on swallowing the user's own input. */
-const WATCH_LIMIT_MS = 5000;
+export const WATCH_LIMIT_MS = 5000;
 
 /**
  * @typedef {object} Verdict
@@ -37,7 +49,7 @@ let upcoming = /** @type {PromiseWithResolvers<Verdict>} */ (Promise.withResolve
  * @param {(event: any, verdict: Verdict, decide: () => void) => void} hear decide gives Go the verdict early
  * @param {(verdict: Verdict) => void} [conclude] runs if the watch ends undecided
  */
-function startWatch(types, hear, conclude) {
+export function startWatch(types, hear, conclude) {
   watch?.end();
   /** @type {Verdict} */
   const verdict = { received: false };
@@ -74,10 +86,10 @@ function startWatch(types, hear, conclude) {
 }
 
 /** @param {boolean} [next] whether the watch is the one that the next call begins */
-const awaitVerdict = (next) => (next ? upcoming.promise : (watch?.decided ?? { received: false }));
+export const awaitVerdict = (next) => (next ? upcoming.promise : (watch?.decided ?? { received: false }));
 
 /** Resolves once the page has handled the input that the next watch decides on, and so has asked for any navigation. */
-async function awaitHandled() {
+export async function awaitHandled() {
   await upcoming.promise;
   // That takes until the next frame. A click that can lead nowhere by default is done once it has bubbled.
   const [first] = lastInput?.type === "click" ? lastInput.composedPath() : [];
@@ -88,7 +100,7 @@ async function awaitHandled() {
   });
 }
 
-function endWatch() {
+export function endWatch() {
   // One that was asked about may never have begun.
   upcoming.resolve({ received: false });
   upcoming = Promise.withResolvers();
@@ -97,7 +109,7 @@ function endWatch() {
 }
 
 /** @param {Event} event */
-function swallow(event) {
+export function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -106,7 +118,7 @@ function swallow(event) {
  * @param {MouseEvent} event
  * @returns {Element | null} the event's target, inside closed shadow roots too
  */
-function pressed(event) {
+export function pressed(event) {
   const [first] = event.composedPath();
   if (!(first instanceof Element)) return null;
   return shadowOf(first) ? (hitAt({ x: event.clientX, y: event.clientY }) ?? first) : first;
@@ -130,7 +142,7 @@ function noteMove(event) {
  * @param {number} id
  * @param {Aiming} aiming
  */
-function takeAim(id, aiming) {
+export function takeAim(id, aiming) {
   const result = aim(id, aiming);
   const el = elementOf(id);
   movedSinceAim = false;
@@ -161,7 +173,7 @@ function successor(hit) {
  *   processes, by what it learns some time after a scroll. :hover stays on in one that has lost the pointer.
  * @returns {{obstacle?: string}}
  */
-function arrive(id, { purpose, clicks, routed }) {
+export function arrive(id, { purpose, clicks, routed }) {
   const hovered = routed && !movedSinceAim ? null : hoveredElement();
   const target = (aimed.id === id && successor(hovered)) || elementOf(id);
   /** @param {Element | null} hit */
@@ -197,7 +209,7 @@ function hoveredElement(root = document) {
  * @param {(hit: Element | null) => boolean} reaches
  * @param {number} clicks how many clicks make the gesture; 0 if the press is enough
  */
-function watchPress(target, reaches, clicks) {
+export function watchPress(target, reaches, clicks) {
   const words = contentOf(target);
   let point = { x: 0, y: 0 };
   let count = 0;
@@ -260,7 +272,7 @@ function watchPress(target, reaches, clicks) {
 }
 
 /** Stops a press that lands in this document when it was meant for a frame inside it. */
-function watchStrayPress() {
+export function watchStrayPress() {
   startWatch(PRESS_EVENTS, (/** @type {MouseEvent} */ event, verdict) => {
     swallow(event);
     const hit = pressed(event);
@@ -272,7 +284,7 @@ function watchStrayPress() {
  * Watches for the end of a drag.
  * @param {number} id the element that is to get the drop
  */
-function watchDrop(id) {
+export function watchDrop(id) {
   const target = elementOf(id);
   const signal = startWatch(["drop", "pointerup"], (/** @type {MouseEvent} */ event, verdict, decide) => {
     // The dragged element may be what is under the pointer, so a release counts by its place.

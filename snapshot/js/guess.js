@@ -1,5 +1,10 @@
 // Guessed names, for controls to which the page gave none.
 
+import { attr, descendants, lineage, matches, outnumbers, parentOf, setOf, tagOf } from "./dom.js";
+import { CHECKED_ROLES, FIELD_ROLES, isRow } from "./roles.js";
+import { cut, hasWord, squeeze } from "./strings.js";
+import { textOf } from "./text.js";
+
 /** Words in ids and classes that say how a thing looks, not what it does. */
 const LOOKS =
   setOf(`btn button buttons icon icons ico svg img image glyphicon glyph fa fas far fab fal fi bi mdi ti ri ph
@@ -25,7 +30,7 @@ function tellingWords(token) {
 }
 
 /** @param {Element} el */
-function classWords(el) {
+export function classWords(el) {
   const words = (attr(el, "class") ?? "").split(/\s+/).flatMap((token) => tellingWords(token).split(" "));
   return [...new Set(words)].slice(0, 4).join(" ").trim();
 }
@@ -36,7 +41,7 @@ function fileWords(url) {
 }
 
 /** @param {Element} el */
-function hintedName(el) {
+export function hintedName(el) {
   for (const name of ["data-tooltip", "data-title", "data-original-title", "data-tip", "title"]) {
     const hint = squeeze(attr(el, name) ?? "");
     if (hint) return hint;
@@ -62,7 +67,7 @@ function iconName(el) {
  * The first text in the smallest group around el that has any, unless that group is much of the page.
  * @param {Element} el
  */
-function rowText(el) {
+export function rowText(el) {
   let levels = 0;
   for (const group of lineage(parentOf(el))) {
     if (group === document.body || ++levels > 4 || outnumbers(group, 60)) break;
@@ -79,7 +84,7 @@ function rowText(el) {
  * @param {Element} el
  * @param {string} role
  */
-function guessName(el, role) {
+export function guessName(el, role) {
   const own = () => hintedName(el) || iconName(el) || classWords(el);
   const field = FIELD_ROLES.has(role) || CHECKED_ROLES.has(role);
   return cut(field ? rowText(el) || own() : own() || (role === "link" ? "" : rowText(el)), 60);

@@ -1,5 +1,12 @@
 // Fields that the page redraws while they are being set. A ref never moves, but the value must be read from the new one.
 
+import { attr, lineage, parentOf, tagOf } from "./dom.js";
+import { rowText } from "./guess.js";
+import { nameOf } from "./names.js";
+import { select } from "./query.js";
+import { elementOf, elementsById } from "./refs.js";
+import { roleOf } from "./roles.js";
+
 /** @type {WeakMap<Element, {looks: string, around: Element[]}>} */
 const knownFields = new WeakMap();
 
@@ -10,7 +17,7 @@ function looksOf(el) {
 }
 
 /** @param {Element} el */
-function rememberField(el) {
+export function rememberField(el) {
   knownFields.set(el, { looks: looksOf(el), around: [...lineage(parentOf(el))] });
 }
 
@@ -18,7 +25,7 @@ function rememberField(el) {
  * @param {Element} el
  * @returns {Element | null} el or, once it has left, the one field that has taken its place
  */
-function heirOf(el) {
+export function heirOf(el) {
   const known = knownFields.get(el);
   if (el.isConnected || !known) return el.isConnected ? el : null;
   const root = known.around.find((outer) => outer.isConnected) ?? null;
@@ -29,7 +36,7 @@ function heirOf(el) {
 }
 
 /** @param {number} id */
-function fieldNow(id) {
+export function fieldNow(id) {
   const el = elementsById.get(id)?.deref();
   return (el && !el.isConnected && heirOf(el)) || elementOf(id);
 }

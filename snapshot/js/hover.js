@@ -1,5 +1,9 @@
 // Buttons that a row shows only while the pointer is on it.
 
+import { attr, descendants, isVisible, lineage, matches, outnumbers, parentOf } from "./dom.js";
+import { HEARS_HOVER, HEARS_PRESS, hears } from "./listeners.js";
+import { isRow } from "./roles.js";
+
 const HOVER_BUTTONS = "button, [role=button], input[type=button], input[type=checkbox], [onclick]";
 const SUBMENU = /menu|dropdown|popover|popup|tooltip|flyout|modal|dialog/i;
 
@@ -58,7 +62,7 @@ function revealedByRule(el) {
  * @param {Element} hidden an element that is not shown, in a parent that is
  * @returns {Element[]} the buttons in it that hovering its row would show
  */
-function hoverButtons(hidden) {
+export function hoverButtons(hidden) {
   if (outnumbers(hidden, 60)) return [];
   const alone = matches(hidden, `${HOVER_BUTTONS}, a[href]`) || hears(hidden) & HEARS_PRESS;
   const buttons = alone ? [hidden] : [...descendants(hidden, HOVER_BUTTONS)];
@@ -81,7 +85,7 @@ function isSubmenu(el) {
  * @param {Element} el a control that cannot be pressed as things stand
  * @returns {Element | null} the element to hover so that it can be
  */
-function hoverHostOf(el) {
+export function hoverHostOf(el) {
   let revealed = false;
   for (const ancestor of lineage(el)) {
     if (isVisible(ancestor) && getComputedStyle(ancestor).pointerEvents !== "none") return revealed ? ancestor : null;

@@ -1,12 +1,31 @@
 // The page as HTML.
 
+import {
+  attr,
+  attributeNamesOf,
+  eachElement,
+  eachShownChild,
+  hidesContent,
+  isFrame,
+  isInline,
+  isShown,
+  OPAQUE_TAGS,
+  setOf,
+  tagOf,
+  UNSHOWN_TAGS,
+} from "./dom.js";
+import { elementOf, rootOf } from "./refs.js";
+import { isSecret, MASK } from "./states.js";
+import { Refusal } from "./strings.js";
+import { frameMark, hasArea, printable } from "./text.js";
+
 const VOID_TAGS = setOf("area base br col embed hr img input link meta source track wbr");
 
 /**
  * The markup as it stands, with shadow roots as declarative templates.
  * @param {number} id
  */
-function sourceHTML(id) {
+export function sourceHTML(id) {
   const root = rootOf(id);
   if (!root) return "";
   /** @type {ShadowRoot[]} */
@@ -34,7 +53,7 @@ const escapeHTML = (text) => printable(text).replace(/[&<>"]/g, (c) => `&#${c.ch
  * @param {Element} el
  * @returns {Record<string, string>}
  */
-function attributesOf(el) {
+export function attributesOf(el) {
   const hidden = isSecret(el) ? "value" : "";
   return Object.fromEntries(
     attributeNamesOf(el).map((name) => [name, name === hidden ? MASK : (attr(el, name) ?? "")]),
@@ -64,7 +83,7 @@ const OPENING_TAGS = new Map([
  * @param {number} id
  * @param {number} limit the length at which to give up
  */
-function renderedHTML(id, limit) {
+export function renderedHTML(id, limit) {
   let html = "";
   let around = { visible: true, keepsLines: false, inPre: false, inLine: false };
   /** @param {string} markup */

@@ -1,12 +1,21 @@
 // What one element holds.
 
+import { stateObstacle, surfacesOf } from "./aim.js";
+import { boxOf, matches, setOf } from "./dom.js";
+import { fieldOf } from "./field.js";
+import { attributesOf } from "./html.js";
+import { plainBox } from "./query.js";
+import { elementOf } from "./refs.js";
+import { checkedOf, shownValue } from "./states.js";
+import { cut, quote, Refusal } from "./strings.js";
+
 const EDITABLE_KINDS = setOf("line text rich code picker select combobox slider");
 
 /**
  * @param {number} id
  * @param {string[]} styles
  */
-function inspect(id, styles) {
+export function inspect(id, styles) {
   const el = elementOf(id);
   const unknown = styles.find((name) => !CSS.supports(name, "inherit"));
   if (unknown !== undefined) {

@@ -1,8 +1,20 @@
 // The page's half of the rarer actions: focus, taps, forms, input with no target, and highlights.
 
+import { isOwn, surfacesOf } from "./aim.js";
+import { attr, closest, focusedElement, holds, isShown, isVisible, matches } from "./dom.js";
+import { fieldOf, kindOf } from "./field.js";
+import { pressed, startWatch, WATCH_LIMIT_MS, watchPress } from "./gesture.js";
+import { describe } from "./outline.js";
+import { select } from "./query.js";
+import { elementOf, idOf } from "./refs.js";
+import { isControl } from "./roles.js";
+import { isDisabled, isSecret } from "./states.js";
+import { cut, quote, Refusal } from "./strings.js";
+import { later, nextFrame } from "./timers.js";
+
 const RING = { outline: "3px solid rgb(255, 0, 255)", boxShadow: "rgb(255, 0, 255) 0px 0px 0px 2px inset" };
 
-function focusedId() {
+export function focusedId() {
   const el = focusedElement() ?? document.documentElement;
   if (!el) throw new Refusal("no_match", "the page has no elements");
   return idOf(el);
@@ -12,7 +24,7 @@ function focusedId() {
  * @param {number} id
  * @param {boolean} focused
  */
-async function setFocus(id, focused) {
+export async function setFocus(id, focused) {
   const target = elementOf(id);
   if (target === document.body || target === document.documentElement) {
     if (focused) throw new Refusal("bad_value", "the page itself takes no focus; blur takes it from what has it");
@@ -36,7 +48,7 @@ async function setFocus(id, focused) {
  * @param {number} id
  * @param {number} ms
  */
-async function highlight(id, ms) {
+export async function highlight(id, ms) {
   const [el = elementOf(id)] = surfacesOf(elementOf(id));
   const ring = Element.prototype.animate.call(el, [RING, RING], ms);
   const { outlineColor, boxShadow, display } = getComputedStyle(el);
@@ -52,14 +64,14 @@ async function highlight(id, ms) {
  * @param {number} id
  * @param {boolean} scrolled
  */
-async function watchTap(id, scrolled) {
+export async function watchTap(id, scrolled) {
   for (let frames = scrolled ? 2 : 0; frames > 0; frames--) await nextFrame();
   const target = elementOf(id);
   watchPress(target, (hit) => isOwn(target, hit, true), 1);
 }
 
 /** @param {Element} el */
-const ownerForm = (el) =>
+export const ownerForm = (el) =>
   el instanceof HTMLFormElement ? el : "form" in el && el.form instanceof HTMLFormElement ? el.form : null;
 
 /**
@@ -88,7 +100,7 @@ function formOf(id) {
  * @param {number} id
  * @returns {number} the id of the button to press, or 0 if none shows
  */
-function vetForm(id) {
+export function vetForm(id) {
   const { form, parts, button } = formOf(id);
   const checked = attr(form, "novalidate") === null && !button?.formNoValidate;
   const invalid = checked && parts.find((part) => part.willValidate && !part.validity.valid);
@@ -104,7 +116,7 @@ function vetForm(id) {
 }
 
 /** @param {number} id */
-function submitForm(id) {
+export function submitForm(id) {
   const { form, button } = formOf(id);
   HTMLFormElement.prototype.requestSubmit.call(form, button);
 }
@@ -113,7 +125,7 @@ function submitForm(id) {
  * @param {number} id
  * @returns {Promise<boolean>} whether the form is submitted by the time that the next click has been handled
  */
-function awaitSubmit(id) {
+export function awaitSubmit(id) {
   const root = Node.prototype.getRootNode.call(formOf(id).form);
   const options = { capture: true, signal: AbortSignal.timeout(WATCH_LIMIT_MS) };
   return new Promise((resolve) => {
@@ -124,7 +136,7 @@ function awaitSubmit(id) {
 }
 
 /** @param {{x: number, y: number}} point */
-function checkPoint({ x, y }) {
+export function checkPoint({ x, y }) {
   if (x >= 0 && y >= 0 && x < innerWidth && y < innerHeight) return;
   throw new Refusal("bad_value", `${x},${y} is outside the viewport of ${innerWidth}×${innerHeight}; nothing was done`);
 }
@@ -134,7 +146,7 @@ function checkPoint({ x, y }) {
  * @param {string[]} types
  * @returns {number[]} the frames that may get it instead
  */
-function watchInput(types) {
+export function watchInput(types) {
   startWatch(types, (event, verdict, decide) => {
     if (verdict.received) return;
     verdict.received = true;

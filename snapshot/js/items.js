@@ -1,13 +1,22 @@
 // What becomes of an item once its content is known: no wrapper lines, and no text twice.
 
-const MAX_NAME = 200;
+import { attr, boxOf, rectsOf, setOf, tagOf } from "./dom.js";
+import { guessName } from "./guess.js";
+import { CELL_ROLES, CHECKED_ROLES, FIELD_ROLES, LANDMARK_ROLES, NAMED_ROLES } from "./roles.js";
+import { isDisabled, MAX_VALUE } from "./states.js";
+import { cut, folded, hasWord, quote, squeeze } from "./strings.js";
+import { JOINED, newItem, TICKING } from "./walk.js";
+
+/** @import { Item } from "./walk.js" */
+
+export const MAX_NAME = 200;
 /** Roles that stay without any content. */
 const LEAF_ROLES = setOf("img frame canvas video audio progressbar meter");
 /** Roles that take a lone text as their name. */
 const TEXT_ROLES = setOf("listitem heading status alert tooltip cell gridcell columnheader rowheader");
 
 /** @param {Item} item */
-const isText = (item) => item.role === "text";
+export const isText = (item) => item.role === "text";
 
 /**
  * @param {Item} item
@@ -19,7 +28,7 @@ const isPlain = (item) => !item.control && item.role !== "frame" && item.kids.ev
  * @param {Item[]} items
  * @returns {Item[]} items and all below them, in order
  */
-function flatten(items, all = /** @type {Item[]} */ ([])) {
+export function flatten(items, all = /** @type {Item[]} */ ([])) {
   for (const item of items) {
     all.push(item);
     flatten(item.kids, all);
@@ -43,7 +52,7 @@ const wordsOf = (items) =>
  * @param {boolean} scrolls
  * @param {boolean} keep
  */
-function closeItem(item, out, sign, scrolls, keep) {
+export function closeItem(item, out, sign, scrolls, keep) {
   if (item.control) closeControl(item, sign);
   else if (sign && isLively(item, sign)) closeLively(item, sign);
   else if (item.role === "row") closeRow(item);
@@ -112,7 +121,7 @@ function beyondName(kids, name) {
 }
 
 /** @param {Item} item */
-function addGuess(item) {
+export function addGuess(item) {
   if (hasWord(item.name)) return;
   item.name = item.name.replace(/[\p{Co}\u200b\ufeff]/gu, "").trim(); // an icon font's glyphs
   if (!item.kids.length || item.role === "combobox") item.guess = guessName(item.el, item.role);
@@ -228,7 +237,7 @@ function closeRow(row) {
  * @param {Item[]} items
  * @param {string} name the parent's
  */
-function withoutEchoes(items, name) {
+export function withoutEchoes(items, name) {
   return items.filter((item, i) => {
     if (!isText(item)) return true;
     if (item.name === name) return false;

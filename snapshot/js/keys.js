@@ -1,9 +1,15 @@
 // Watching keys arrive, and what the page makes of them.
 
+import { focusedElement } from "./dom.js";
+import { typedInto } from "./field.js";
+import { startWatch, swallow } from "./gesture.js";
+import { heirOf } from "./heirs.js";
+import { describe } from "./outline.js";
+
 /** The value that the last key gave an input, and whether the page has changed one. */
 let keyed = { value: "", rewritten: false };
 
-function wasRewritten() {
+export function wasRewritten() {
   const field = focusedElement();
   keyed.rewritten ||= field instanceof HTMLInputElement && field.value !== keyed.value;
   return keyed.rewritten;
@@ -13,7 +19,7 @@ function wasRewritten() {
  * Watches keys go to the focused element, and stops those that would go elsewhere.
  * @param {boolean} follow whether the focus may go anywhere, as it does after Tab
  */
-function watchKeys(follow) {
+export function watchKeys(follow) {
   let field = focusedElement();
   let count = 0;
   keyed = { value: "", rewritten: false };

@@ -1,8 +1,8 @@
 // Which elements listen for the pointer. No script can see that, so Go reads it through the debugger.
 
-const HEARS_PRESS = 1;
-const HEARS_HOVER = 2;
-const HEARS_DROP = 4;
+export const HEARS_PRESS = 1;
+export const HEARS_HOVER = 2;
+export const HEARS_DROP = 4;
 const HEARS_WHEEL = 8;
 
 /** @type {Map<number, WeakRef<Node>>} */
@@ -14,12 +14,12 @@ let hearing = new WeakMap();
  * @param {number[]} ids the debugger's ids for the nodes
  * @param {Node[]} nodes
  */
-function addListening(ids, ...nodes) {
+export function addListening(ids, ...nodes) {
   for (const [i, id] of ids.entries()) listeningNodes.set(id, new WeakRef(nodes[i]));
 }
 
 /** @param {Record<string, number>} heard what each node listens for, by the debugger's id for it */
-function setListeners(heard) {
+export function setListeners(heard) {
   listeningNodes = new Map([...listeningNodes].filter(([id]) => id in heard));
   hearing = new WeakMap();
   for (const [id, ref] of listeningNodes) {
@@ -29,7 +29,7 @@ function setListeners(heard) {
 }
 
 /** @param {Element} el */
-const hears = (el) => hearing.get(el) ?? 0;
+export const hears = (el) => hearing.get(el) ?? 0;
 
 /** @param {Element} el */
-const hearsWheel = (el) => (hears(el) & HEARS_WHEEL) !== 0;
+export const hearsWheel = (el) => (hears(el) & HEARS_WHEEL) !== 0;

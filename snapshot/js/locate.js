@@ -1,5 +1,14 @@
 // Finding elements by what a person reads on them, or by the id that a test gave them.
 
+import { surfacesOf } from "./aim.js";
+import { attr, eachShownChild, isShown, lineage, parentOf, referenced, tagOf } from "./dom.js";
+import { labelsOf, labelText, nameOf } from "./names.js";
+import { select } from "./query.js";
+import { idOf } from "./refs.js";
+import { roleOf } from "./roles.js";
+import { cut, folded, squeeze } from "./strings.js";
+import { textOf } from "./text.js";
+
 /** @typedef {Partial<Record<"sel" | "role" | "name" | "text" | "label" | "placeholder" | "alt" | "title" | "test_id", string>> & {exact?: boolean, hidden?: boolean}} Locator */
 
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-qa", "data-cy"];
@@ -45,7 +54,7 @@ function showing(text) {
  * @param {Locator} locator
  * @param {number} limit how many matches to describe
  */
-function locate(locator, limit) {
+export function locate(locator, limit) {
   const { sel, role, text, test_id: testId, exact, hidden } = locator;
   /** @type {(wanted: string) => (has: string | null) => boolean} */
   const says = (wanted) => (has) =>

@@ -1,5 +1,25 @@
 // Accessible names, by the accname rules as Chromium applies them.
 
+import {
+  attr,
+  contentOf,
+  descendants,
+  ELEMENT,
+  eachShownChild,
+  isInline,
+  isShown,
+  OPAQUE_TAGS,
+  referenced,
+  setOf,
+  TEXT,
+  tagOf,
+  typeOf,
+  UNSHOWN_TAGS,
+} from "./dom.js";
+import { FIELD_ROLES, INPUT_ROLES, implicitRole } from "./roles.js";
+import { fieldValue, isSecret } from "./states.js";
+import { hasWord, squeeze } from "./strings.js";
+
 const CONTENT_NAMED_ROLES = setOf(`button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab
   treeitem heading tooltip`);
 /** Containers that lend nothing to the name of what is around them. */
@@ -9,7 +29,7 @@ const BUTTON_DEFAULTS = new Map([
   ["reset", "Reset"],
   ["file", "Choose File"],
 ]);
-const CAPTIONS = new Map([
+export const CAPTIONS = new Map([
   ["fieldset", ":scope > legend"],
   ["table", ":scope > caption"],
   ["svg", ":scope > title"],
@@ -28,7 +48,7 @@ const CAPTIONS = new Map([
  * @param {string} role
  * @param {boolean} [hidden] whether el is not rendered now
  */
-function nameOf(el, role, tag = tagOf(el), hidden = false) {
+export function nameOf(el, role, tag = tagOf(el), hidden = false) {
   /** @type {Naming} */
   const naming = { subject: el, hidden, generated: role !== "link" && role !== "heading" };
   let name = squeeze(givenName(el, tag, naming));
@@ -64,7 +84,7 @@ function givenName(el, tag, naming) {
  * @param {Element} label
  * @param {Naming} naming
  */
-function labelText(label, naming) {
+export function labelText(label, naming) {
   const hidden = !isShown(label) || attr(label, "aria-hidden") === "true";
   const tag = tagOf(label);
   const inner = { ...naming, hidden };
@@ -93,16 +113,16 @@ function nativeName(el, tag, naming) {
   return (el.type === "file" ? null : attr(el, "value")) ?? BUTTON_DEFAULTS.get(el.type) ?? "";
 }
 
-const LABELLED_TAGS = setOf("input textarea select button output progress meter");
+export const LABELLED_TAGS = setOf("input textarea select button output progress meter");
 /** @type {Map<Node, Map<Element | null, HTMLLabelElement[]>>} */
-const labelIndexes = new Map();
+export const labelIndexes = new Map();
 
 /**
  * Each read of el.labels searches the whole tree, so one call to the page script does that once.
  * @param {Element} el
  * @returns {HTMLLabelElement[]}
  */
-function labelsOf(el, tag = tagOf(el)) {
+export function labelsOf(el, tag = tagOf(el)) {
   if (!LABELLED_TAGS.has(tag)) return [];
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   let index = labelIndexes.get(root);
@@ -187,7 +207,7 @@ function generatedText(el, pseudo) {
  * @param {Element} el
  * @param {string} tag
  */
-function drawnText(el, tag) {
+export function drawnText(el, tag) {
   if (OPAQUE_TAGS.has(tag) || !(el instanceof HTMLElement)) return "";
   const text = generatedText(el, "::before") + generatedText(el, "::after");
   return hasWord(text) ? text : "";

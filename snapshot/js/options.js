@@ -1,5 +1,20 @@
 // Options of native selects and ARIA listboxes.
 
+import { attr, closest, descendants, holds, isVisible, lineage, matches, parentOf, referenced } from "./dom.js";
+import { announceChange } from "./field.js";
+import { heirOf } from "./heirs.js";
+import { nameOf } from "./names.js";
+import { describe } from "./outline.js";
+import { select } from "./query.js";
+import { elementOf, idOf } from "./refs.js";
+import { roleOf } from "./roles.js";
+import { isScrollBox } from "./scroll.js";
+import { fieldValue, isDisabled } from "./states.js";
+import { stepPane } from "./step.js";
+import { cut, folded, quote, Refusal, squeeze } from "./strings.js";
+import { textOf } from "./text.js";
+import { frameWhen, nextFrame } from "./timers.js";
+
 /** How long a select that has only its placeholder is given to get its options. */
 const FILLING_MS = 2000;
 
@@ -33,7 +48,7 @@ function pickOption(options, wanted) {
  * @param {string[]} values
  * @returns {Promise<string>} the labels that are selected afterwards
  */
-async function selectOptions(id, values) {
+export async function selectOptions(id, values) {
   const el = /** @type {HTMLSelectElement} */ (elementOf(id));
   const name = describe(el);
   /** @param {string} why */
@@ -85,7 +100,7 @@ let standingOptions = new WeakSet();
  * @param {string} wanted
  * @param {boolean} closed whether the popup has yet to be opened
  */
-function findOption(id, wanted, closed) {
+export function findOption(id, wanted, closed) {
   const el = elementOf(id);
   if (closed && attr(el, "aria-expanded") !== "true")
     standingOptions = new WeakSet(select("[role=option]").found.filter(isVisible));
@@ -116,7 +131,7 @@ const isChosen = (option) => matches(option, "[aria-selected=true], [aria-checke
  * @param {number} id
  * @param {string} label
  */
-function showsChoice(id, label) {
+export function showsChoice(id, label) {
   const el = elementOf(id);
   const options = shownOptions(el);
   const { option } = pickOption(options, label);

@@ -1,5 +1,18 @@
 // Items as lines. Go reads each as "DEPTH ID FLAGS BODY"; the first line, the page's own, is only a body.
 
+import { passedAlerts } from "./activity.js";
+import { boxOf, closest, inViewport, isShown, tagOf } from "./dom.js";
+import { classWords, guessName, hintedName } from "./guess.js";
+import { isText, MAX_NAME } from "./items.js";
+import { nameOf } from "./names.js";
+import { elementOf, idOf, refText } from "./refs.js";
+import { FIELD_ROLES, roleOf } from "./roles.js";
+import { cut, hasWord, quote, squeeze } from "./strings.js";
+import { textOf } from "./text.js";
+import { IN_VIEW, JOINED, newItem, ON_HOVER, walk } from "./walk.js";
+
+/** @import { Item } from "./walk.js" */
+
 const MAX_TEXT = 2000;
 
 /** @param {Item} item */
@@ -11,7 +24,7 @@ function lineBody({ role, name, guess, states }) {
  * @param {{keep?: number, view?: number, ticks?: boolean}} options keep is an element that must have a line; view is
  *   the size past which lines are marked as in view, which costs a measurement each
  */
-function outline({ keep, view, ticks }) {
+export function outline({ keep, view, ticks }) {
   const items = walk(document.documentElement, { keep: keep ? elementOf(keep) : undefined, ticks });
   /** @type {{item: Item, depth: number, body: string}[]} */
   const lines = [];
@@ -58,7 +71,7 @@ function isInView({ el, flags }) {
  * An element as a message names it.
  * @param {Element} el
  */
-function describe(el) {
+export function describe(el) {
   const tag = tagOf(el);
   const role = roleOf(el, tag);
   const shown = isShown(el);

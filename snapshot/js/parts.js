@@ -1,5 +1,32 @@
 // The page as a list of roles and names, for those who must find an element again on another day.
 
+import {
+  attr,
+  closest,
+  descendants,
+  holds,
+  isShown,
+  matches,
+  openModal,
+  parentNodeOf,
+  referenced,
+  setOf,
+  tagOf,
+} from "./dom.js";
+import { FIELDS, kindOf } from "./field.js";
+import { ownerForm } from "./interact.js";
+import { flatten } from "./items.js";
+import { nameOf } from "./names.js";
+import { select } from "./query.js";
+import { elementOf, idOf } from "./refs.js";
+import { CONTROL_ROLES, isControl, isRow, roleOf } from "./roles.js";
+import { isDisabled, isReadOnly, isSecret } from "./states.js";
+import { cut, squeeze } from "./strings.js";
+import { hasArea, textOf } from "./text.js";
+import { walk } from "./walk.js";
+
+/** @import { Item } from "./walk.js" */
+
 const MAX_PARTS = 5000;
 const MAX_OPTIONS = 300;
 /** What the list has besides controls, unless it is of one role. */
@@ -74,7 +101,7 @@ const plainItem = (el, role) => ({ el, role, name: nameOf(el, role), guess: "", 
 const plainRole = (el) => roleOf(el) || (tagOf(el) === "p" ? "paragraph" : "");
 
 /** @param {string} role only this one, if it is not empty */
-function listParts(role) {
+export function listParts(role) {
   const items = flatten(walk(document.documentElement));
   const frames = items.filter((item) => item.role === "frame" && hasArea(item.el)).map((item) => idOf(item.el));
   /** @type {Parameters<typeof partOf>[0][]} */
@@ -95,7 +122,7 @@ function listParts(role) {
 }
 
 /** @param {number} id */
-function describePart(id) {
+export function describePart(id) {
   const target = elementOf(id);
   const around = closest(target, (outer) => outer !== document.body && isControl(outer)) ?? target;
   const el = (around instanceof HTMLLabelElement && around.control) || around;
@@ -104,7 +131,7 @@ function describePart(id) {
 }
 
 /** The visible text, without what has been typed. */
-function prose() {
+export function prose() {
   /** @param {Element} el */
   const skip = (el) => (tagOf(el) === "input" || tagOf(el) === "textarea") && kindOf(el) !== "";
   return { origin: self.origin, text: textOf(document.documentElement, { skip }), frames: select(":not(*)").frames };

@@ -1,5 +1,14 @@
 // The page's half of taking a picture.
 
+import { surfacesOf } from "./aim.js";
+import { eachElement, inViewport, isFixedOutside, rectsOf } from "./dom.js";
+import { flatten } from "./items.js";
+import { plainBox } from "./query.js";
+import { idOf } from "./refs.js";
+import { walk } from "./walk.js";
+
+/** @import { Box } from "./query.js" */
+
 /** A veil whose host has died must lift by itself. */
 const VEIL_LIMIT_MS = 60_000;
 
@@ -7,7 +16,7 @@ const VEIL_LIMIT_MS = 60_000;
 const veils = [];
 
 /** Hides what is fixed outside the viewport. Animations do that, and leave the DOM as it is. */
-function veilParked() {
+export function veilParked() {
   eachElement(document.documentElement, (el) => {
     // One with an offset parent is fixed to that, and scrolls into view with it.
     if (el instanceof HTMLElement && isFixedOutside(el) && !el.offsetParent) {
@@ -16,12 +25,12 @@ function veilParked() {
   });
 }
 
-function unveil() {
+export function unveil() {
   for (const veil of veils.splice(0)) veil.cancel();
 }
 
 /** @returns {{id: number, box: Box}[]} the controls and frames in view, for drawing on a picture */
-function controlsInView(/** @type {boolean} */ everywhere) {
+export function controlsInView(/** @type {boolean} */ everywhere) {
   return flatten(walk(document.documentElement))
     .filter(({ control, role }) => control || role === "frame")
     .flatMap(({ el, stamp, role }) => {

@@ -1,5 +1,13 @@
 // CSS selectors, through shadow roots.
 
+import { boxOf, eachElement, isFadedOut, isFrame, isShown, isVisible, matches, parentNodeOf } from "./dom.js";
+import { FIELDS } from "./field.js";
+import { attributesOf } from "./html.js";
+import { idOf } from "./refs.js";
+import { cut, folded, quote, Refusal } from "./strings.js";
+import { hasArea, textOf } from "./text.js";
+import { hasShadows } from "./ticks.js";
+
 /**
  * Splits a selector at the given characters, but not inside brackets or strings. The separators are kept.
  * @param {string} selector
@@ -60,7 +68,7 @@ function isSelector(selector) {
  * @param {Element | null} root
  * @returns {{found: Element[], frames: number[]}} the matches, and the visible frames that may hold more
  */
-function select(selector, root = document.documentElement) {
+export function select(selector, root = document.documentElement) {
   if (!isSelector(selector)) throw new Refusal("bad_request", `${quote(cut(selector, 200))} is not a CSS selector`);
   const crosses = crossingTest(selector);
   /** @type {Element[]} */
@@ -82,7 +90,7 @@ function select(selector, root = document.documentElement) {
  * @param {DOMRect} rect
  * @returns {Box}
  */
-function plainBox({ x, y, width, height }) {
+export function plainBox({ x, y, width, height }) {
   return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
 }
 
@@ -90,7 +98,7 @@ function plainBox({ x, y, width, height }) {
  * @param {string} selector
  * @param {number} limit how many matches to describe
  */
-function query(selector, limit) {
+export function query(selector, limit) {
   const { found, frames } = select(selector);
   const items = found.slice(0, limit).map((el) => {
     const visible = isVisible(el);
@@ -110,7 +118,7 @@ function query(selector, limit) {
  * Whether something is visible now.
  * @param {{sel?: string, text?: string, either?: string}} wanted either is a selector or a text
  */
-function shows({ sel, text, either }) {
+export function shows({ sel, text, either }) {
   // A word such as "Loading" is a valid selector too, and one that never matches.
   if (either && isSelector(either)) sel = either;
   if (either && !(sel && isPlainlyCSS(either))) text = either;

@@ -1,10 +1,13 @@
 // Ids for elements. They count from 1 in each document; Go maps them to the tab's refs.
 
+import { attr, attributeNamesOf, contentOf, documentOf, lineage } from "./dom.js";
+import { Refusal } from "./strings.js";
+
 /** @type {Map<number, WeakRef<Element>>} */
-const elementsById = new Map();
+export const elementsById = new Map();
 /** @type {WeakMap<Element, {id: number, stamp: string}>} */
-const idsByElement = new WeakMap();
-let nextId = 1;
+export const idsByElement = new WeakMap();
+export let nextId = 1;
 let pruneAt = 1000;
 
 const ROW_INDEX = /^(aria-rowindex|aria-posinset|row-index|data-([a-z]+-)*(row|item)?(index|idx)|data-row)$/;
@@ -15,13 +18,13 @@ const rows = new WeakMap();
 let nextTurn = 1;
 
 /** @param {string} name */
-const marksRow = (name) => ROW_KEY.test(name) || ROW_INDEX.test(name);
+export const marksRow = (name) => ROW_KEY.test(name) || ROW_INDEX.test(name);
 
 /**
  * Virtual lists recycle a row's elements for other items. This gives the row a new mark each time that happens.
  * @param {Element} el
  */
-function rowMark(el) {
+export function rowMark(el) {
   let key = "";
   let index = "";
   for (const name of attributeNamesOf(el)) {
@@ -42,7 +45,7 @@ function rowMark(el) {
 }
 
 /** @param {Element} el */
-function stampOf(el) {
+export function stampOf(el) {
   let stamp = "";
   for (const ancestor of lineage(el)) stamp = rowMark(ancestor) + stamp;
   return stamp;
@@ -52,7 +55,7 @@ function stampOf(el) {
  * @param {Element} el
  * @param {string} stamp the marks of the rows around el, outermost first
  */
-function idOf(el, stamp = stampOf(el)) {
+export function idOf(el, stamp = stampOf(el)) {
   const known = idsByElement.get(el);
   if (known?.stamp === stamp) return known.id;
   if (known) elementsById.delete(known.id);
@@ -63,7 +66,7 @@ function idOf(el, stamp = stampOf(el)) {
 }
 
 /** @returns {number} how many ids are still held */
-function pruneIds() {
+export function pruneIds() {
   for (const [id, ref] of elementsById) if (!ref.deref()) elementsById.delete(id);
   pruneAt = 1000 + 2 * elementsById.size;
   return elementsById.size;
@@ -73,10 +76,10 @@ function pruneIds() {
  * Writes an id into a message. Page text holds no control characters by then, so it cannot forge one.
  * @param {number} id
  */
-const refText = (id) => `[\x01${id}]`;
+export const refText = (id) => `[\x01${id}]`;
 
 /** @param {number} id */
-function elementOf(id) {
+export function elementOf(id) {
   const el = elementsById.get(id)?.deref();
   if (!el?.isConnected || documentOf(el) !== document) {
     throw new Refusal("gone", `${refText(id)} is no longer in the page`);
@@ -91,4 +94,4 @@ function elementOf(id) {
  * @param {number} id an element's, or 0 for the whole document
  * @returns {Element | null}
  */
-const rootOf = (id) => (id ? elementOf(id) : document.documentElement);
+export const rootOf = (id) => (id ? elementOf(id) : document.documentElement);

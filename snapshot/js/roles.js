@@ -1,13 +1,16 @@
 // Roles, by ARIA and its mapping for HTML.
 
-const CONTROL_ROLES = setOf(`button link checkbox radio switch textbox searchbox combobox listbox option menuitem
+import { attr, isFrame, matches, parentOf, setOf, tagOf } from "./dom.js";
+import { HEARS_PRESS, hears } from "./listeners.js";
+
+export const CONTROL_ROLES = setOf(`button link checkbox radio switch textbox searchbox combobox listbox option menuitem
   menuitemcheckbox menuitemradio tab treeitem slider spinbutton`);
-const FIELD_ROLES = setOf("textbox searchbox combobox listbox slider spinbutton");
-const CHECKED_ROLES = setOf("checkbox radio switch menuitemcheckbox menuitemradio");
-const CELL_ROLES = setOf("cell gridcell columnheader rowheader");
-const LANDMARK_ROLES = setOf("main navigation banner contentinfo complementary search");
+export const FIELD_ROLES = setOf("textbox searchbox combobox listbox slider spinbutton");
+export const CHECKED_ROLES = setOf("checkbox radio switch menuitemcheckbox menuitemradio");
+export const CELL_ROLES = setOf("cell gridcell columnheader rowheader");
+export const LANDMARK_ROLES = setOf("main navigation banner contentinfo complementary search");
 /** Roles that get a line only when they have a name. */
-const NAMED_ROLES = setOf("region group list figure img application document");
+export const NAMED_ROLES = setOf("region group list figure img application document");
 const STRUCTURE_ROLES =
   setOf(`form dialog alertdialog alert status log tooltip article feed table grid treegrid row tree
   menu menubar tablist tabpanel toolbar radiogroup heading listitem progressbar meter`);
@@ -69,7 +72,7 @@ const TAG_ROLES = new Map(
   }),
 );
 
-const INPUT_ROLES = new Map(
+export const INPUT_ROLES = new Map(
   Object.entries({
     button: "button",
     submit: "button",
@@ -89,7 +92,7 @@ const INPUT_ROLES = new Map(
  * @param {string} tag
  * @returns {string}
  */
-function implicitRole(el, tag) {
+export function implicitRole(el, tag) {
   switch (tag) {
     case "div":
     case "span":
@@ -125,7 +128,7 @@ function implicitRole(el, tag) {
  * @param {Element} el
  * @returns {string} the role, or "" for an element that only holds others
  */
-function roleOf(el, tag = tagOf(el), explicit = attr(el, "role"), editable = attr(el, "contenteditable")) {
+export function roleOf(el, tag = tagOf(el), explicit = attr(el, "role"), editable = attr(el, "contenteditable")) {
   const implicit = (editable !== null || tag === "body") && isEditingHost(el) ? "textbox" : implicitRole(el, tag);
   if (!explicit || implicit === "frame") return implicit;
   for (const token of explicit.toLowerCase().split(/\s+/)) {
@@ -137,7 +140,7 @@ function roleOf(el, tag = tagOf(el), explicit = attr(el, "role"), editable = att
 }
 
 /** @param {Element} el */
-function isEditingHost(el) {
+export function isEditingHost(el) {
   if (!(el instanceof HTMLElement && el.isContentEditable)) return false;
   return el === document.body || (el !== document.documentElement && !el.parentElement?.isContentEditable);
 }
@@ -152,11 +155,12 @@ function hasOwnPointer(el) {
  * Whether a press on el goes to el, by its role or by a sign of life.
  * @param {Element} el
  */
-function isControl(el) {
+export function isControl(el) {
   const tag = tagOf(el);
   if (CONTROL_ROLES.has(roleOf(el, tag)) || isFrame(el, tag)) return true;
   return el instanceof HTMLLabelElement && el.control ? true : (hears(el) & HEARS_PRESS) !== 0 || hasOwnPointer(el);
 }
 
 /** @param {Element} el */
-const isRow = (el) => matches(el, "tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]");
+export const isRow = (el) =>
+  matches(el, "tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]");

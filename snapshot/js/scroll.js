@@ -1,10 +1,19 @@
 // Scrolling: which box moves, and where it is.
 
+import { hitAt, surfacesOf } from "./aim.js";
+import { boxOf, closest, eachElement, holds, inViewport, isFrame, isShown, openModal, parentOf } from "./dom.js";
+import { hearsWheel } from "./listeners.js";
+import { describe } from "./outline.js";
+import { plainBox } from "./query.js";
+import { elementOf, idOf } from "./refs.js";
+import { Refusal } from "./strings.js";
+import { nextFrame } from "./timers.js";
+
 /**
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
  */
-function isScrollBox(el, style = getComputedStyle(el)) {
+export function isScrollBox(el, style = getComputedStyle(el)) {
   if (el === document.documentElement || el === document.scrollingElement) return false;
   // The body's overflow is the window's, unless the root has its own.
   if (el === document.body && getComputedStyle(document.documentElement).overflow === "visible") return false;
@@ -19,14 +28,14 @@ function isScrollBox(el, style = getComputedStyle(el)) {
 const letsScroll = (el, overflow) => /auto|scroll/.test(overflow) || (overflow === "hidden" && hearsWheel(el));
 
 /** @param {Element} el */
-const scrollsDown = (el, style = getComputedStyle(el)) =>
+export const scrollsDown = (el, style = getComputedStyle(el)) =>
   letsScroll(el, style.overflowY) && el.scrollHeight > el.clientHeight + 1;
 
 /** @param {Element} el */
 const scrollsAcross = (el, style = getComputedStyle(el)) =>
   letsScroll(el, style.overflowX) && el.scrollWidth > el.clientWidth + 1;
 
-const windowPane = () => document.scrollingElement ?? document.documentElement;
+export const windowPane = () => document.scrollingElement ?? document.documentElement;
 
 /**
  * @param {boolean} across
@@ -84,23 +93,23 @@ function paneOf(id, across) {
  * @param {boolean} across
  * @returns {{id: number, frame: boolean}} id is 0 for the window
  */
-function findPane(id, across) {
+export function findPane(id, across) {
   const pane = paneOf(id, across);
   return { id: pane === windowPane() ? 0 : idOf(pane), frame: isFrame(pane) };
 }
 
 /** @param {number} id */
-const paneById = (id) => (id ? elementOf(id) : windowPane());
+export const paneById = (id) => (id ? elementOf(id) : windowPane());
 
 /** @param {Element} pane */
-function paneBox(pane) {
+export function paneBox(pane) {
   if (pane === windowPane()) return new DOMRect(0, 0, pane.clientWidth, pane.clientHeight);
   const { x, y } = boxOf(pane);
   return new DOMRect(x + pane.clientLeft, y + pane.clientTop, pane.clientWidth, pane.clientHeight);
 }
 
 /** @param {number} id */
-function paneState(id) {
+export function paneState(id) {
   const pane = paneById(id);
   const [x, y] = [pane.scrollLeft, pane.scrollTop].map(Math.round);
   const max = [pane.scrollWidth - pane.clientWidth, pane.scrollHeight - pane.clientHeight];
@@ -111,14 +120,14 @@ function paneState(id) {
  * @param {number} id
  * @param {[number, number]} offset
  */
-async function scrollPane(id, [left, top]) {
+export async function scrollPane(id, [left, top]) {
   paneById(id).scrollTo({ left, top, behavior: "instant" });
   await nextFrame();
   return paneState(id);
 }
 
 /** @param {number} id */
-async function reveal(id) {
+export async function reveal(id) {
   const el = elementOf(id);
   const [surface] = surfacesOf(el);
   if (!surface) throw new Refusal("not_actionable", `${describe(el)} is hidden; nothing was scrolled`);
@@ -131,7 +140,7 @@ async function reveal(id) {
 }
 
 /** @param {number} id */
-function elementBox(id) {
+export function elementBox(id) {
   const el = elementOf(id);
   const [surface] = surfacesOf(el);
   if (!surface) throw new Refusal("not_actionable", `${describe(el)} is hidden`);

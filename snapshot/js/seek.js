@@ -1,5 +1,11 @@
 // Searching a list for text that it has not drawn yet.
 
+import { boxOf, parentOf, rangeOf } from "./dom.js";
+import { paneBox, paneById, windowPane } from "./scroll.js";
+import { drawn, isLoading, stepPane } from "./step.js";
+import { escapePattern, folded, phrasePattern } from "./strings.js";
+import { textOf } from "./text.js";
+
 /**
  * @param {Element} pane
  * @returns {{root: Element, text: string, nodes: Text[]}}
@@ -16,7 +22,7 @@ function paneText(pane) {
  * @param {number} id the pane
  * @param {string} wanted
  */
-async function seekStep(id, wanted) {
+export async function seekStep(id, wanted) {
   const pane = paneById(id);
   const pattern = phrasePattern(wanted);
   const { root, text, nodes } = paneText(pane);
@@ -56,7 +62,7 @@ function holderOf(pattern, nodes, root) {
  * @param {number} id the pane
  * @param {string} wanted
  */
-async function leapTo(id, wanted) {
+export async function leapTo(id, wanted) {
   const [, before, digits, after] = /^(.*?)(\d+(?:,\d{3})*)(\D*)$/s.exec(folded(wanted)) ?? [];
   if (!digits) return;
   const numbered = new RegExp(`${escapePattern(before)}(\\d+(?:,\\d{3})*)${escapePattern(after)}`);

@@ -1,8 +1,13 @@
 // Values and states, as they follow a name on an outline line.
 
-const MAX_VALUE = 300;
+import { attr, descendants, editContextOf, matches, setOf } from "./dom.js";
+import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES } from "./roles.js";
+import { cut, quote } from "./strings.js";
+import { textOf } from "./text.js";
+
+export const MAX_VALUE = 300;
 const MAX_LINK = 60;
-const MASK = "••••";
+export const MASK = "••••";
 const PLAIN_INPUTS = setOf("text search checkbox radio range number button submit reset image");
 
 /** @type {WeakSet<Element>} */
@@ -12,7 +17,7 @@ const secretFields = new WeakSet();
  * A password stays secret when a "show" button turns its field into a text field.
  * @param {Element} el
  */
-function isSecret(el) {
+export function isSecret(el) {
   if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
   const masked = getComputedStyle(el).getPropertyValue("-webkit-text-security");
   if (el.type === "password" || /password/.test(el.autocomplete) || (masked && masked !== "none")) secretFields.add(el);
@@ -23,7 +28,7 @@ function isSecret(el) {
  * @param {Element} el
  * @returns {string} what a field holds, secret or not
  */
-function fieldValue(el) {
+export function fieldValue(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
   if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
@@ -31,15 +36,8 @@ function fieldValue(el) {
   return attr(el, "aria-valuenow") ?? editContextOf(el)?.text ?? textOf(el, { editor: true });
 }
 
-/**
- * Code editors take their keys through an EditContext, and draw the text elsewhere.
- * @param {Element} el
- * @returns {{text: string} | null}
- */
-const editContextOf = (el) => /** @type {any} */ (el).editContext ?? null;
-
 /** @param {Element} el */
-function shownValue(el, value = fieldValue(el)) {
+export function shownValue(el, value = fieldValue(el)) {
   return value && isSecret(el) ? MASK : value;
 }
 
@@ -47,7 +45,7 @@ function shownValue(el, value = fieldValue(el)) {
  * @param {Element} el
  * @returns {"true" | "false" | "mixed"}
  */
-function checkedOf(el) {
+export function checkedOf(el) {
   if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type)) {
     return el.indeterminate ? "mixed" : `${el.checked}`;
   }
@@ -56,16 +54,16 @@ function checkedOf(el) {
 }
 
 /** @param {Element} el */
-const isDisabled = (el) => matches(el, ":disabled, [aria-disabled=true], [aria-disabled=true] *");
+export const isDisabled = (el) => matches(el, ":disabled, [aria-disabled=true], [aria-disabled=true] *");
 
 /** @param {Element} el */
-const isReadOnly = (el) => matches(el, "input[readonly], textarea[readonly], [aria-readonly=true]");
+export const isReadOnly = (el) => matches(el, "input[readonly], textarea[readonly], [aria-readonly=true]");
 
 /**
  * A link's target: relative where it can be, without the scheme where that is the page's, and cut when long.
  * @param {Element} el
  */
-function linkTarget(el) {
+export function linkTarget(el) {
   const written = attr(el, "href") ?? attr(el, "xlink:href");
   if (!written || written === "#") return "";
   // Parsing a URL costs more than all the rest of a link's line, and most are written in their final form.
@@ -92,7 +90,7 @@ function resolved(href) {
 /** The address that links are relative to. That is the tab's, so a frame's links are written in full. */
 const page = { url: "", origin: "", protocol: "", rebased: false };
 
-function readAddress() {
+export function readAddress() {
   const main = window === window.top;
   page.url = main ? location.href.replace(/#.*/, "") : "";
   page.origin = main ? location.origin : "";
@@ -130,7 +128,7 @@ function valueStates(el, role) {
 }
 
 /** @param {Element} el */
-function ariaStates(el) {
+export function ariaStates(el) {
   let states = "";
   for (const name of ["pressed", "expanded"]) {
     const state = attr(el, `aria-${name}`);
@@ -168,7 +166,7 @@ function rowWindow(el, role) {
  * @param {string} tag
  * @param {boolean} aria whether el has any aria- attribute
  */
-function statesOf(el, role, tag, aria) {
+export function statesOf(el, role, tag, aria) {
   const states = aria ? ariaStates(el) : "";
   if (role === "link") return linkTarget(el) + states + (aria && isDisabled(el) ? " disabled" : "");
   if (role === "heading") return ` level=${headingLevel(el, tag)}${states}`;

@@ -1,5 +1,12 @@
 // Stepping along a list without skipping a row.
 
+import { isVisible } from "./dom.js";
+import { select } from "./query.js";
+import { paneBox, scrollsDown, windowPane } from "./scroll.js";
+import { isReversed, textOf } from "./text.js";
+import { changeCount } from "./ticks.js";
+import { nextFrame } from "./timers.js";
+
 /** How long a virtual list may take to draw what a step has brought into view. */
 const DRAW_MS = 500;
 
@@ -13,7 +20,7 @@ const lastSteps = new WeakMap();
  * @param {Element} pane
  * @returns {Course}
  */
-function courseOf(pane) {
+export function courseOf(pane) {
   if (pane === windowPane()) return { side: "top", sign: 1 };
   const style = getComputedStyle(pane);
   if (!scrollsDown(pane, style)) return { side: "left", sign: style.direction === "rtl" ? -1 : 1 };
@@ -24,7 +31,7 @@ function courseOf(pane) {
  * @param {DOMRect} rect
  * @param {Course} course
  */
-function spanOf(rect, { side, sign }) {
+export function spanOf(rect, { side, sign }) {
   const [from, to] = side === "top" ? [rect.top, rect.bottom] : [rect.left, rect.right];
   return sign > 0 ? { start: from, end: to } : { start: -to, end: -from };
 }
@@ -34,7 +41,7 @@ function spanOf(rect, { side, sign }) {
  * @param {Element} pane
  * @param {Course} course
  */
-const progressOf = (pane, { side, sign }) => sign * (side === "top" ? pane.scrollTop : pane.scrollLeft);
+export const progressOf = (pane, { side, sign }) => sign * (side === "top" ? pane.scrollTop : pane.scrollLeft);
 
 /**
  * Scrolls on past what has been read: a screenful, or as far as rows are drawn without a gap.
@@ -42,7 +49,7 @@ const progressOf = (pane, { side, sign }) => sign * (side === "top" ? pane.scrol
  * @param {DOMRect[]} read
  * @returns {boolean} whether it moved, or is waiting for rows in order to
  */
-function stepPane(pane, read) {
+export function stepPane(pane, read) {
   const course = courseOf(pane);
   const view = spanOf(paneBox(pane), course);
   const size = view.end - view.start;
@@ -68,7 +75,7 @@ function stepPane(pane, read) {
 }
 
 /** Waits until a list has drawn the rows that a scroll asked for. */
-async function drawn() {
+export async function drawn() {
   await nextFrame(); // the scroll event
   for (let frames = 0, seen = -1; seen !== changeCount && frames < 10; frames++) {
     seen = changeCount;
@@ -80,7 +87,7 @@ async function drawn() {
  * Whether the page says that more is on its way.
  * @param {Element} root
  */
-function isLoading(root) {
+export function isLoading(root) {
   const signs =
     "[aria-busy=true], [role=progressbar], progress, [class*=spinner i], [class*=loading i], [class*=skeleton i]";
   return select(signs, root).found.some(isVisible) || /\bloading\b/i.test(textOf(root).slice(-300));

@@ -4,13 +4,13 @@
 const SPACING = /[\s\x00-\x1f\x7f\x85]{2,}|[^\S ]|[\x00-\x1f\x7f\x85]/g;
 
 /** @param {string} text */
-const squeeze = (text) => text.replace(SPACING, " ").trim();
+export const squeeze = (text) => text.replace(SPACING, " ").trim();
 
 /**
  * Quotes text so that it can neither end its string nor begin a line.
  * @param {string} text
  */
-function quote(text) {
+export function quote(text) {
   if (!/[^ !#-[\]-~\xa0-\u2027\u202a-\ud7ff]/.test(text)) return `"${text}"`;
   return JSON.stringify(text.toWellFormed()).replace(/[\x85\u2028\u2029]/g, "\\n");
 }
@@ -19,29 +19,29 @@ function quote(text) {
  * @param {string} text
  * @param {number} length
  */
-const cut = (text, length) =>
+export const cut = (text, length) =>
   text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
 
 /** @param {string} text */
-const hasWord = (text) => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);
+export const hasWord = (text) => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);
 
 /** @param {string} text */
-const folded = (text) => squeeze(text.replace(/[\u00ad\u200b]/g, "")).toLowerCase();
+export const folded = (text) => squeeze(text.replace(/[\u00ad\u200b]/g, "")).toLowerCase();
 
 /**
  * A name without the marks around it, so that "Email" is the name of "Email: *".
  * @param {string} text
  */
-const bare = (text) => folded(text).replace(/^[\s*\p{So}\p{Co}←-⇿«»‹›]+|[\s*:.…!?\p{So}\p{Co}←-⇿«»‹›]+$/gu, "");
+export const bare = (text) => folded(text).replace(/^[\s*\p{So}\p{Co}←-⇿«»‹›]+|[\s*:.…!?\p{So}\p{Co}←-⇿«»‹›]+$/gu, "");
 
 /** @param {string} text */
-const escapePattern = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+export const escapePattern = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /**
  * Matches a phrase in any letter case and spacing, but not inside a longer word or number.
  * @param {string} phrase
  */
-function phrasePattern(phrase) {
+export function phrasePattern(phrase) {
   const text = squeeze(phrase);
   const source = escapePattern(text).replaceAll(" ", "\\s+");
   // Scripts that are written without spaces have no word edges to find.
@@ -52,7 +52,7 @@ function phrasePattern(phrase) {
 }
 
 /** A reason not to go on, which Go turns into an error of that kind. */
-class Refusal extends Error {
+export class Refusal extends Error {
   /**
    * @param {"gone" | "no_match" | "not_actionable" | "not_applied" | "bad_value" | "bad_request" | "too_large"} kind
    * @param {string} message

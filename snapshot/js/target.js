@@ -1,5 +1,35 @@
 // Finding the element that a caller means.
 
+import { surfacesOf } from "./aim.js";
+import {
+  attr,
+  closest,
+  descendants,
+  eachChild,
+  holds,
+  isFadedOut,
+  isParked,
+  lineage,
+  matches,
+  openModal,
+  parentNodeOf,
+  parentOf,
+  tagOf,
+} from "./dom.js";
+import { rowText } from "./guess.js";
+import { hoverHostOf } from "./hover.js";
+import { flatten, isText } from "./items.js";
+import { nameOf } from "./names.js";
+import { describe } from "./outline.js";
+import { select } from "./query.js";
+import { elementOf, idOf } from "./refs.js";
+import { CONTROL_ROLES, FIELD_ROLES, isRow, roleOf } from "./roles.js";
+import { bare, cut, folded, phrasePattern, quote, squeeze } from "./strings.js";
+import { hasArea, textOf } from "./text.js";
+import { walk } from "./walk.js";
+
+/** @import { Item } from "./walk.js" */
+
 /**
  * @typedef {object} Wanted
  * @property {string} [sel]
@@ -21,7 +51,7 @@ const RANK_INERT = 10;
 const RANK_HIDDEN = 20;
 
 /** @param {Wanted} wanted */
-function findTargets(wanted) {
+export function findTargets(wanted) {
   let { candidates, frames, similar } = wanted.sel ? bySelector(wanted) : byName(wanted);
   if (wanted.near) candidates = nearest(candidates, phrasePattern(wanted.near));
   const modal = candidates.length > 1 ? openModal() : null;
@@ -197,7 +227,7 @@ const looksAlike = (a, b) =>
  * Describes a candidate so that a caller can tell it from the others.
  * @param {number} id
  */
-function describeInRow(id) {
+export function describeInRow(id) {
   const el = elementOf(id);
   const own = textOf(el);
   const group = closest(parentOf(el), (outer) => outer === document.body || textOf(outer) !== own);
@@ -209,7 +239,7 @@ function describeInRow(id) {
  * @param {string} phrase
  * @returns {Range | null} where el's own text first says the phrase
  */
-function phraseRange(el, phrase) {
+export function phraseRange(el, phrase) {
   /** @type {Range | null} */
   let range = null;
   const pattern = phrasePattern(phrase);

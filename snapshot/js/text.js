@@ -1,12 +1,33 @@
 // Visible text, in the order shown.
 
+import {
+  ELEMENT,
+  eachShownChild,
+  firstChildOf,
+  hidesContent,
+  isFrame,
+  isInline,
+  isShown,
+  nextSiblingOf,
+  OPAQUE_TAGS,
+  setOf,
+  TEXT,
+  tagOf,
+  typeOf,
+  UNSHOWN_TAGS,
+} from "./dom.js";
+import { drawnText } from "./names.js";
+import { idOf, rootOf } from "./refs.js";
+import { shownValue } from "./states.js";
+import { squeeze } from "./strings.js";
+
 const PARAGRAPH_TAGS = setOf("p h1 h2 h3 h4 h5 h6 pre blockquote table");
 
 /**
  * Marks where Go puts a frame's content. Page text holds no control characters by then.
  * @param {Element} el
  */
-const frameMark = (el) => `\x02${idOf(el)}\x03`;
+export const frameMark = (el) => `\x02${idOf(el)}\x03`;
 
 /**
  * @param {Element | null} root
@@ -16,7 +37,7 @@ const frameMark = (el) => `\x02${idOf(el)}\x03`;
  * @param {boolean} [options.editor] whether root is an editor, where a paragraph is a line and fields lend nothing
  * @param {(node: Text) => void} [options.onText]
  */
-function textOf(root, { skip, frames, editor, onText } = {}) {
+export function textOf(root, { skip, frames, editor, onText } = {}) {
   let text = "";
   let gap = ""; // the break that is owed before more text
   /** @type {CSSStyleDeclaration | null} */
@@ -82,7 +103,7 @@ function textOf(root, { skip, frames, editor, onText } = {}) {
 }
 
 /** @param {CSSStyleDeclaration} style */
-const isReversed = (style) => style.display.endsWith("flex") && style.flexDirection.endsWith("reverse");
+export const isReversed = (style) => style.display.endsWith("flex") && style.flexDirection.endsWith("reverse");
 
 /**
  * @param {Element} el a flex or grid container
@@ -101,7 +122,7 @@ function childrenAsLaidOut(el, tag, style) {
 
 /** @param {string} text */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what this removes
-const printable = (text) => text.replace(/[\x00-\x08\x0b-\x1f\x7f]/g, "");
+export const printable = (text) => text.replace(/[\x00-\x08\x0b-\x1f\x7f]/g, "");
 
 /**
  * @param {Element} el
@@ -115,10 +136,10 @@ function opaqueText(el, tag, frames) {
 }
 
 /** @param {Element} el */
-const hasArea = (el) => el.clientWidth > 1 && el.clientHeight > 1;
+export const hasArea = (el) => el.clientWidth > 1 && el.clientHeight > 1;
 
 /** @param {number} id */
-function visibleText(id) {
+export function visibleText(id) {
   const root = rootOf(id);
   return id && root && !isShown(root) ? "" : textOf(root, { frames: true });
 }

@@ -1,5 +1,8 @@
 // What the page is doing: which changes are an action's, and which were ticking anyway.
 
+import { attr, contentOf, onShadowRoot, parentNodeOf, tagOf } from "./dom.js";
+import { afterInput, frameWhen, pageTimers } from "./timers.js";
+
 /** The observer stops this long after the last call, so that a tab that is left alone pays nothing. */
 const OBSERVE_MS = 10 * 60_000;
 /** A little over the second that most clocks take. */
@@ -21,7 +24,7 @@ const addedByBeat = new WeakSet();
 /** @type {WeakSet<Node>} */
 let observed = new WeakSet();
 
-let hasShadows = false;
+export let hasShadows = false;
 let lastCall = 0;
 let actingUntil = 0;
 let observedSince = 0;
@@ -33,9 +36,9 @@ const suspects = new Set();
 /** Whether there can be such clocks. */
 let unsure = false;
 /** Counts the changes that were not ticks. */
-let changeCount = 0;
+export let changeCount = 0;
 /** @type {Event | null} */
-let lastInput = null;
+export let lastInput = null;
 
 const observer = new MutationObserver((records) => {
   const now = performance.now();
@@ -57,13 +60,15 @@ function observe(root) {
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
 }
 
-function noteCall() {
+onShadowRoot(observe);
+
+export function noteCall() {
   lastCall = performance.now();
   observe(document);
 }
 
 /** @param {number} ms for how long changes are an action's */
-function actFor(ms) {
+export function actFor(ms) {
   const now = performance.now();
   actingUntil = now + ms;
   unsure = now - observedSince < 2 * SLOWEST_CLOCK_MS;
@@ -72,7 +77,7 @@ function actFor(ms) {
 }
 
 /** Counts the scroll events of actions. Smooth scrolling is no animation that a script can list. */
-let scrollCount = 0;
+export let scrollCount = 0;
 /** @type {WeakMap<EventTarget, number>} when each pane last scrolled outside an action */
 const ownScrolls = new WeakMap();
 
@@ -88,7 +93,7 @@ function noteScroll({ target }) {
  * What changes while this event is being handled is the action's doing, whatever else ticks there.
  * @param {Event} event
  */
-function noteInput(event) {
+export function noteInput(event) {
   lastInput = event;
   if (!unsure) return;
   // What ticks after input that has set a timer may be the action's own clock.
@@ -158,7 +163,7 @@ function isTick({ type, target, attributeName, addedNodes }, now) {
  * Whether el's content changes by itself.
  * @param {Element} el
  */
-function isTicking(el) {
+export function isTicking(el) {
   /** @param {Node | null} node */
   const liveBeat = (node) => {
     const beat = node && contentBeats.get(node);
@@ -173,7 +178,7 @@ function isTicking(el) {
  * Waits to see whether the suspects change again. Where no request could have done that, they are clocks.
  * @param {number} ms the most to wait
  */
-async function trySuspects(ms) {
+export async function trySuspects(ms) {
   const repeated = (/** @type {Node} */ node) => (contentBeats.get(node)?.count ?? 0) >= 2;
   await frameWhen(() => [...suspects].every(repeated), Math.min(ms, SLOWEST_CLOCK_MS));
   for (const node of suspects) if (repeated(node)) suspects.delete(node);

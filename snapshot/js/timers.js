@@ -7,20 +7,20 @@ let ownTimers = 0;
  * @param {() => void} run
  * @param {number} ms
  */
-function later(run, ms) {
+export function later(run, ms) {
   ownTimers++;
   return setTimeout(run, ms);
 }
 
 /** How many timers the page has set so far. */
-function pageTimers() {
+export function pageTimers() {
   const id = later(() => {}, 0);
   clearTimeout(id);
   return id - ownTimers;
 }
 
 /** Resolves at the next frame, or soon in a frame that is out of view and so draws none. */
-function nextFrame() {
+export function nextFrame() {
   return new Promise((resolve) => {
     const timer = later(() => resolve(undefined), window === window.top ? 250 : 50);
     requestAnimationFrame(() => {
@@ -31,7 +31,7 @@ function nextFrame() {
 }
 
 /** Whether the browser draws this document at all. */
-function drawsFrames() {
+export function drawsFrames() {
   return new Promise((resolve) => {
     later(() => resolve(false), 2000);
     requestAnimationFrame(() => resolve(true));
@@ -43,9 +43,10 @@ function drawsFrames() {
  * @param {() => unknown} holds
  * @param {number} ms the most to wait
  */
-async function frameWhen(holds, ms) {
+export async function frameWhen(holds, ms) {
   for (const deadline = performance.now() + ms; !holds() && performance.now() < deadline; ) await nextFrame();
 }
 
 /** Resolves once the page has handled the present input. Timers would be held back until the next frame. */
-const afterInput = () => /** @type {any} */ (globalThis).scheduler.postTask(() => {}, { priority: "user-blocking" });
+export const afterInput = () =>
+  /** @type {any} */ (globalThis).scheduler.postTask(() => {}, { priority: "user-blocking" });

@@ -1,5 +1,39 @@
 // One walk over the rendered page, which yields the tree of things that the outline shows and targets are found in.
 
+import {
+  attr,
+  attributeNamesOf,
+  contentOf,
+  ELEMENT,
+  eachShownChild,
+  firstChildOf,
+  focusedElement,
+  hidesContent,
+  isFrame,
+  isInline,
+  isShown,
+  matches,
+  nextSiblingOf,
+  parentOf,
+  shadowOf,
+  TEXT,
+  tagOf,
+  typeOf,
+  UNSHOWN_TAGS,
+} from "./dom.js";
+import { isProxy } from "./field.js";
+import { hoverButtons } from "./hover.js";
+import { addGuess, closeItem, MAX_NAME, withoutEchoes } from "./items.js";
+import { HEARS_DROP, HEARS_HOVER, HEARS_PRESS, hears, hearsWheel } from "./listeners.js";
+import { CAPTIONS, drawnText, LABELLED_TAGS, labelsOf, nameOf } from "./names.js";
+import { marksRow, rowMark, stampOf } from "./refs.js";
+import { CONTROL_ROLES, FIELD_ROLES, NAMED_ROLES, roleOf } from "./roles.js";
+import { isScrollBox } from "./scroll.js";
+import { ariaStates, linkTarget, readAddress, statesOf } from "./states.js";
+import { hasWord, squeeze } from "./strings.js";
+import { hasArea } from "./text.js";
+import { isTicking } from "./ticks.js";
+
 /**
  * @typedef {object} Item
  * @property {Element} el for text, the element that it starts in
@@ -14,13 +48,13 @@
  */
 
 // Flags, which Go reads too.
-const IN_VIEW = 1;
+export const IN_VIEW = 1;
 const MODAL = 2;
 const FOCUSED = 4;
-const ON_HOVER = 8;
-const TICKING = 16;
+export const ON_HOVER = 8;
+export const TICKING = 16;
 /** The item goes on with the paragraph of the one before it. */
-const JOINED = 32;
+export const JOINED = 32;
 
 // What an element's attributes give reason to look at.
 const HAS_ROLE = 1;
@@ -61,7 +95,7 @@ function hintsOf(el) {
  * @param {number} flags
  * @returns {Item}
  */
-function newItem(el, role, name, stamp, flags) {
+export function newItem(el, role, name, stamp, flags) {
   return { el, role, name, guess: "", states: "", stamp, flags, control: false, kids: [] };
 }
 
@@ -70,7 +104,7 @@ function newItem(el, role, name, stamp, flags) {
  * @param {{keep?: Element, ticks?: boolean}} options keep gets an item whatever it is; ticks marks what ticks
  * @returns {Item[]}
  */
-function walk(root, { keep, ticks } = {}) {
+export function walk(root, { keep, ticks } = {}) {
   if (!root) return [];
   readAddress();
   const focused = focusedElement();

@@ -113,7 +113,7 @@ func (r *run) perform(ctx context.Context, work func(context.Context) error) (*R
 			}
 			defer done()
 		}
-		defer t.intercept()()
+		defer r.takeOver(ctx)()
 		defer t.network.Prompting()()
 		defer func() {
 			if r.activity != nil {

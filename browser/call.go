@@ -22,7 +22,7 @@ type call struct {
 	cancel context.CancelCauseFunc
 }
 
-// use runs work with a deadline, on a tab that is attached and awake. Whatever
+// use runs work with a deadline, on a tab that is attached. Whatever
 // would leave work hanging ends its context instead, with the reason as the cause.
 func (t *Tab) use(ctx context.Context, need need, work func(context.Context) error) error {
 	begun := false
@@ -107,9 +107,6 @@ func (t *Tab) leave(c *call) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.calls, c)
-	if len(t.calls) == 0 && t.awake {
-		t.sleep = rearm(t.sleep, t.browser.sleepAfter, t.fallAsleep)
-	}
 }
 
 func rearm(timer *time.Timer, after time.Duration, f func()) *time.Timer {

@@ -171,14 +171,14 @@ func (t *Tab) handleCrash(method string) {
 			t.interrupt(needsFrame, errCrashed)
 		})
 	case "Inspector.targetReloadedAfterCrash":
-		unprepared := false
+		wasAwake := false
 		t.update(func() {
-			if unprepared, t.crashed = t.unprepared, false; unprepared {
+			if t.crashed = false; t.unprepared {
 				t.root.prepare()
-				t.awake = false
+				wasAwake, t.awake = t.awake, false
 			}
 		})
-		if unprepared {
+		if wasAwake {
 			t.wake()
 		}
 	}

@@ -54,6 +54,7 @@ func EvalIn(ctx context.Context, t *Tab, frame, body string) (*Evaluation, error
 		}
 		sent = true
 		defer t.evaluating()()
+		defer t.wakeIfSlow()()
 		return in.evaluate(ctx, body)
 	})
 	t.showOn("eval", err)

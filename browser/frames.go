@@ -102,6 +102,7 @@ func (t *Tab) handlePage(s *session, method string, params []byte) {
 		t.followNavigation(s, method, &e)
 		t.followDialog(method, &e)
 		t.followEffects(method, &e)
+		t.bindScripts(t.browser.life)
 	})
 }
 
@@ -167,6 +168,7 @@ func (t *Tab) committed(s *session, e *pageEvent) {
 		t.page.Forget(t.mainFrame)
 		t.mainFrame, t.crashed, t.unprepared, t.probe = id, false, false, nil
 		t.addresses++
+		t.arrivedAt(cmp.Or(e.Frame.Failed, e.Frame.URL))
 		maps.DeleteFunc(t.frames, func(other string, _ *frameState) bool { return other != id })
 	}
 	t.page.Forget(id)

@@ -29,7 +29,9 @@ type InitScriptOptions struct {
 }
 
 // AddInitScript runs source before the page's own scripts, in each new document and
-// dedicated worker of the tab, until it is released. It returns the script's id.
+// dedicated worker of the tab, until that is released, or goes to another origin other than
+// by an action, as when the user takes it there. It returns the script's id.
+// The script is a block: what it declares with let, const or class is its own.
 func (o Overrides) AddInitScript(ctx context.Context, source string, options *InitScriptOptions) (int, error) {
 	t := o.tab
 	if len(source) > MaxInitScriptBytes {
@@ -48,6 +50,7 @@ func (o Overrides) AddInitScript(ctx context.Context, source string, options *In
 			if len(t.standing.scripts) == MaxInitScripts {
 				return fault.TooLarge.Errorf("a tab has at most %d init scripts; remove some first", MaxInitScripts)
 			}
+			t.bindScripts(ctx)
 			t.standing.lastScript++
 			script.id = t.standing.lastScript
 			t.standing.scripts = append(t.standing.scripts, script)
@@ -97,7 +100,9 @@ func (t *Tab) checkSyntax(ctx context.Context, source string) error {
 func (s *session) addScript(script initScript, now bool) {
 	switch {
 	case s.hasPage():
-		added := s.Start(s.tab.browser.life, "Page.addScriptToEvaluateOnNewDocument", protocol.Params{"source": script.source, "runImmediately": now})
+		added := s.Start(s.tab.browser.life, "Page.addScriptToEvaluateOnNewDocument", protocol.Params{
+			"source": s.tab.standing.site.guard(script.source), "runImmediately": now,
+		})
 		s.scripts[script.id] = sync.OnceValues(func() (string, error) {
 			var reply struct {
 				Identifier string `json:"identifier"`

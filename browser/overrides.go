@@ -24,6 +24,7 @@ type standing struct {
 	emulated   emulation.Settings
 	scripts    []initScript
 	lastScript int
+	site       scriptSite
 	tracing    bool // a trace alone does not survive a detach
 }
 

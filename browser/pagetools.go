@@ -22,6 +22,7 @@ func CallPageTool(ctx context.Context, t *Tab, name, frame string, input map[str
 			return nil, err
 		}
 		defer done()
+		defer t.keepAwake()()
 		tools, err := t.pageTools(ctx)
 		if err != nil {
 			return nil, err

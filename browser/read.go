@@ -8,7 +8,7 @@ import (
 	"github.com/espai/espai/snapshot"
 )
 
-// Read runs a function on the tab's page, with the tab attached and awake. A dialog
+// Read runs a function on the tab's page, which stays hidden if it is. A dialog
 // or a crash ends its context, and it runs again if the debugger has to attach again.
 // The methods below cover the common reads.
 func Read[T any](ctx context.Context, t *Tab, read func(context.Context, *snapshot.Page) (T, error)) (T, error) {

@@ -49,6 +49,8 @@ type Tab struct {
 	undrawn                          bool // it was discarded, and may not have been shown since
 	unprepared                       bool // the page had crashed before the session began, so it got none of its first commands
 	runtimeWanted                    bool // the console has been asked for
+	actedOn                          bool // since it was last released
+	wakers                           int  // calls that keep it awake
 	sleep                            *time.Timer
 	notices                          []string
 
@@ -86,7 +88,10 @@ func (t *Tab) Call(ctx context.Context, method string, params, result any) error
 	if err := t.browser.checkCall(method); err != nil {
 		return err
 	}
-	return t.use(ctx, needsSession, func(ctx context.Context) error { return t.root.Call(ctx, method, params, result) })
+	return t.use(ctx, needsSession, func(ctx context.Context) error {
+		defer t.wakeFor(method)()
+		return t.root.Call(ctx, method, params, result)
+	})
 }
 
 // Subscribe delivers the tab's events of one method. It implements cdp.Session.

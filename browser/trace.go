@@ -10,6 +10,7 @@ import (
 func (o Overrides) StartTrace(ctx context.Context, categories ...string) error {
 	t := o.tab
 	return t.use(ctx, needsSession, func(ctx context.Context) error {
+		defer t.keepAwake()() // a hidden page paints nothing
 		err := tracing.Start(ctx, t.root, categories...)
 		t.update(func() { t.standing.tracing = t.standing.tracing || err == nil })
 		return err

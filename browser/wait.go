@@ -77,6 +77,7 @@ func (t *Tab) Wait(ctx context.Context, c Condition) (*Waited, error) {
 		return nil, err
 	}
 	return reading(ctx, t, c.need(), func(ctx context.Context) (*Waited, error) {
+		defer t.wakeIfSlow()()
 		var waited Waited
 		if err := poll(ctx, t.testsOf(c, &waited)); err != nil {
 			return nil, err

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/fileguard"
+	"github.com/espai/espai/internal/secret"
 )
 
 // Default limits on a call.
@@ -37,15 +39,21 @@ type Options struct {
 	// Sites returns where espai may go. It is asked at every call and once a second,
 	// so the lists can change. While it fails, calls fail with its error. Nil means everywhere.
 	Sites func() (Sites, error)
+	// Files returns which local files espai may use. It is asked at every use of one, and
+	// while it fails, so does that. Nil means all but those in private places.
+	Files func() (Files, error)
 }
 
 // Browser is a running browser.
 type Browser struct {
 	link       transport.Transport // shared with leases
+	guarded    transport.Transport // link, kept out of private files
 	transport  transport.Transport // the engine's view of link, without the leased tabs and the blocked sites
 	leases     leases
 	taps       taps
 	sites      siteLists
+	fileRules  fileRules
+	secrets    secret.Mask
 	observers  observers
 	log        *slog.Logger
 	sleepAfter time.Duration
@@ -69,13 +77,15 @@ func New(t transport.Transport, options *Options) *Browser {
 		sleepAfter: cmp.Or(opts.SleepAfter, 30*time.Second),
 		tabs:       map[TabID]*Tab{},
 	}
-	b.transport, b.sites.supply = screened{unleased{t, &b.leases}, b}, opts.Sites
+	b.fileRules = opts.Files
+	b.guarded = fileguard.New(t, b.fileRules, b.fileStopped)
+	b.transport, b.sites.supply = screened{unleased{b.guarded, &b.leases}, b}, opts.Sites
 	b.life, b.end = context.WithCancelCause(context.Background())
 	if _, ok := t.(transport.Reporter); ok {
 		b.Observe(b.showAction, nil)
 	}
 	_ = b.loadSites() // the first caller is told
-	t.Listen(b.handle)
+	b.guarded.Listen(b.handle)
 	b.tasks.Go(func() { b.tend(cmp.Or(opts.ReleaseAfter, 10*time.Minute)) })
 	return b
 }

@@ -39,6 +39,8 @@ var (
 	ErrPaused error = fault.Paused
 	// ErrSiteBlocked means that [Options.Sites] keeps espai out.
 	ErrSiteBlocked error = fault.SiteBlocked
+	// ErrNotAllowed means a refusal by the user's settings or a safe default, such as of a private file: see [Files].
+	ErrNotAllowed error = fault.NotAllowed
 	// ErrBrowserGone means that the browser has exited, or the Browser is closed.
 	ErrBrowserGone error = fault.BrowserGone
 	// ErrTooLarge means input or output past a stated limit.

@@ -84,7 +84,7 @@ func (l *Lease) Attach(ctx context.Context, id TabID) error {
 		if err := l.hold(ctx, id); err != nil {
 			return err
 		}
-		err := l.browser.link.Attach(ctx, id)
+		err := l.browser.guarded.Attach(ctx, id)
 		if err != nil && !held {
 			l.giveBack(id)
 		}
@@ -120,7 +120,7 @@ func (l *Lease) Send(ctx context.Context, c transport.Command) func() ([]byte, e
 	defer all.mu.RUnlock()
 	switch h := all.holds[c.Tab]; {
 	case h.lease == l && h.handedOver:
-		return l.browser.link.Send(ctx, c)
+		return l.browser.guarded.Send(ctx, c)
 	case h.lease != l && h.lease != nil:
 		return link.Failed(errLeased(c.Tab))
 	}

@@ -25,6 +25,7 @@ type lookout struct {
 	running  int                 // calls of Eval
 	ran      time.Time           // when the last one ended
 	stopped  int                 // when espai last stopped one, among the tab's effects
+	why      error               // why it did
 }
 
 type contextKey struct {
@@ -202,7 +203,7 @@ func (t *Tab) judgeNavigation(request string) {
 	_ = t.await(ctx, func() (bool, time.Time) { // its only error is the end of the grace
 		acting = t.effects.acting > 0
 		if ours = acting || t.driven() && t.lookout.asked; ours {
-			t.lookout.asked, t.lookout.stopped = false, t.effects.next()
+			t.lookout.asked, t.lookout.stopped, t.lookout.why = false, t.effects.next(), errStopped
 		}
 		return ours || !t.driven(), time.Time{}
 	})
@@ -218,8 +219,8 @@ func (t *Tab) judgeNavigation(request string) {
 
 // unlessStopped returns err, or in its place that the action led to a navigation which was stopped.
 func (r *run) unlessStopped(err error) error {
-	if r.marked && get(r.tab, func() bool { return r.tab.lookout.stopped > r.start.effect }) {
-		return errStopped
+	if l := get(r.tab, func() lookout { return r.tab.lookout }); r.marked && l.stopped > r.start.effect {
+		return l.why
 	}
 	return err
 }

@@ -31,6 +31,9 @@ func Raw(ctx context.Context, t *Tab, session, method string, params []byte) ([]
 	if domain == "" || name == "" {
 		return nil, fault.BadRequest.Errorf("a method is Domain.name, such as Page.getLayoutMetrics, not %q", budget.Clip(method, 60))
 	}
+	if method == "Page.disable" {
+		return nil, fault.BadRequest.Errorf("espai follows the tab by the Page domain, which must stay on; nothing was done")
+	}
 	need := needsSession
 	if slices.Contains([]string{"Accessibility", "CSS", "DOM", "DOMSnapshot", "Input", "Runtime"}, domain) {
 		need = needsPage

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -154,7 +155,7 @@ func (b *Browser) checkSite(url string) error {
 	if err == nil && b.sites.blocks(url) {
 		return errSiteBlocked
 	}
-	return err
+	return cmp.Or(err, b.fileRules.CheckURL(url))
 }
 
 // checkUnlisted refuses what no list could hold, while there is one.

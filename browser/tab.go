@@ -74,7 +74,7 @@ func newTab(b *Browser, id TabID) *Tab {
 		calls:      map[*call]struct{}{}, children: map[string]*session{}, frames: map[string]*frameState{},
 	}
 	t.root = newSession(t, "", nil)
-	t.page = snapshot.New(t.root, &snapshot.Options{World: t.findWorld, Allow: t.allowDocument})
+	t.page = snapshot.New(t.root, &snapshot.Options{World: t.findWorld, Allow: t.allowDocument, Secret: b.secrets.See})
 	t.mouse, t.keyboard = input.NewMouse(t.root), input.NewKeyboard(t.root)
 	return t
 }

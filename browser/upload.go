@@ -18,7 +18,7 @@ import (
 // Upload gives local files, by absolute path, to a file input (hidden or not), to
 // the chooser that a button opens, or to a drop zone.
 func (t *Tab) Upload(ctx context.Context, target snapshot.Target, paths []string, options *ActionOptions) (*Result, error) {
-	if err := checkFiles(paths); err != nil {
+	if err := t.checkFiles(paths); err != nil {
 		return nil, err
 	}
 	return t.actOn(ctx, deed{verb: "upload", input: paths}, target, options, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
@@ -45,14 +45,17 @@ func (t *Tab) Upload(ctx context.Context, target snapshot.Target, paths []string
 	})
 }
 
-// checkFiles refuses what the browser would attach as an empty file.
-func checkFiles(paths []string) error {
+// checkFiles refuses private files, and what the browser would attach as an empty file.
+func (t *Tab) checkFiles(paths []string) error {
 	if len(paths) == 0 {
 		return fault.BadRequest.Errorf("there are no files to upload")
 	}
 	for _, path := range paths {
 		if !filepath.IsAbs(path) {
 			return fault.BadValue.Errorf("%q is not an absolute path; nothing was uploaded", path)
+		}
+		if err := t.CheckFile(path); err != nil {
+			return err
 		}
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 			return fault.BadValue.Errorf("%q is not a file; nothing was uploaded", path)

@@ -19,6 +19,9 @@ type Options struct {
 	// Allow is asked about each document's URL before it is read or acted in. Its
 	// error, which should be an [ErrSiteBlocked], keeps the Page out. Nil allows all.
 	Allow func(url string) error
+	// Secret is told what a field for a password, a card or a code holds, once the Page has come
+	// across it. The Page masks the field itself, but not where the value is repeated. It must not block.
+	Secret func(value string)
 }
 
 // World is a JavaScript execution context, as Runtime.executionContextCreated describes it.

@@ -10,10 +10,17 @@ import (
 	"github.com/espai/espai/registry/settings"
 )
 
-// browserOptions holds a browser to the site lists as they are at each call.
+// browserOptions holds a browser to the site lists and the rules for files, as they are at each call.
 func browserOptions(log *slog.Logger) browser.Options {
 	file := &settings.File{Environ: os.Environ()} // the API's own logs the mistakes
-	return browser.Options{Logger: log, Sites: func() (browser.Sites, error) { return sitesOf(file) }}
+	return browser.Options{
+		Logger: log,
+		Sites:  func() (browser.Sites, error) { return sitesOf(file) },
+		Files: func() (browser.Files, error) {
+			files, err := file.Load().Files()
+			return browser.Files{Allow: files.Allow}, err
+		},
+	}
 }
 
 // allowSite holds a fetch and its redirects to the same lists.

@@ -45,3 +45,17 @@ func TestFetchFollowsTheSiteLists(t *testing.T) {
 		}
 	}
 }
+
+func TestFilesFollowTheSettings(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("ESPAI_PREFIX", dir)
+	options := browserOptions(nil)
+	for allow, want := range map[string]error{`["~/.config/reports"]`: nil, `[".config"]`: settings.ErrMistake} {
+		if err := os.WriteFile(filepath.Join(dir, settings.FileName), []byte("[files]\nallow = "+allow), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if files, err := options.Files(); !errors.Is(err, want) || err == nil && len(files.Allow) != 1 {
+			t.Errorf("%s: got %v and %v, want %v", allow, files, err, want)
+		}
+	}
+}

@@ -35,6 +35,11 @@ func (c *client) setDownloadBehavior(s *session, args arguments) error {
 		args.Dir = ""
 	case !filepath.IsAbs(args.Dir):
 		return &transport.Error{Code: codeInvalidParams, Message: "downloadPath must be an absolute path."}
+	default:
+		// The page names its downloads, so the home folder itself will not do.
+		if err := c.lease.CheckFile(args.Dir + "/.download"); err != nil {
+			return err
+		}
 	}
 	c.downloadDir, c.nameByID, s.hearsDownloads = args.Dir, args.Behavior == "allowAndName", args.Events
 	return nil

@@ -119,6 +119,9 @@ func (c *client) setAutoAttach(ctx context.Context, r *request, args arguments) 
 
 // createTarget opens a tab in the background, whatever the client says of windows.
 func (c *client) createTarget(ctx context.Context, url string) (any, error) {
+	if err := c.lease.CheckURL(url); err != nil {
+		return nil, err
+	}
 	tab, err := c.lease.Open(ctx, false)
 	if err != nil {
 		return nil, err

@@ -41,6 +41,9 @@ func stateRows() Table {
 			Summary: "Adds the named sites' cookies and local storage from a storageState file to the browser's.",
 			Help:    "The whole file is checked first. The tab stays where it is; a page that is open needs a reload. Without sites, the error lists those in the file.",
 		}, func(ctx context.Context, tab *browser.Tab, a stateArgs) (*storage.Loaded, error) {
+			if err := tab.CheckFile(a.Path); err != nil {
+				return nil, err
+			}
 			state, err := storage.ReadFile(a.Path)
 			if err != nil {
 				return nil, err
@@ -51,6 +54,9 @@ func stateRows() Table {
 }
 
 func saveState(ctx context.Context, tab *browser.Tab, a stateArgs) (saved, error) {
+	if err := tab.CheckFile(a.Path); err != nil {
+		return saved{}, err
+	}
 	if info, err := os.Stat(a.Path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
 		if _, err := storage.ReadFile(a.Path); err != nil {
 			return saved{}, fault.BadValue.Errorf("%s exists and is not a storageState, so it was left alone; choose another path", a.Path)

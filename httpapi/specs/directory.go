@@ -151,8 +151,11 @@ func (r *rows) listing(ctx context.Context, a listArgs) (*directory.Listing, err
 	return local.List(ctx, a.Domain)
 }
 
-func (r *rows) save(_ context.Context, _ *browser.Browser, a saveArgs) (*stored, error) {
+func (r *rows) save(_ context.Context, b *browser.Browser, a saveArgs) (*stored, error) {
 	local, err := r.local(a.tierArgs)
+	if err == nil && a.Repository != "" {
+		err = b.CheckFile(a.Repository)
+	}
 	if err != nil {
 		return nil, err
 	}

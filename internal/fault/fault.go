@@ -31,6 +31,7 @@ const (
 	ScriptError      Kind = "script_error"
 	Paused           Kind = "paused"
 	SiteBlocked      Kind = "site_blocked"
+	NotAllowed       Kind = "not_allowed"
 	Unsupported      Kind = "unsupported"
 	NavigationFailed Kind = "navigation_failed"
 	TabCrashed       Kind = "tab_crashed"

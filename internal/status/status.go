@@ -34,6 +34,7 @@ var statuses = map[fault.Kind]int{
 	fault.ScriptError:      http.StatusUnprocessableEntity,
 	fault.Paused:           http.StatusLocked,
 	fault.SiteBlocked:      http.StatusLocked,
+	fault.NotAllowed:       http.StatusLocked,
 	fault.Unsupported:      http.StatusNotImplemented,
 	fault.NavigationFailed: http.StatusBadGateway,
 	fault.TabCrashed:       http.StatusBadGateway,

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/espai/espai/internal/policy"
 	"github.com/espai/espai/internal/sitelist"
 )
 
@@ -94,6 +95,8 @@ func (k key) text(value any) (string, error) {
 		}
 	case "site":
 		return text, sitelist.CheckPattern(text)
+	case "place":
+		return text, policy.CheckPlace(text)
 	case "url":
 		u, err := url.Parse(text)
 		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.ContainsAny(text, "?#") {

@@ -21,6 +21,7 @@ import (
 // each item of a list, say which values it takes.
 type sections struct {
 	Sites     Sites     `toml:"sites"`
+	Files     Files     `toml:"files"`
 	Fetch     Fetch     `toml:"fetch"`
 	Search    Search    `toml:"search"`
 	Model     Model     `toml:"model"`
@@ -31,6 +32,11 @@ type sections struct {
 type Sites struct {
 	Allow []string `toml:"allow" form:"site"`
 	Deny  []string `toml:"deny"  form:"site"`
+}
+
+// Files is the section [files]: see browser.Files.
+type Files struct {
+	Allow []string `toml:"allow" form:"place"`
 }
 
 // Fetch is the section [fetch]. Here and in the others, zero means the default.
@@ -98,6 +104,9 @@ type Settings struct {
 
 // Sites returns the section [sites].
 func (s *Settings) Sites() (Sites, error) { return section(s, "sites", s.values.Sites) }
+
+// Files returns the section [files].
+func (s *Settings) Files() (Files, error) { return section(s, "files", s.values.Files) }
 
 // Fetch returns the section [fetch].
 func (s *Settings) Fetch() (Fetch, error) { return section(s, "fetch", s.values.Fetch) }

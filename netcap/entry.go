@@ -27,7 +27,7 @@ type entry struct {
 	frame, loader string
 	url           string // as it was sent
 	document      string // the URL of the one that made it
-	pattern       string // see patternOf
+	signature     signature
 	charset       string
 	statusText    string
 	protocol      string // such as h2
@@ -86,7 +86,7 @@ func (l *Log) update(e *entry) {
 	if e.cost < 0 {
 		return
 	}
-	cost := entryCost + len(e.url) + len(e.document) + len(e.URL) + len(e.pattern) + len(e.requestHeaders) + len(e.responseHeaders) +
+	cost := entryCost + len(e.url) + len(e.document) + len(e.URL) + len(e.signature.pattern) + 4*len(e.signature.values) + len(e.requestHeaders) + len(e.responseHeaders) +
 		len(e.sent.bytes) + e.transcript.bytes
 	for _, headers := range slices.Concat(e.wire.requests, e.wire.responses) {
 		cost += len(headers)

@@ -126,9 +126,9 @@ func (l *Log) announce(e *entry, url string) {
 	e.ID, e.Started = l.last, time.Now()
 	e.url = cutURL(url, maxURL)
 	e.URL = cutURL(maskURL(e.url), listedURL)
-	e.pattern = patternOf(e.Method, e.url)
+	e.signature = signatureOf(e.Method, e.url, e.sent)
 	if e.Type != "document" {
-		markRecurring(e, l.entries)
+		markRecurring(e, l.entries, l.prompts > 0)
 	}
 	e.prompted = l.prompts > 0 && !e.Recurring
 	if i := slices.Index(l.early, e); i >= 0 {

@@ -1,10 +1,7 @@
 package netcap
 
 import (
-	"math"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -82,53 +79,4 @@ func (l *Log) abandon(e *entry) {
 		e.Error = "its page, frame or worker went away before it ended"
 	}
 	l.update(e)
-}
-
-// patternOf returns what stays the same from one poll to the next.
-func patternOf(method, url string) string {
-	path, query, _ := strings.Cut(url, "?")
-	var pattern strings.Builder
-	pattern.WriteString(method + " " + path)
-	for pair := range strings.SplitSeq(query, "&") {
-		if name, _, ok := strings.Cut(pair, "="); ok {
-			pattern.WriteString("&" + name)
-		}
-	}
-	return pattern.String()
-}
-
-// Prompting says that the requests from now until done is called may be an action's.
-// They set no beat, so that actions at a steady pace are not taken for polling.
-func (l *Log) Prompting() (done func()) {
-	add := func(n int) {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		l.prompts += n
-	}
-	add(1)
-	return func() { add(-1) }
-}
-
-// markRecurring compares a new request with the last two of its pattern.
-func markRecurring(e *entry, earlier []*entry) {
-	const ( // seconds
-		fastestBeat = 0.04 // anything faster is a burst
-		longPoll    = 1.0
-		atOnce      = 0.1
-	)
-	var previous *entry
-	for _, other := range slices.Backward(earlier) {
-		if other.pattern != e.pattern || other.requestID == e.requestID || other.prompted {
-			continue
-		}
-		if previous != nil {
-			beat, gap := previous.began-other.began, e.began-previous.began
-			e.Recurring = e.Recurring || min(beat, gap) >= fastestBeat && math.Abs(gap-beat) <= max(beat/4, fastestBeat/2)
-			return
-		}
-		previous = other
-		e.followsPoll = other.done && other.ended-other.began >= longPoll && math.Abs(e.began-other.ended) <= atOnce
-		// Two slow requests in a row with different values may be two steps of one job.
-		e.Recurring = e.followsPoll && (other.url == e.url || other.followsPoll)
-	}
 }

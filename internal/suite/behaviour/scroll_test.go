@@ -86,7 +86,7 @@ func TestCollectAFeed(t *testing.T) {
 const load = async () => { feed.insertAdjacentHTML("beforeend", await (await fetch("`+batches+`?from=" + from)).text()); from += 10 };
 new IntersectionObserver((seen) => seen.at(-1).isIntersecting && load()).observe(end)</script>`)
 		var got collection
-		tab.Post("collect", `{"role":"article"}`).Decode(&got)
+		tab.Post("collect", `{"role":"article"}`).OK(`"repeats":2`).Decode(&got)
 		wantRows(t, got, "text", "Post %d", 0, 31, "end")
 	})
 }

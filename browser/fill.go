@@ -124,7 +124,11 @@ func fill(text string) step {
 
 func (r *run) replaceText(ctx context.Context, f *snapshot.Field, text string, attempt int) error {
 	if f.CodeBox {
-		return r.typeInto(ctx, f, text, true, attempt)
+		typed, err := r.typeInto(ctx, f, text, true, attempt)
+		if err != nil {
+			return r.unlessLeft(err)
+		}
+		return r.confirm(f, typed.Value, text)
 	}
 	typing, err := r.focus(ctx, f, snapshot.OverAll, attempt)
 	if err != nil {
@@ -146,21 +150,21 @@ func (r *run) replaceText(ctx context.Context, f *snapshot.Field, text string, a
 	case text != "":
 		err = r.tab.keyboard.Insert(ctx, text)
 	case typing.Before != "":
-		err = r.keys(ctx, "Backspace")
+		err = r.keysTo(ctx, f, "Backspace")
 	}
 	if err != nil {
 		return err
 	}
-	value, verdict, err := r.readBack(ctx, f, typing)
+	typed, err := r.readBack(ctx, f, typing)
 	if err != nil {
 		return r.unlessLeft(err)
 	}
 	r.typed = true
-	r.expect(f, typing.Before, value)
-	if verdict.Problem != "" {
-		return fault.NotApplied.Errorf("%s was not filled: %s", f.Description, verdict.Problem)
+	r.expect(f, typing.Before, typed.Value)
+	if typed.Problem != "" {
+		return fault.NotApplied.Errorf("%s was not filled: %s", f.Description, typed.Problem)
 	}
-	return r.confirm(f, value, text)
+	return r.confirm(f, typed.Value, text)
 }
 
 func (r *run) pick(ctx context.Context, f *snapshot.Field, value string, attempt int) error {
@@ -171,12 +175,12 @@ func (r *run) pick(ctx context.Context, f *snapshot.Field, value string, attempt
 	if err != nil {
 		return err
 	}
-	got, _, err := typing.End(ctx)
+	got, err := typing.End(ctx)
 	if err != nil {
 		return r.unlessLeft(err)
 	}
-	r.expect(f, typing.Before, got)
-	return r.confirm(f, got, value)
+	r.expect(f, typing.Before, got.Value)
+	return r.confirm(f, got.Value, value)
 }
 
 // slide works an ARIA slider with the keys that its pattern prescribes.
@@ -185,7 +189,7 @@ func (r *run) slide(ctx context.Context, f *snapshot.Field, text string, attempt
 		return err
 	}
 	read := func(keys ...string) (float64, error) {
-		if err := r.keys(ctx, keys...); err != nil {
+		if err := r.keysTo(ctx, f, keys...); err != nil {
 			return 0, err
 		}
 		state, err := f.State(ctx, true)

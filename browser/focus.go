@@ -55,12 +55,12 @@ func (r *run) focus(ctx context.Context, f *snapshot.Field, caret snapshot.Caret
 		return typing, err
 	}
 	// An editor gives its text only as a selection, which only keys can make.
-	if err := r.keys(ctx, "ControlOrMeta+a"); err != nil {
+	if err := r.keysTo(ctx, f, "ControlOrMeta+a"); err != nil {
 		return nil, err
 	}
 	state, err := f.State(ctx, true)
 	if typing.Before = state.Value; err == nil && caret == snapshot.AtEnd {
-		err = r.keys(ctx, "ArrowRight")
+		err = r.keysTo(ctx, f, "ArrowRight")
 	}
 	return typing, err
 }

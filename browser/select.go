@@ -81,7 +81,7 @@ func (r *run) chooseOption(ctx context.Context, f *snapshot.Field, value string,
 	}
 	typed := err == nil && search.Option == nil && typable
 	if typed {
-		if err = r.typeInto(ctx, f, value, true, attempt); err == nil {
+		if _, err = r.typeInto(ctx, f, value, true, attempt); err == nil {
 			search, err = r.searchOptions(ctx, f, value, true)
 		}
 	}
@@ -93,7 +93,7 @@ func (r *run) chooseOption(ctx context.Context, f *snapshot.Field, value string,
 			_ = r.replaceText(ctx, f, before.Value, attempt) // the refusal is the news
 		}
 		if state, _ := f.State(ctx, true); opened && state.Expanded {
-			_ = r.keys(ctx, "Escape")
+			_ = r.keysTo(ctx, f, "Escape")
 		}
 	}
 	if err != nil {
@@ -109,7 +109,11 @@ func (r *run) open(ctx context.Context, f *snapshot.Field, attempt int) error {
 	err := r.click(ctx, f.Element, attempt, input.ClickOptions{})
 	r.result.Note = ""
 	if errors.Is(err, fault.NotActionable) && f.Kind == snapshot.Line {
-		return r.press(ctx, f.Element, "ArrowDown") // its input lies under the widget's own text
+		// Its input lies under the widget's own text.
+		if err := r.expectKeys(ctx, f, "ArrowDown"); err != nil {
+			return err
+		}
+		return r.press(ctx, f.Element, "ArrowDown")
 	}
 	return err
 }

@@ -3,9 +3,9 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
-	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
 )
@@ -17,7 +17,7 @@ const MaxTyped = 20_000
 type TypeOptions struct {
 	ActionOptions
 	Clear  bool // delete what is there first
-	Submit bool // press Enter afterwards
+	Submit bool // press Enter afterwards, unless the field has cut or changed the text
 }
 
 // Validate reports a text that is too long to type.
@@ -45,15 +45,35 @@ func (t *Tab) Type(ctx context.Context, target snapshot.Target, text string, opt
 		if err := checkTypable(f, text); err != nil {
 			return err
 		}
-		if err := r.typeInto(ctx, f, text, opts.Clear, attempt); err != nil {
-			return err
+		typed, err := r.typeInto(ctx, f, text, opts.Clear, attempt)
+		if err != nil {
+			return r.unlessLeft(err)
 		}
 		if r.typed = !opts.Submit; opts.Submit {
-			r.set = nil // a form may well empty its field
-			return r.press(ctx, nil, "Enter")
+			return r.submitTyped(ctx, f, typed)
+		}
+		if typed.altered {
+			r.note("the field changed what was typed: see value")
 		}
 		return nil
 	})
+}
+
+// submitTyped presses Enter, if the field still has the focus and holds what was meant.
+func (r *run) submitTyped(ctx context.Context, f *snapshot.Field, typed typedText) error {
+	// In a code editor Enter sends nothing, and closing brackets are expected.
+	if typed.altered && f.Kind != snapshot.Code && !holds(f, typed.Value, typed.wanted) {
+		return fault.NotApplied.Errorf("%s changed what was typed, and holds %q, so Enter was not pressed; key Enter submits it as it is",
+			f.Description, *r.result.Value)
+	}
+	if typed.FocusOn != "" && !f.CodeBox {
+		return fault.NotApplied.Errorf("%s holds the text, but the page then moved the focus to %s, so Enter was not pressed", f.Description, typed.FocusOn)
+	}
+	r.set = nil // a form may well empty its field
+	if err := r.expectKeys(ctx, f, "Enter"); err != nil {
+		return err
+	}
+	return r.press(ctx, nil, "Enter")
 }
 
 func checkTypable(f *snapshot.Field, text string) error {
@@ -70,43 +90,56 @@ func checkTypable(f *snapshot.Field, text string) error {
 	return final{errNoField(f)}
 }
 
-func (r *run) typeInto(ctx context.Context, f *snapshot.Field, text string, clearFirst bool, attempt int) error {
+// typedText is what came of typing into a field.
+type typedText struct {
+	snapshot.Typed
+	wanted  string // what the field was to hold
+	altered bool   // it holds something else
+}
+
+// typeInto types text and reads the field back. If the last key sends the page elsewhere, the error is [snapshot.ErrLeft].
+func (r *run) typeInto(ctx context.Context, f *snapshot.Field, text string, clearFirst bool, attempt int) (typed typedText, err error) {
 	caret := snapshot.AtEnd
 	if clearFirst {
 		caret = snapshot.OverAll
 	}
 	typing, err := r.focus(ctx, f, caret, attempt)
-	if err != nil {
-		return err
+	if errors.Is(err, snapshot.ErrLeft) {
+		return typed, fault.Gone.Errorf("the page navigated before any key was sent; take a new snapshot")
+	} else if err != nil {
+		return typed, err
 	}
 	kept := typing.Before
 	if clearFirst && f.Kind != snapshot.Combobox {
-		if kept = ""; typing.Before != "" {
-			err = r.keys(ctx, "Backspace")
+		kept = ""
+	}
+	if kept != typing.Before {
+		if err := r.keysTo(ctx, f, "Backspace"); err != nil {
+			return typed, err
 		}
 	}
-	if err = cmp.Or(err, r.sendText(ctx, f, typing, text)); err != nil {
-		return err
+	if err := r.sendText(ctx, f, typing, text); err != nil {
+		return typed, err
 	}
-	value, verdict, err := r.readBack(ctx, f, typing)
-	if err != nil {
-		return r.unlessLeft(err)
+	if typed.Typed, err = r.readBack(ctx, f, typing); err != nil {
+		return typed, err
 	}
+	value := typed.Value
 	r.setValue(f, value)
 	r.expect(f, typing.Before, value)
 	// A field of tags empties itself at a separator.
 	tagged := value == "" && len(text) > 1 && strings.ContainsAny(text[len(text)-1:], ",;")
-	switch wanted := kept + text; {
-	case verdict.Problem != "":
-		return fault.NotApplied.Errorf("typing stopped: %s. %s holds %q", verdict.Problem, f.Description, *r.result.Value)
-	case sameText(f, value, wanted):
-	case f.Kind == snapshot.Combobox && verdict.Received, tagged:
-	case value == typing.Before && !sameCharacters(value, wanted), value == kept && text != "":
-		return fault.NotApplied.Errorf("the keys were sent, but %s still holds %q", f.Description, *r.result.Value)
+	switch typed.wanted = kept + text; {
+	case typed.Problem != "":
+		return typed, fault.NotApplied.Errorf("typing stopped: %s. %s holds %q", typed.Problem, f.Description, *r.result.Value)
+	case sameText(f, value, typed.wanted):
+	case f.Kind == snapshot.Combobox && typed.Received, tagged:
+	case value == typing.Before && !holds(f, value, typed.wanted), value == kept && text != "":
+		return typed, fault.NotApplied.Errorf("the keys were sent, but %s still holds %q", f.Description, *r.result.Value)
 	default:
-		r.note("the field changed what was typed: see value")
+		typed.altered = true
 	}
-	return nil
+	return typed, nil
 }
 
 // InsertText enters text at once with no key events, as an input method does: at
@@ -146,50 +179,17 @@ func (r *run) insert(ctx context.Context, f *snapshot.Field, typing *snapshot.Ty
 	if err := r.tab.keyboard.Insert(ctx, text); err != nil {
 		return err
 	}
-	value, verdict, err := typing.End(ctx)
+	typed, err := typing.End(ctx)
 	if err != nil {
 		return err
 	}
 	r.typed = true
-	if verdict.Problem != "" {
-		return fault.NotApplied.Errorf("nothing was inserted: %s", verdict.Problem)
+	if typed.Problem != "" {
+		return fault.NotApplied.Errorf("nothing was inserted: %s", typed.Problem)
 	}
-	r.setValue(f, value)
-	if value == typing.Before && !sameText(f, value, text) {
+	r.setValue(f, typed.Value)
+	if typed.Value == typing.Before && !sameText(f, typed.Value, text) {
 		return fault.NotApplied.Errorf("the text was sent, but %s still holds %q", f.Description, *r.result.Value)
 	}
 	return nil
-}
-
-// maxPaced is how many characters are typed a frame at a time, into a field that needs it. Masks are shorter.
-const maxPaced = 64
-
-// sendText types at full speed, unless the page works on each key: a mask, a field that is
-// written back from a store, or the boxes of a code may need a frame before the next.
-func (r *run) sendText(ctx context.Context, f *snapshot.Field, typing *snapshot.Typing, text string) error {
-	chars, sent, paced := input.Split(text), 0, f.CodeBox
-	send := func(upTo int) error {
-		part := chars[sent:min(upTo, len(chars))]
-		sent += len(part)
-		return r.tab.keyboard.Type(ctx, strings.Join(part, ""))
-	}
-	// Most masks show themselves by the first character, or at their first separator.
-	for _, upTo := range []int{1, 5} {
-		if paced || f.Kind != snapshot.Line || upTo >= len(chars) {
-			break
-		}
-		if err := send(upTo); err != nil {
-			return err
-		}
-		paced, _ = typing.Rewritten(ctx) // a page that has left is found out later
-	}
-	for paced && sent < min(len(chars), maxPaced) {
-		if _, err := r.activity.Quiet(ctx, 0); err != nil {
-			return err
-		}
-		if err := send(sent + 1); err != nil {
-			return err
-		}
-	}
-	return send(len(chars))
 }

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/fieldvalue"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -27,15 +26,22 @@ func errNoField(f *snapshot.Field) error {
 }
 
 // readBack ends typing, and returns all that the field holds.
-func (r *run) readBack(ctx context.Context, f *snapshot.Field, typing *snapshot.Typing) (string, snapshot.Verdict, error) {
-	if f.Kind != snapshot.Code {
-		return typing.End(ctx)
+func (r *run) readBack(ctx context.Context, f *snapshot.Field, typing *snapshot.Typing) (typed snapshot.Typed, err error) {
+	if f.Kind == snapshot.Code {
+		if err := r.keysTo(ctx, f, "ControlOrMeta+a"); err != nil {
+			return typed, err
+		}
 	}
-	if err := r.keys(ctx, "ControlOrMeta+a"); err != nil {
-		return "", snapshot.Verdict{}, err
+	if typed, err = typing.End(ctx); err != nil {
+		return typed, err
 	}
-	value, verdict, err := typing.End(ctx)
-	return value, verdict, cmp.Or(err, r.keys(ctx, "ArrowRight"))
+	if typed.Foreign > 0 {
+		r.note(fmt.Sprintf("%d keys that someone else pressed meanwhile were kept out of the field", typed.Foreign))
+	}
+	if f.Kind == snapshot.Code && typed.Problem == "" {
+		err = r.keysTo(ctx, f, "ArrowRight")
+	}
+	return typed, err
 }
 
 // unlessLeft lets pass the error of reading a value back from a page that the value has sent elsewhere.
@@ -47,12 +53,15 @@ func (r *run) unlessLeft(err error) error {
 	return nil
 }
 
-func (r *run) setValue(f *snapshot.Field, value string) {
+func (r *run) setValue(f *snapshot.Field, value string) { r.result.Value = new(echo(f, value)) }
+
+// echo returns a field's value as a reply may give it.
+func echo(f *snapshot.Field, value string) string {
 	const maxEcho = 1000
-	if value = budget.Clip(value, maxEcho); f.Secret && value != "" {
-		value = mask
+	if f.Secret && value != "" {
+		return mask
 	}
-	r.result.Value = &value
+	return budget.Clip(value, maxEcho)
 }
 
 // sameText allows for what the browser itself does to line breaks, and an editor to spacing.
@@ -64,57 +73,56 @@ func sameText(f *snapshot.Field, got, wanted string) bool {
 	return breaks.Replace(got) == breaks.Replace(wanted)
 }
 
-// sameCharacters allows for a field that formats its value, as those for phone and card numbers do.
-func sameCharacters(got, wanted string) bool {
-	if amount.MatchString(wanted) {
-		// A sign or a decimal point is no mere formatting.
-		if same := sameNumber(got, wanted); same || strings.ContainsAny(wanted, "-.") {
-			return same
-		}
+// holds reports whether a field's value is the wanted text, or a formatted form of it.
+func holds(f *snapshot.Field, value, wanted string) bool {
+	switch {
+	case sameText(f, value, wanted), f.CodeBox && fieldvalue.Concealed(value, wanted):
+		return true
+	case f.Kind == snapshot.Code:
+		return wanted == "" && strings.TrimSpace(value) == ""
+	case f.Kind != snapshot.Rich && fieldvalue.Truncated(value, wanted): // an editor may turn a last emoji into a picture
+		return false
 	}
-	significant := func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}
-	wanted = strings.Map(significant, wanted)
-	return wanted != "" && strings.Map(significant, got) == wanted
+	return fieldvalue.Formatted(value, wanted)
 }
 
 // confirm compares what a field holds with what it was given.
 func (r *run) confirm(f *snapshot.Field, value, wanted string) error {
 	r.setValue(f, value)
-	if sameText(f, value, wanted) || f.Kind == snapshot.Code && wanted == "" && strings.TrimSpace(value) == "" {
-		return nil
+	if !holds(f, value, wanted) {
+		return fault.NotApplied.Errorf("%s was given the text, but now holds %q", f.Description, *r.result.Value)
 	}
-	if f.Kind != snapshot.Code && sameCharacters(value, wanted) {
+	if f.Kind != snapshot.Code && !sameText(f, value, wanted) {
 		r.note("the field formatted the text: see value")
-		return nil
 	}
-	return fault.NotApplied.Errorf("%s was given the text, but now holds %q", f.Description, *r.result.Value)
+	return nil
 }
 
 // setField is a field that an action has changed.
 type setField struct {
-	field  *snapshot.Field
-	before string
+	field         *snapshot.Field
+	before, after string
 }
 
 // expect notes a field to be read again once the page has settled.
 func (r *run) expect(f *snapshot.Field, before, after string) {
 	r.set = slices.DeleteFunc(r.set, func(s setField) bool { return s.field == f })
 	if before != after && f.Kind != snapshot.Code {
-		r.set = append(r.set, setField{f, before})
+		r.set = append(r.set, setField{f, before, after})
 	}
 }
 
-// recheck catches a page that takes a value, and sets it back when its server or a timer says no.
+// recheck catches a page that takes a value, and sets it back when its server or a timer says no,
+// or makes another amount of it once typing has paused or the focus has left.
 func (r *run) recheck(ctx context.Context) error {
 	for _, s := range r.set {
 		state, err := s.field.State(ctx, false)
 		if s.field.Kind == snapshot.Checkbox || s.field.Kind == snapshot.Radio {
 			state.Value = state.Checked
+		}
+		firstBox := s.field.CodeBox && strings.HasPrefix(s.after, state.Value)
+		if err == nil && s.field.Kind == snapshot.Line && !firstBox && state.Value != s.before && fieldvalue.OtherAmount(state.Value, s.after) {
+			return fault.NotApplied.Errorf("%s took the value, but the page then made it %q", s.field.Description, echo(s.field, state.Value))
 		}
 		if err != nil || state.Value != s.before {
 			continue // one that has left the page was not set back
@@ -126,20 +134,4 @@ func (r *run) recheck(ctx context.Context) error {
 		return fault.NotApplied.Errorf("%s took the value, but the page then set it back%s; snapshot may show why", s.field.Description, sent)
 	}
 	return nil
-}
-
-var (
-	// amount leaves out codes, which begin with a zero or are too long for a float.
-	amount = regexp.MustCompile(`^-?(0|[1-9]\d{0,11})(\.\d{1,3})?$`)
-	// In a number, all but its digits, its sign and one or the other decimal mark.
-	groupings = []*regexp.Regexp{regexp.MustCompile(`[^\d.-]`), regexp.MustCompile(`[^\d,-]`)}
-)
-
-// sameNumber allows for a field that writes 1250.5 as $1,250.50 or 1.250,50 €.
-func sameNumber(got, wanted string) bool {
-	number, _ := strconv.ParseFloat(wanted, 64)
-	return slices.ContainsFunc(groupings, func(grouping *regexp.Regexp) bool {
-		shown, err := strconv.ParseFloat(strings.Replace(grouping.ReplaceAllString(got, ""), ",", ".", 1), 64)
-		return err == nil && shown == number
-	})
 }

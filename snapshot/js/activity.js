@@ -2,6 +2,7 @@
 
 import { isShown } from "./dom.js";
 import { endWatch } from "./gesture.js";
+import { releaseKeys } from "./keys.js";
 import { describe } from "./outline.js";
 import { idsByElement } from "./refs.js";
 import { squeeze } from "./strings.js";
@@ -40,6 +41,7 @@ export function endAction() {
   actFor(0);
   alerts.clear();
   endWatch();
+  releaseKeys();
 }
 
 /** A new tab is resized once or twice, as the debugging banner takes its room. */

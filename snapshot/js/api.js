@@ -20,7 +20,7 @@ import {
   watchInput,
   watchTap,
 } from "./interact.js";
-import { wasRewritten } from "./keys.js";
+import { expectKeys, guardStrayKeys, releaseKeys, stopKeys, wasRewritten } from "./keys.js";
 import { addListening, setListeners } from "./listeners.js";
 import { locate } from "./locate.js";
 import { labelIndexes } from "./names.js";
@@ -93,6 +93,7 @@ const methods = {
   elementBox,
   endAction,
   endWatch,
+  expectKeys,
   fieldOf,
   fieldState,
   findOption,
@@ -102,6 +103,7 @@ const methods = {
   focusField,
   frameMatrix,
   giveStaged,
+  guardStrayKeys,
   hasSetTimers,
   heldRefs: pruneIds,
   highlight,
@@ -119,6 +121,7 @@ const methods = {
   query,
   quiet,
   readTyped,
+  releaseKeys,
   renderedHTML,
   reveal,
   scrollPane,
@@ -134,6 +137,7 @@ const methods = {
   stagePart,
   steadyViewport,
   stir,
+  stopKeys,
   submitForm,
   unveil,
   veilParked,

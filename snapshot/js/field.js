@@ -14,9 +14,8 @@ import {
   matches,
   setOf,
 } from "./dom.js";
-import { endWatch } from "./gesture.js";
-import { fieldNow, heirOf, rememberField } from "./heirs.js";
-import { watchKeys } from "./keys.js";
+import { fieldNow, rememberField } from "./heirs.js";
+import { endTyping, guardKeys, watchKey } from "./keys.js";
 import { HEARS_DROP, hears } from "./listeners.js";
 import { describe } from "./outline.js";
 import { select } from "./query.js";
@@ -38,12 +37,6 @@ const FORMATS = new Map([
 ]);
 export const FIELDS = `input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false]), [role=textbox],
   [role=searchbox], [role=combobox], [role=slider], [role=spinbutton], [role=checkbox], [role=switch], [role=radio]`;
-
-/**
- * The boxes that the last typing went into.
- * @type {Element[]}
- */
-export let typedInto = [];
 
 /**
  * @param {Element} el
@@ -126,7 +119,7 @@ function hasSiblingBoxes(input) {
  * Focuses an element, places the caret, and watches for keys.
  * @param {number} id 0 for whatever has the focus
  * @param {"end" | "all" | "keep"} caret
- * @param {boolean} follow see watchKeys
+ * @param {boolean} follow whether one key follows, which may take the focus anywhere, as Tab does
  * @returns {Promise<{value: string, frame?: number}>} the value before any key, or the frame that has the focus
  */
 export async function focusField(id, caret, follow) {
@@ -148,8 +141,8 @@ export async function focusField(id, caret, follow) {
     checkFocus(focusable, name, caret !== "keep");
     if (caret !== "keep") placeCaret(el, caret);
   }
-  typedInto = el ? [el] : [];
-  watchKeys(follow);
+  if (follow) watchKey();
+  else guardKeys(el);
   return { value: id && kindOf(el) ? fieldValue(el) : "" };
 }
 
@@ -187,9 +180,8 @@ function placeCaret(el, caret) {
  * @param {number} id
  */
 export async function readTyped(id) {
-  const verdict = endWatch();
   await nextFrame();
-  typedInto = typedInto.map((field) => heirOf(field) ?? field);
+  const { typedInto, ...verdict } = endTyping();
   const el = typedInto[0] ?? elementOf(id);
   const value = kindOf(el) === "code" ? copiedText(el) : kindOf(el) ? typedInto.map(fieldValue).join("") : "";
   return { ...verdict, value };

@@ -1,0 +1,22 @@
+package input
+
+import "unicode/utf8"
+
+// KeyName returns the KeyboardEvent.key that a page sees for the chord's own key.
+func (k *Keyboard) KeyName(chord Chord) string { return chord.key.nameWith(k.held | chord.held()) }
+
+// KeyNames returns, for each part that [Split] makes of text, the KeyboardEvent.key
+// that [Keyboard.Type] sends for it, or "" if it is inserted with no key.
+func (k *Keyboard) KeyNames(text string) (names []string) {
+	for piece, keyed := range pieces(text) {
+		name := ""
+		if keyed {
+			r, _ := utf8.DecodeRuneInString(piece)
+			name = k.KeyName(character(r))
+		} else {
+			name, _ = insertion(piece).press[0].Params["key"].(string)
+		}
+		names = append(names, name)
+	}
+	return names
+}

@@ -67,7 +67,7 @@ func (d *document) aim(ctx context.Context, method string, args ...any) (aimed, 
 // and attempt, which counts from 0, then varies where the element is scrolled to.
 // scrolled reports that what lies under the pointer may have changed.
 func (e *Element) Aim(ctx context.Context, purpose Purpose, attempt int) (p Point, scrolled bool, err error) {
-	aiming := map[string]any{"purpose": purpose, "attempt": attempt, "phrase": e.phrase}
+	aiming := map[string]any{"purpose": purpose, "attempt": attempt, "phrase": e.phrase, "occurrence": e.occurrence}
 	for {
 		a, err := e.doc.aim(ctx, "aim", e.id, aiming)
 		if a.Survey {

@@ -8,9 +8,11 @@ import (
 // Element is an element of a page, or a whole document. It stays valid until it
 // leaves the page, after which its methods return [ErrGone].
 type Element struct {
-	doc    *document
-	id     int    // 0 for the document itself
-	phrase string // the words in it that were asked for, if it was found by them
+	doc        *document
+	id         int    // 0 for the document itself
+	phrase     string // the words in it that were asked for, if it was found by them
+	occurrence int    // which of several in it
+	line       string
 }
 
 // Document returns the main frame's document.
@@ -20,6 +22,18 @@ func (p *Page) Document(ctx context.Context) (*Element, error) {
 
 // Ref returns the element's number in outlines, or 0 for a document.
 func (e *Element) Ref() int { return e.doc.ref(e.id) }
+
+// Line returns the element's outline line, without its states, if [Page.Resolve] found it by anything but a ref.
+func (e *Element) Line() string { return e.line }
+
+// URLs returns the addresses at which the tab's page, and the element's own frame, were first read.
+func (e *Element) URLs() (page, frame string) {
+	top := e.doc
+	for top.parent != nil {
+		top = top.parent
+	}
+	return top.url, e.doc.url
+}
 
 // FrameID returns the id of the frame that the element is in.
 func (e *Element) FrameID() string { return e.doc.frameID }

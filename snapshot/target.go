@@ -73,8 +73,10 @@ type candidates struct {
 	Frames  []int    `json:"frames"`
 	Similar []string `json:"similar"`
 	Matches []struct {
-		ID     int  `json:"id"`
-		Phrase bool `json:"phrase"`
+		ID         int    `json:"id"`
+		Phrase     bool   `json:"phrase"`
+		Occurrence int    `json:"occurrence"`
+		Line       string `json:"line"`
 	} `json:"matches"`
 }
 
@@ -108,7 +110,7 @@ func (p *Page) Resolve(ctx context.Context, t Target) (*Element, error) {
 
 // matches returns a target's best matches in the whole tab and, if there are none, near misses.
 func (p *Page) matches(ctx context.Context, t Target) (matches []*Element, similar []string, err error) {
-	wanted := map[string]string{"sel": t.Selector, "name": t.Name, "role": t.Role, "near": t.Near}
+	wanted := map[string]any{"sel": t.Selector, "name": t.Name, "role": t.Role, "near": t.Near, "nth": t.Nth}
 	all, err := read(ctx, p, 0, func(root *Element) ([]candidates, error) {
 		all, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (candidates, []int, error) {
 			c := candidates{doc: d}
@@ -134,9 +136,9 @@ func (p *Page) matches(ctx context.Context, t Target) (matches []*Element, simil
 			if c.Rank != best {
 				break
 			}
-			e := &Element{doc: c.doc, id: m.ID}
+			e := &Element{doc: c.doc, id: m.ID, line: c.doc.withRefs(m.Line)}
 			if m.Phrase {
-				e.phrase = t.Name
+				e.phrase, e.occurrence = t.Name, m.Occurrence
 			}
 			matches = append(matches, e)
 		}

@@ -189,6 +189,7 @@ function treeLabel(el) {
 /**
  * @typedef {object} Aiming
  * @property {string} [phrase] the words in the element to aim at
+ * @property {number} [occurrence] which of them, if it says them several times
  * @property {"press" | "hover" | "focus" | "keys"} purpose
  * @property {number} attempt counts from 0, and varies where the element is scrolled to
  * @property {boolean} [surveyed] whether Go has just told the script of listeners
@@ -203,9 +204,9 @@ const takesKeys = (purpose) => purpose === "focus" || purpose === "keys";
  * @param {Aiming} aiming
  * @returns {{points: Point[], cover: Element | null}}
  */
-function ownPoints(el, { phrase, purpose }) {
+function ownPoints(el, { phrase, occurrence, purpose }) {
   const wanted = window === window.top ? 1 : 12; // an outer frame may rule some out
-  const range = phrase ? phraseRange(el, phrase) : null;
+  const range = phrase ? phraseRange(el, phrase, occurrence) : null;
   const label = range ? [...range.getClientRects()] : labelRects(el);
   const surfaces = surfacesOf(el);
   /** @type {Element | null} */

@@ -16,7 +16,7 @@ import { IN_VIEW, JOINED, newItem, ON_HOVER, walk } from "./walk.js";
 const MAX_TEXT = 2000;
 
 /** @param {Item} item */
-function lineBody({ role, name, guess, states }) {
+export function lineBody({ role, name, guess, states }) {
   return role + (name ? ` ${quote(name)}` : "") + (guess ? ` ~${quote(guess)}` : "") + states;
 }
 

@@ -1,6 +1,7 @@
 // Ids for elements. They count from 1 in each document; Go maps them to the tab's refs.
 
-import { attr, attributeNamesOf, contentOf, documentOf, lineage } from "./dom.js";
+import { attr, attributeNamesOf, contentOf, documentOf, lineage, tagOf } from "./dom.js";
+import { reuseMark } from "./reuse.js";
 import { Refusal } from "./strings.js";
 
 /** @type {Map<number, WeakRef<Element>>} */
@@ -23,15 +24,16 @@ export const marksRow = (name) => ROW_KEY.test(name) || ROW_INDEX.test(name);
 /**
  * Virtual lists recycle a row's elements for other items. This gives the row a new mark each time that happens.
  * @param {Element} el
+ * @param {boolean} candidate see reuseMark
  */
-export function rowMark(el) {
+export function rowMark(el, candidate) {
   let key = "";
   let index = "";
   for (const name of attributeNamesOf(el)) {
     if (ROW_KEY.test(name)) key += `${attr(el, name)} `;
     else if (ROW_INDEX.test(name)) index += `${attr(el, name)} `;
   }
-  if (!key && !index) return "";
+  if (!key && !index) return reuseMark(el, candidate);
   const text = index && contentOf(el);
   let row = rows.get(el);
   // An index also shifts when an earlier row leaves, so it counts only with a change of text.
@@ -41,13 +43,14 @@ export function rowMark(el) {
   row ??= { key, index, text, turn: 0 };
   if (row.index === index) row.text = text;
   rows.set(el, row);
-  return row.turn ? `${row.turn} ` : "";
+  // A list that is sorted or filtered keeps its indexes, and changes their items.
+  return (row.turn ? `${row.turn} ` : "") + (key ? "" : reuseMark(el, candidate));
 }
 
 /** @param {Element} el */
 export function stampOf(el) {
   let stamp = "";
-  for (const ancestor of lineage(el)) stamp = rowMark(ancestor) + stamp;
+  for (const ancestor of lineage(el)) stamp = rowMark(ancestor, tagOf(ancestor) !== "a") + stamp;
   return stamp;
 }
 

@@ -8,6 +8,7 @@ import {
   eachChild,
   holds,
   isFadedOut,
+  isInline,
   isParked,
   lineage,
   matches,
@@ -20,11 +21,11 @@ import { rowText } from "./guess.js";
 import { hoverHostOf } from "./hover.js";
 import { flatten, isText } from "./items.js";
 import { nameOf } from "./names.js";
-import { describe } from "./outline.js";
+import { describe, lineBody } from "./outline.js";
 import { select } from "./query.js";
-import { elementOf, idOf } from "./refs.js";
+import { elementOf, idOf, refText } from "./refs.js";
 import { CONTROL_ROLES, FIELD_ROLES, isRow, roleOf } from "./roles.js";
-import { bare, cut, folded, phrasePattern, quote, squeeze } from "./strings.js";
+import { bare, cut, folded, hasWord, phrasePattern, quote, squeeze } from "./strings.js";
 import { hasArea, textOf } from "./text.js";
 import { walk } from "./walk.js";
 
@@ -36,9 +37,10 @@ import { walk } from "./walk.js";
  * @property {string} [name]
  * @property {string} [role]
  * @property {string} [near]
+ * @property {number} [nth]
  */
 
-/** @typedef {{el: Element, rank: number, phrase?: boolean}} Candidate */
+/** @typedef {{el: Element, rank: number, phrase?: boolean, occurrence?: number, item?: Item}} Candidate */
 
 // How good a match is. Only the best rank in the tab counts.
 const RANK_NAME = 1;
@@ -62,8 +64,40 @@ export function findTargets(wanted) {
   }
   const rank = candidates.reduce((best, candidate) => Math.min(best, candidate.rank), 99);
   const best = candidates.filter((candidate) => candidate.rank === rank);
-  return { rank, frames, similar, matches: best.map(({ el, phrase }) => ({ id: idOf(el), phrase })) };
+  // Of the tab's matches, only the first or one up to the nth can be chosen.
+  const described = (wanted.nth ?? 0) + 1;
+  const found = best.map((match, i) => ({
+    id: idOf(match.el),
+    phrase: match.phrase,
+    occurrence: match.occurrence,
+    line: i < described ? lineOfMatch(match) : "",
+  }));
+  return { rank, frames, similar, matches: found };
 }
+
+/**
+ * A match's outline line, without the states, which the action may be about to change.
+ * @param {Candidate} match
+ */
+function lineOfMatch({ el, item }) {
+  if (!item?.name) return describe(el);
+  return `${refText(idOf(el))} ${lineBody({ ...item, name: cut(item.name, 60), states: "" })}`;
+}
+
+/**
+ * Whether el is a few words of a longer text, such as those in bold. They have no better claim than the same words unmarked.
+ * @param {Element} el
+ */
+function isInSentence(el) {
+  if (closest(el, (outer) => CONTROL_ROLES.has(roleOf(outer)) && !FIELD_ROLES.has(roleOf(outer)))) return false;
+  const block = closest(el, (outer) => !isInline(getComputedStyle(outer).display));
+  const run = closest(el, (outer) => outer === block || hasTextBeside(outer));
+  return run !== block && getComputedStyle(el).cursor !== "pointer";
+}
+
+/** @param {Element} el */
+const hasTextBeside = (el) =>
+  [el.previousSibling, el.nextSibling].some((node) => node instanceof Text && hasWord(node.data));
 
 /**
  * Whether el is in a shut drawer, or in an overlay that has faded out. A row's buttons that hovering shows are not.
@@ -99,12 +133,12 @@ function byName({ name = "", role }) {
   for (const item of items) {
     if (isText(item) || (role && item.role !== role)) continue;
     const control = item.control || Boolean(role);
-    if (!name || item.name === exact) candidates.push({ el: item.el, rank: control ? RANK_NAME : RANK_PHRASE });
+    if (!name || item.name === exact) candidates.push({ el: item.el, item, rank: control ? RANK_NAME : RANK_PHRASE });
     else if (bare(item.name) === loose || folded(item.guess) === loose) {
       // A guess from a row's text must not take the place of that text.
       const borrowed =
         !role && bare(item.name) !== loose && folded(rowText(item.el)) === loose && !FIELD_ROLES.has(item.role);
-      candidates.push({ el: item.el, rank: control && !borrowed ? RANK_LOOSE_NAME : RANK_PHRASE + 1 });
+      candidates.push({ el: item.el, item, rank: control && !borrowed ? RANK_LOOSE_NAME : RANK_PHRASE + 1 });
     }
   }
   if (name && !candidates.some(({ rank }) => rank < RANK_TEXT)) {
@@ -113,6 +147,7 @@ function byName({ name = "", role }) {
       const owner = rank === RANK_TEXT && closest(el, (ancestor) => roleOf(ancestor) === role);
       return owner ? [{ el: owner, rank }] : [];
     });
+    if (!role && texts.length > 1) for (const text of texts) if (isInSentence(text.el)) text.rank = RANK_PHRASE;
     if (texts.length) candidates = role ? owners : [...texts, ...candidates.filter(({ rank }) => rank > RANK_PHRASE)];
   }
   const similar = candidates.length || !loose ? [] : items.filter((item) => item.control && resembles(item, loose));
@@ -156,7 +191,11 @@ function byText(text) {
       found.set(holder, { el: holder, rank: own === wanted ? RANK_TEXT : RANK_PHRASE, phrase: true });
     },
   });
-  return [...found.values()];
+  // Each time that one element says the phrase is a match of its own.
+  return [...found.values()].flatMap((match) => {
+    const ranges = match.rank === RANK_PHRASE ? phraseRanges(match.el, text) : [];
+    return ranges.length > 1 ? ranges.map((_, occurrence) => ({ ...match, occurrence })) : match;
+  });
 }
 
 /**
@@ -237,18 +276,30 @@ export function describeInRow(id) {
 /**
  * @param {Element} el
  * @param {string} phrase
- * @returns {Range | null} where el's own text first says the phrase
+ * @returns {StaticRangeInit[]} where el's own text says the phrase
  */
-export function phraseRange(el, phrase) {
-  /** @type {Range | null} */
-  let range = null;
-  const pattern = phrasePattern(phrase);
+function phraseRanges(el, phrase) {
+  /** @type {StaticRangeInit[]} */
+  const ranges = [];
+  const pattern = new RegExp(phrasePattern(phrase), "giu");
   eachChild(el, tagOf(el), (node) => {
-    const match = !range && node instanceof Text && pattern.exec(node.data);
-    if (!match) return;
-    range = new Range();
-    range.setStart(node, match.index);
-    range.setEnd(node, match.index + match[0].length);
+    for (const { index, 0: words } of node instanceof Text ? node.data.matchAll(pattern) : []) {
+      ranges.push({ startContainer: node, startOffset: index, endContainer: node, endOffset: index + words.length });
+    }
   });
+  return ranges;
+}
+
+/**
+ * @param {Element} el
+ * @param {string} phrase
+ * @param {number} occurrence
+ */
+export function phraseRange(el, phrase, occurrence = 0) {
+  const found = phraseRanges(el, phrase)[occurrence];
+  if (!found) return null;
+  const range = new Range();
+  range.setStart(found.startContainer, found.startOffset);
+  range.setEnd(found.endContainer, found.endOffset);
   return range;
 }

@@ -175,6 +175,12 @@ export function isTicking(el) {
 }
 
 /**
+ * Whether el has ticked for long enough to be sure of it. Any two changes are enough for isTicking.
+ * @param {Element} el
+ */
+export const isClock = (el) => (contentBeats.get(el)?.count ?? 0) >= 4 && isTicking(el);
+
+/**
  * Waits to see whether the suspects change again. Where no request could have done that, they are clocks.
  * @param {number} ms the most to wait
  */

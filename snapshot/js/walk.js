@@ -27,6 +27,7 @@ import { addGuess, closeItem, MAX_NAME, withoutEchoes } from "./items.js";
 import { HEARS_DROP, HEARS_HOVER, HEARS_PRESS, hears, hearsWheel } from "./listeners.js";
 import { CAPTIONS, drawnText, LABELLED_TAGS, labelsOf, nameOf } from "./names.js";
 import { marksRow, rowMark, stampOf } from "./refs.js";
+import { reuseMark } from "./reuse.js";
 import { CONTROL_ROLES, FIELD_ROLES, NAMED_ROLES, roleOf } from "./roles.js";
 import { isScrollBox } from "./scroll.js";
 import { ariaStates, linkTarget, readAddress, statesOf } from "./states.js";
@@ -206,13 +207,16 @@ export function walk(root, { keep, ticks } = {}) {
     if (block || ticksNow) flush(block);
     else if (!inline && text) text += " ";
     const hints = hintsOf(el);
+    stamp += hints & HAS_ROW_MARK ? rowMark(el, !inline) : reuseMark(el, !inline);
     // Most of a page's elements are links of plain text, which need none of what follows.
-    if (tag === "a" && !hints && shown && !ticksNow && overflow === "visible" && addPlainLink(el, block)) return;
+    if (tag === "a" && !hints && shown && !ticksNow && overflow === "visible" && addPlainLink(el, block)) {
+      stamp = outerStamp;
+      return;
+    }
     const cursor = style.cursor;
     parent = el;
     visible = shown;
     pointer = cursor === "pointer" || cursor === "grab" || cursor === "move";
-    if (hints & HAS_ROW_MARK) stamp += rowMark(el);
     if (tag === "pre") preformatted = true;
     if (ticksNow) ticking = TICKING;
 

@@ -133,7 +133,7 @@ func waitRows() Table {
 		OnTab(Spec{
 			Name: "collect", Group: groupWait, Example: `{"sel":"article","fields":{"who":"b","link":"a@href"},"max":100}`,
 			Summary: `Scrolls a feed or virtual list and returns each row once. "role":"row" does for sel.`,
-			Help:    `It starts from where the list is. Rows that say the same count once. stopped is "max", "end" or "timeout".`,
+			Help:    `It starts from where the list is. Equal rows are kept; repeats counts those dropped where two batches overlap. stopped is "max", "end" or "timeout".`,
 		}, func(ctx context.Context, tab *browser.Tab, a collectArgs) (*browser.Collection, error) {
 			return tab.Collect(ctx, snapshot.Rows{Selector: a.Selector, Role: a.Role, Fields: a.Fields},
 				&browser.CollectOptions{Within: int(a.Within), Max: a.Max, Timeout: a.Timeout.Duration()})

@@ -8,6 +8,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/espai/espai/internal/clipboard"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
 )
@@ -44,6 +45,7 @@ type run struct {
 	frameID  string // the target's frame
 	baseline *snapshot.Baseline
 	activity *snapshot.Activity
+	guarded  []clipboard.Frame
 	set      []setField
 	result   Result
 	account  account
@@ -209,6 +211,7 @@ func (r *run) resolve(ctx context.Context, target snapshot.Target) (e *snapshot.
 	if r.activity != nil {
 		r.activity.End(ctx)
 	}
+	r.guardFrame(ctx, e.FrameID())
 	r.frameID, r.activity = e.FrameID(), e.Track(ctx)
 	if r.quick || r.baseline != nil {
 		return e, nil

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/clipboard"
+	"github.com/espai/espai/internal/desktop"
 	"github.com/espai/espai/internal/fileguard"
 	"github.com/espai/espai/internal/secret"
 )
@@ -30,7 +32,7 @@ type Options struct {
 	// Logger gets what no caller is there to be told. Nil discards.
 	Logger *slog.Logger
 	// SleepAfter is how long a tab goes on behaving as if it were in front after
-	// the last call to it. The default is 30 seconds.
+	// the last action or picture. Reads do not wake it. The default is 30 seconds.
 	SleepAfter time.Duration
 	// ReleaseAfter is how long a tab with no overrides and no client stays attached
 	// after the last call to it, and so how long the debugging banner shows. The
@@ -58,6 +60,9 @@ type Browser struct {
 	log        *slog.Logger
 	sleepAfter time.Duration
 	events     feed
+
+	clipboard     clipboard.Clipboard
+	keyboardFocus desktop.Keeper
 
 	life  context.Context // ends when the browser has gone
 	end   context.CancelCauseFunc
@@ -95,6 +100,7 @@ func (b *Browser) Close() error {
 	err := b.link.Close()
 	b.end(errBrowserGone)
 	b.tasks.Wait()
+	b.keyboardFocus.Close()
 	for _, t := range b.known() {
 		t.network.Close()
 	}

@@ -37,6 +37,9 @@ func (t *Tab) followDialog(method string, e *pageEvent) {
 	case "Page.javascriptDialogOpening":
 		t.dialog = &Dialog{e.Type, budget.Clip(e.Message, maxMessage), budget.Clip(e.DefaultPrompt, maxMessage)}
 		t.browser.events.add(Event{Type: "dialog", Tab: t.id, Dialog: t.dialog})
+		if e.Type == "beforeunload" && (t.effects.intercepting || len(t.calls) > 0) {
+			t.stepBack(t.id)
+		}
 		t.interrupt(needsFrame, t.dialog.blocks())
 	case "Page.javascriptDialogClosed":
 		if f := t.frame(t.mainFrame); t.dialog != nil && t.dialog.Type == "beforeunload" {

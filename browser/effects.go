@@ -2,7 +2,6 @@ package browser
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"time"
 
@@ -48,7 +47,7 @@ type effects struct {
 	popupAsked numbered[time.Time] // when the page last asked for a new tab
 	popupURL   string              // and for what, which not every transport says
 
-	restoring    int // how many popups are being put behind the tab that the user had in front
+	restoring    int // how many tabs are being put behind the tab that the user had in front
 	acting       int
 	intercepting bool // what the page opens now counts as espai's doing
 	timer        *time.Timer
@@ -74,10 +73,10 @@ func (t *Tab) followEffects(method string, event *pageEvent) {
 	e := &t.effects
 	switch method {
 	case "Page.windowOpen":
-		e.popupAsked, e.popupURL = numbered[time.Time]{e.next(), time.Now()}, clipURL(event.URL)
+		t.expectPopup(event.URL)
 	case "Page.frameRequestedNavigation":
 		if event.Disposition == "newTab" || event.Disposition == "newWindow" {
-			e.popupAsked, e.popupURL = numbered[time.Time]{e.next(), time.Now()}, clipURL(event.URL)
+			t.expectPopup(event.URL)
 		}
 	case "Page.downloadWillBegin":
 		e.downloads = appendBounded(e.downloads, numbered[Download]{e.next(), Download{URL: clipURL(event.URL), Name: event.Filename}}, maxEffects)
@@ -115,18 +114,9 @@ func (t *Tab) opened(popup transport.Opened) {
 		e := &t.effects
 		popup.URL = cmp.Or(clipURL(popup.URL), e.popupURL)
 		e.popups = appendBounded(e.popups, numbered[transport.Opened]{e.next(), popup}, maxEffects)
-		if !e.intercepting || popup.Displaced == 0 {
-			return
+		if e.intercepting && popup.Displaced != 0 {
+			t.stepBack(popup.Tab)
 		}
-		e.restoring++
-		t.browser.tasks.Go(func() {
-			defer t.update(func() { e.restoring-- })
-			ctx, cancel := context.WithTimeout(t.browser.life, DefaultPatience)
-			defer cancel()
-			if err := t.browser.transport.Do(ctx, popup.Displaced, transport.Activate); err != nil {
-				t.browser.log.Warn("giving the focus back after a popup", "tab", popup.Displaced, "error", err)
-			}
-		})
 	})
 }
 

@@ -6,9 +6,11 @@ import "context"
 func (r *run) takeOver(ctx context.Context) (done func()) {
 	t := r.tab
 	t.update(func() { t.actedOn = true })
-	letSleep, stopIntercepting := t.keepAwake(), t.intercept()
+	t.browser.keyboardFocus.Watch()
+	letSleep, stopIntercepting, restoreClipboard := t.keepAwake(), t.intercept(), r.useOwnClipboard(ctx)
 	t.awaitScripts(ctx)
 	return func() {
+		restoreClipboard()
 		stopIntercepting()
 		t.awaitScripts(ctx)
 		letSleep()

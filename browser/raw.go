@@ -43,6 +43,7 @@ func Raw(ctx context.Context, t *Tab, session, method string, params []byte) ([]
 		if session != "" && get(t, func() bool { return t.children[session] == nil }) {
 			return nil, fault.Gone.Errorf("tab %d has no frame or worker with that session; Target.attachedToTarget events name them", t.id)
 		}
+		defer t.wakeFor(method)()
 		if method == "Runtime.enable" {
 			t.keepRuntime()
 		}

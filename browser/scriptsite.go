@@ -13,6 +13,8 @@ import (
 // rebindPatience is how long an action waits for the init scripts to be replaced. A stuck page never confirms it.
 const rebindPatience = time.Second
 
+const noOrigin = "null"
+
 var strictDirective = regexp.MustCompile(`^\s*["']use strict["']`)
 
 // scriptSite keeps init scripts off the sites that the user takes a tab to. They follow an action
@@ -39,13 +41,17 @@ func locationOrigin(url string) string {
 	} else if strings.HasPrefix(url, "file:") {
 		return "file://"
 	}
-	return "null"
+	return noOrigin
 }
 
 // arrivedAt notes the main frame's document, and ends the init scripts if no action led to its site. It needs t.mu.
 func (t *Tab) arrivedAt(url string) {
 	s := &t.standing
-	s.site.current = locationOrigin(url)
+	site := locationOrigin(url)
+	if site == noOrigin && s.site.bound != "" {
+		return // a blank page, or one of the browser's, is no other site
+	}
+	s.site.current = site
 	if len(s.scripts) > 0 && s.site.bound != "" && s.site.bound != s.site.current {
 		s.scripts = nil
 		t.root.removeScripts(t.browser.life, 0)

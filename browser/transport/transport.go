@@ -86,6 +86,9 @@ const (
 	Detach Op = "detach"
 	// Activate brings the tab to the front of its window, and focuses the window.
 	Activate Op = "activate"
+	// StepBack undoes a tab's coming to the front by itself, as a popup or with a leave-page dialog.
+	// The tab that it displaced is put back, and a window that lacked the focus is not given it, where that can be avoided.
+	StepBack Op = "stepBack"
 	// Remove closes the tab without asking its page.
 	Remove Op = "remove"
 	// Reload starts to load the tab again, also a crashed or discarded one.

@@ -2,6 +2,7 @@
 
 import { DETOUR, navigateToBlank } from "./blank.js";
 import { canonical, checkCommand, checkHistory, checkTab } from "./fence.js";
+import { stepBack } from "./front.js";
 import { permissionMethods, withdraw, withdrawAll } from "./permissions.js";
 import { isPaused, setDriven, status, takeReport } from "./status.js";
 import { browserId, hostId } from "./tabs.js";
@@ -23,6 +24,7 @@ export const operations = {
   attach: onTab(attach),
   detach: onTab(detach),
   activate: onTab(activate),
+  stepBack: onTab(stepBack),
   remove: onTab(remove),
   reload: onTab((tabId) => chrome.tabs.reload(tabId)),
   blank: onTab(blank),

@@ -85,6 +85,6 @@ func (c *client) keepDrawing(ctx context.Context, page *target) {
 func (c *client) adoptPopup(ctx context.Context, popup transport.Opened) {
 	_, _ = c.adopt(ctx, popup.Tab, opened) // one that has closed, or is closed to debuggers, stays unseen
 	if popup.Displaced != 0 && popup.Displaced != popup.Opener {
-		_ = c.lease.Do(ctx, popup.Displaced, transport.Activate) // the user may have closed it
+		_ = c.lease.Do(ctx, popup.Tab, transport.StepBack) // the user may have closed it
 	}
 }

@@ -28,7 +28,7 @@ type Table []*Command
 func Core() Table {
 	return slices.Concat(
 		tabRows(), readRows(), actionRows(), fieldRows(), waitRows(), captureRows(), interactionRows(),
-		mouseRows(), keyRows(), queryRows(), routeRows(), emulationRows(), storageRows(), debugRows(), cdpRows(),
+		mouseRows(), keyRows(), clipboardRows(), queryRows(), routeRows(), emulationRows(), storageRows(), debugRows(), cdpRows(),
 	)
 }
 

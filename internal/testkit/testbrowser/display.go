@@ -105,3 +105,6 @@ func (b *Browser) clickUntil(ctx context.Context, x, y int, done func() (bool, e
 		}
 	}
 }
+
+// Display returns the X display of a headed browser, such as ":1".
+func (b *Browser) Display() string { return b.display }

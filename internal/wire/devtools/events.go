@@ -14,6 +14,8 @@ type tab struct {
 	target  string
 	url     string
 	session string // empty unless attached
+
+	uninvited bool // it is a popup that has not been activated since
 }
 
 type targetInfo struct {
@@ -91,6 +93,7 @@ func (t *Transport) targetSeen(p browserParams) transport.Event {
 	if opened.Opener != 0 || t.newInFront || t.front() == 0 {
 		opened.Displaced = t.front()
 		t.show(added.id)
+		added.uninvited = opened.Opener != 0
 	}
 	return opened
 }
@@ -145,7 +148,7 @@ func (t *Transport) front() transport.TabID {
 func (t *Transport) show(id transport.TabID) {
 	t.hide(id)
 	if t.tabs[id] != nil {
-		t.shown = append(t.shown, id)
+		t.shown, t.tabs[id].uninvited = append(t.shown, id), false
 	}
 }
 

@@ -110,6 +110,8 @@ func (t *Transport) Do(ctx context.Context, id transport.TabID, op transport.Op)
 	switch op {
 	case transport.Activate:
 		return t.activate(ctx, id, target)
+	case transport.StepBack:
+		return t.stepBack(ctx, id)
 	case transport.Remove:
 		return t.remove(ctx, id, target)
 	case transport.Reload:
@@ -129,6 +131,20 @@ func (t *Transport) activate(ctx context.Context, id transport.TabID, target str
 	defer t.mu.Unlock()
 	t.show(id)
 	return nil
+}
+
+// stepBack raises the window too, since the protocol has no other way to choose a tab.
+func (t *Transport) stepBack(ctx context.Context, id transport.TabID) error {
+	t.mu.Lock()
+	if known := t.tabs[id]; known != nil && known.uninvited {
+		t.hide(id)
+	}
+	front := t.tabs[t.front()]
+	t.mu.Unlock()
+	if front == nil || front.id == id {
+		return nil
+	}
+	return t.Call(ctx, "Target.activateTarget", protocol.Params{"targetId": front.target}, nil)
 }
 
 func (t *Transport) remove(ctx context.Context, id transport.TabID, target string) error {

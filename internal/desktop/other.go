@@ -1,0 +1,5 @@
+//go:build !linux
+
+package desktop
+
+func dial(func(window)) manager { return nil }

@@ -49,6 +49,7 @@ func (r *run) focus(ctx context.Context, f *snapshot.Field, caret snapshot.Caret
 	if err := r.readyForFocus(ctx, f.Element, snapshot.Keys, attempt); err != nil {
 		return nil, err
 	}
+	r.rememberSecret(ctx, f)
 	r.sent = true
 	typing, err := f.Focus(ctx, caret)
 	if err != nil || f.Kind != snapshot.Code {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/secret"
 )
 
 // handle passes an object of the script's world as an argument.
@@ -54,6 +55,9 @@ func (d *document) params(method string, args []any) protocol.Params {
 // start calls a method of api.js. wait decodes its value into result, which may
 // be nil; a *string gets the value as it stands.
 func (d *document) start(ctx context.Context, method string, args ...any) (wait func(result any) error) {
+	if secret.Revealed(ctx) {
+		method, args = "revealing", append([]any{method}, args...)
+	}
 	reply := protocol.Start(ctx, d.session, "Runtime.callFunctionOn", d.params(method, args))
 	return func(result any) error {
 		var e evaluation
@@ -109,6 +113,7 @@ func (d *document) unpack(e *evaluation) (string, error) {
 	line, value, _ := strings.Cut(e.Result.Value, "\n")
 	var head struct {
 		Next    int        `json:"next"`
+		Secrets []string   `json:"secrets"`
 		Left    bool       `json:"left"`
 		Kind    fault.Kind `json:"kind"`
 		Message string     `json:"message"`
@@ -118,6 +123,11 @@ func (d *document) unpack(e *evaluation) (string, error) {
 	}
 	if head.Left {
 		return "", d.checked(ErrLeft)
+	}
+	if see := d.page.options.Secret; see != nil {
+		for _, value := range head.Secrets {
+			see(value)
+		}
 	}
 	d.page.mu.Lock()
 	d.page.refs.cover(d, head.Next, d.page.documents[d.frameID] == d)

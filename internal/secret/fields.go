@@ -18,7 +18,7 @@ var (
 	multipartField = regexp.MustCompile(`(?s)[; ]name="([^"]*)"\r\n(?:[^\r\n]+\r\n)*?\r\n(.*?)\r\n--`)
 
 	tags      = []*regexp.Regexp{regexp.MustCompile(`<input\s(?:"[^"]*"|'[^']*'|[^<>"'])*`), regexp.MustCompile(`<meta\s(?:"[^"]*"|'[^']*'|[^<>"'])*`)}
-	attribute = regexp.MustCompile(`([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))`)
+	attribute = regexp.MustCompile(`([\w:-]+)\s*=\s*(?:\\?"([^"]*?)\\?"|'([^']*)'|([^\s"'\\]+))`) // also within JSON
 	secretUse = regexp.MustCompile(`(?i)password|cc-number|cc-csc|one-time-code`)
 )
 

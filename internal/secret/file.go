@@ -1,21 +1,26 @@
 package secret
 
 import (
+	"encoding/binary"
+	"encoding/hex"
 	"encoding/json"
 	"io"
 	"mime"
 	"mime/quotedprintable"
 	"regexp"
 	"strings"
+	"unicode/utf16"
 )
 
 var boundary = regexp.MustCompile(`boundary="([^"]+)"`)
 
-// file masks a file that is text. Pictures and other binary files stay as they are.
+// file masks what is text in a file. What a picture or a PDF draws stays.
 func (v *view) file(mediaType string, data []byte) []byte {
 	switch {
 	case strings.HasPrefix(mediaType, "multipart/related"):
 		return []byte(v.mhtml(string(data)))
+	case mediaType == "application/pdf":
+		return pdfString.ReplaceAllFunc(data, v.pdfString)
 	case strings.Contains(mediaType, "json"):
 		return []byte(v.json(string(data)))
 	case containsAny(mediaType, []string{"text/", "/xml", "+xml", "script", "urlencoded"}):
@@ -114,4 +119,25 @@ func (v *view) quotedPrintable(body string) string {
 	_, _ = io.WriteString(w, strings.ReplaceAll(masked, Dots, Stars)) // the part may not be in UTF-8
 	_ = w.Close()                                                     // a Builder never fails
 	return out.String()
+}
+
+// pdfString is a PDF's title or the address of a link.
+var pdfString = regexp.MustCompile(`/(?:Title|URI) (?:\((?:[^\\)]|\\.)*\)|<FEFF[0-9A-F]*>)`)
+
+// pdfString empties one that has a secret. It keeps the length, since a PDF refers to its parts by their offsets.
+func (v *view) pdfString(entry []byte) []byte {
+	name, written, _ := strings.Cut(string(entry), " ")
+	text := written
+	if written[0] == '<' {
+		data, _ := hex.DecodeString(strings.Trim(written, "<>")) // an odd digit is left out
+		units := make([]uint16, len(data)/2)
+		for i := range units {
+			units[i] = binary.BigEndian.Uint16(data[2*i:])
+		}
+		text = string(utf16.Decode(units))
+	}
+	if v.text(text) == text {
+		return entry
+	}
+	return []byte(name + " ()" + strings.Repeat(" ", len(written)-2))
 }

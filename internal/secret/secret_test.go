@@ -51,6 +51,7 @@ func TestBody(t *testing.T) {
 		`{"kind":"password","passengers":2,"token":"ETH"}`:                                          same,
 		`{"next":"/a?pwd=1","newPassword":"cut sho`:                                                 `{"next":"/a?pwd=***","newPassword":"***"`,
 		`{"number":"4242424242424242","id":4242424242424242,"order":{"number":"4242424242424241"}}`: `{"number":"***","id":4242424242424242,"order":{"number":"4242424242424241"}}`,
+		`{"html":"<input name=\"_csrf\" value=\"x\">"}`:                                             `{"html":"<input name=\"_csrf\" value=\"***\">"}`,
 		`user%5Bpass%5D=a+b&page_token=7&client_secret=x`:                                           `user%5Bpass%5D=***&page_token=7&client_secret=***`,
 		fmt.Sprintf(part+part+"--b--", "user", "ann", "passwd", "x\ny"):                             fmt.Sprintf(part+part+"--b--", "user", "ann", "passwd", "***"),
 	})
@@ -152,6 +153,15 @@ func TestMHTML(t *testing.T) {
 	if strings.Contains(got, "kettle") || !strings.Contains(got, "pwd=***") || string(plain) != "<p id=\"a\">***</p>\r\n--B\r\nContent-Transfer-Encoding: base64\r\n\r\nAAAA\r\n--B--\r\n" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestPDF(t *testing.T) {
+	var m Mask
+	m.Add("481516", "")
+	expect(t, func(pdf string) string { return string(m.view().file("application/pdf", []byte(pdf))) }, map[string]string{
+		"/Title (481516) /URI (/?pwd=1) /URI (/a)": "/Title ()       /URI ()        /URI (/a)",
+		"/Title <FEFF003400380031003500310036>":    "/Title ()" + strings.Repeat(" ", 28),
+	})
 }
 
 func FuzzMask(f *testing.F) {

@@ -31,6 +31,7 @@ import { controlsInView, unveil, veilParked } from "./picture.js";
 import { query, shows } from "./query.js";
 import { elementOf, nextId, pruneIds } from "./refs.js";
 import { elementBox, findPane, paneState, reveal, scrollPane } from "./scroll.js";
+import { newSecrets, withSecrets } from "./secrets.js";
 import { leapTo, seekStep } from "./seek.js";
 import { Refusal } from "./strings.js";
 import { describeInRow, findTargets } from "./target.js";
@@ -161,15 +162,18 @@ const nodeMethods = { unprobedHosts, element: elementOf, document: () => documen
  * The reply is one string, which crosses the relay several times faster than an object: a line of JSON, then the value.
  * @param {string} method
  * @param {unknown[]} args
+ * @returns {unknown}
  */
 function call(method, ...args) {
+  if (method === "revealing") return withSecrets(() => call(String(args[0]), ...args.slice(1)));
+  const head = (more = {}) => `${JSON.stringify({ next: nextId, secrets: newSecrets(), ...more })}\n`;
   /** @param {unknown} value */
-  const reply = (value) => `{"next":${nextId}}\n${typeof value === "string" ? value : JSON.stringify(value ?? null)}`;
+  const reply = (value) => `${head()}${typeof value === "string" ? value : JSON.stringify(value ?? null)}`;
   /** @param {unknown} error */
   const refuse = (error) => {
     if (error instanceof RangeError) error = new Refusal("too_large", TOO_DEEP);
     if (!(error instanceof Refusal)) throw error;
-    return `${JSON.stringify({ next: nextId, kind: error.kind, message: error.message })}\n`;
+    return head({ kind: error.kind, message: error.message });
   };
   if (hasLeft()) return '{"left":true}\n';
   noteCall();

@@ -21,7 +21,8 @@ import { describe } from "./outline.js";
 import { select } from "./query.js";
 import { elementOf, idOf } from "./refs.js";
 import { CHECKED_ROLES, CONTROL_ROLES, INPUT_ROLES, isControl, isEditingHost, roleOf } from "./roles.js";
-import { checkedOf, fieldValue, isDisabled, isReadOnly, isSecret } from "./states.js";
+import { isSecret } from "./secrets.js";
+import { checkedOf, fieldValue, isDisabled, isReadOnly } from "./states.js";
 import { Refusal } from "./strings.js";
 import { later, nextFrame, pageTimers } from "./timers.js";
 

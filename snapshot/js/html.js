@@ -15,7 +15,7 @@ import {
   UNSHOWN_TAGS,
 } from "./dom.js";
 import { elementOf, rootOf } from "./refs.js";
-import { isSecret, MASK } from "./states.js";
+import { isMasked, MASK } from "./secrets.js";
 import { Refusal } from "./strings.js";
 import { frameMark, hasArea, printable } from "./text.js";
 
@@ -35,7 +35,8 @@ export function sourceHTML(id) {
   eachElement(root, (el, tag, shadow) => {
     if (shadow) shadowRoots.push(shadow);
     // React and others copy what is typed into the value attribute.
-    if (((tag === "input" && attr(el, "value")) || tag === "textarea") && isSecret(el)) secrets.push(el);
+    if (((tag === "input" && attr(el, "value")) || tag === "textarea" || tag === "meta") && isMasked(el))
+      secrets.push(el);
   });
   if (secrets[0] === root) return maskedHTML(root);
   let html = Element.prototype.getHTML.call(root, { shadowRoots });
@@ -54,7 +55,7 @@ const escapeHTML = (text) => printable(text).replace(/[&<>"]/g, (c) => `&#${c.ch
  * @returns {Record<string, string>}
  */
 export function attributesOf(el) {
-  const hidden = isSecret(el) ? "value" : "";
+  const hidden = isMasked(el) ? (tagOf(el) === "meta" ? "content" : "value") : "";
   return Object.fromEntries(
     attributeNamesOf(el).map((name) => [name, name === hidden ? MASK : (attr(el, name) ?? "")]),
   );

@@ -8,7 +8,8 @@ import { describe } from "./outline.js";
 import { select } from "./query.js";
 import { elementOf, idOf } from "./refs.js";
 import { isControl } from "./roles.js";
-import { isDisabled, isSecret } from "./states.js";
+import { isSecret } from "./secrets.js";
+import { isDisabled } from "./states.js";
 import { cut, quote, Refusal } from "./strings.js";
 import { later, nextFrame } from "./timers.js";
 

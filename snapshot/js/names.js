@@ -17,7 +17,8 @@ import {
   UNSHOWN_TAGS,
 } from "./dom.js";
 import { FIELD_ROLES, INPUT_ROLES, implicitRole } from "./roles.js";
-import { fieldValue, isSecret } from "./states.js";
+import { isSecret } from "./secrets.js";
+import { fieldValue } from "./states.js";
 import { hasWord, squeeze } from "./strings.js";
 
 const CONTENT_NAMED_ROLES = setOf(`button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab

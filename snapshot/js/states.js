@@ -2,27 +2,13 @@
 
 import { attr, descendants, editContextOf, matches, setOf } from "./dom.js";
 import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES } from "./roles.js";
+import { isMasked, MASK } from "./secrets.js";
 import { cut, quote } from "./strings.js";
 import { textOf } from "./text.js";
 
 export const MAX_VALUE = 300;
 const MAX_LINK = 60;
-export const MASK = "••••";
 const PLAIN_INPUTS = setOf("text search checkbox radio range number button submit reset image");
-
-/** @type {WeakSet<Element>} */
-const secretFields = new WeakSet();
-
-/**
- * A password stays secret when a "show" button turns its field into a text field.
- * @param {Element} el
- */
-export function isSecret(el) {
-  if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
-  const masked = getComputedStyle(el).getPropertyValue("-webkit-text-security");
-  if (el.type === "password" || /password/.test(el.autocomplete) || (masked && masked !== "none")) secretFields.add(el);
-  return secretFields.has(el);
-}
 
 /**
  * @param {Element} el
@@ -38,7 +24,7 @@ export function fieldValue(el) {
 
 /** @param {Element} el */
 export function shownValue(el, value = fieldValue(el)) {
-  return value && isSecret(el) ? MASK : value;
+  return value && isMasked(el) ? MASK : value;
 }
 
 /**

@@ -29,22 +29,58 @@ func (t *Tab) attach(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		defer done()
-		if !get(t, func() bool { return t.attached }) {
-			if err := t.connect(ctx); err != nil {
-				return err
-			}
+		if get(t, func() bool { return t.attached }) {
+			done()
+		} else if err := t.browser.finish(ctx, func(lasting context.Context) error {
+			defer done()
+			return t.connect(ctx, lasting)
+		}); err != nil {
+			return err
 		}
 	}
 	t.wake()
 	return nil
 }
 
-func (t *Tab) connect(ctx context.Context) error {
+// finish runs work that must not stop half way, since the browser would go on without anyone
+// knowing. If ctx ends first it returns, and work goes on under the context that it was given.
+func (b *Browser) finish(ctx context.Context, work func(lasting context.Context) error) error {
+	outcome := make(chan error, 1)
+	b.tasks.Go(func() {
+		lasting, cancel := context.WithTimeout(b.life, DefaultTimeout)
+		defer cancel()
+		outcome <- work(lasting)
+	})
+	select {
+	case err := <-outcome:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// connect leaves the tab either attached, and so due for release when idle, or with no debugger session.
+func (t *Tab) connect(ctx, lasting context.Context) error {
 	listed, err := t.browser.describe(ctx, t.id)
 	if err != nil {
 		return err
 	}
+	err = t.startSession(lasting, listed)
+	if err == nil && listed.Discarded {
+		if err = context.Cause(ctx); err == nil {
+			return t.revive(ctx)
+		}
+		defer t.detached(errDetached) // so that the next call loads it
+	}
+	if err != nil {
+		detaching, cancel := context.WithTimeout(t.browser.life, DefaultPatience)
+		defer cancel()
+		_ = t.browser.transport.Do(detaching, t.id, transport.Detach) // the first error matters more
+	}
+	return err
+}
+
+func (t *Tab) startSession(ctx context.Context, listed transport.Tab) error {
 	if err := t.getIn(ctx, listed.URL); err != nil {
 		return err
 	}
@@ -73,10 +109,7 @@ func (t *Tab) connect(ctx context.Context) error {
 	if ended {
 		return errDetached
 	}
-	if !listed.Discarded {
-		return nil
-	}
-	return t.revive(ctx)
+	return nil
 }
 
 // revive loads a tab that the browser has discarded.

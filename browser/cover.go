@@ -2,7 +2,6 @@ package browser
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"image"
 	"image/color"
@@ -12,11 +11,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/espai/espai/snapshot"
+	"github.com/espai/espai/internal/picture"
 )
 
 // capture takes one picture, with the frames on blocked sites painted over.
-func (s *shot) capture(ctx context.Context, part *clip, asJPEG bool) ([]byte, error) {
+func (s *shot) capture(ctx context.Context, part *picture.Area, asJPEG bool) ([]byte, error) {
 	if !s.tab.browser.sites.areSet() {
 		return s.captureAll(ctx, part, asJPEG)
 	}
@@ -56,57 +55,38 @@ func (t *Tab) blockedBoxes(ctx context.Context) (boxes []image.Rectangle, err er
 }
 
 // cover paints over boxes of the viewport in a PNG of part of the page, or with nil of the viewport.
-func (s *shot) cover(ctx context.Context, data []byte, boxes []image.Rectangle, part *clip, asJPEG bool) ([]byte, error) {
-	var metrics struct {
-		View struct {
-			Scale float64 `json:"scale"`
-			Zoom  float64 `json:"zoom"`
-		} `json:"cssVisualViewport"`
-	}
-	view, err := s.viewport(ctx)
-	if err = cmp.Or(err, s.tab.root.Call(ctx, "Page.getLayoutMetrics", nil, &metrics)); err != nil {
+func (s *shot) cover(ctx context.Context, data []byte, boxes []image.Rectangle, part *picture.Area, asJPEG bool) ([]byte, error) {
+	before := s.view
+	if err := s.measure(ctx); err != nil {
 		return nil, err
 	}
-	scale, origin := view.Scale, image.Point{}
-	certain := metrics.View.Scale == 1
+	area := picture.Area{Rectangle: s.view.Layout, Scale: s.view.Density}
 	if part != nil {
-		scale, origin = scale*part.Scale, image.Pt(part.X-view.Position[0], part.Y-view.Position[1])
-		// To draw past the viewport the browser resizes it, which may move a frame.
-		certain = certain && metrics.View.Zoom == 1 && image.Rect(0, 0, part.Width, part.Height).Add(origin).In(image.Rect(0, 0, view.Box.Width, view.Box.Height))
+		area = *part
 	}
-	if !certain {
-		return nil, errBlocked("a frame that can be left out only of a picture within the viewport, unzoomed")
+	// To draw past the viewport the browser resizes it, which may move a frame.
+	if s.view.Pinch != 1 || !area.In(s.view.Layout) || part != nil && s.view.Layout != before.Layout {
+		return nil, errBlocked("a frame that can be left out only of a picture within the viewport, with no pinch zoom")
 	}
+	scale, origin := area.Scale, area.Min.Sub(s.view.Layout.Min)
 	taken, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	picture := image.NewRGBA(taken.Bounds())
-	draw.Draw(picture, picture.Rect, taken, image.Point{}, draw.Src)
+	painted := image.NewRGBA(taken.Bounds())
+	draw.Draw(painted, painted.Rect, taken, image.Point{}, draw.Src)
 	pixel := func(css int) int { return int(math.Round(float64(css) * scale)) }
 	for _, box := range boxes {
 		box = box.Sub(origin)
-		area := image.Rect(pixel(box.Min.X), pixel(box.Min.Y), pixel(box.Max.X), pixel(box.Max.Y)).Inset(-1)
-		draw.Draw(picture, area, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
+		grey := image.Rect(pixel(box.Min.X), pixel(box.Min.Y), pixel(box.Max.X), pixel(box.Max.Y)).Inset(-1)
+		draw.Draw(painted, grey, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
 	}
 	s.tab.notice("painted a frame on a blocked site grey")
 	var out bytes.Buffer
 	if asJPEG {
-		err = jpeg.Encode(&out, picture, &jpeg.Options{Quality: jpegQuality})
+		err = jpeg.Encode(&out, painted, &jpeg.Options{Quality: jpegQuality})
 	} else {
-		err = png.Encode(&out, picture)
+		err = png.Encode(&out, painted)
 	}
 	return out.Bytes(), err
-}
-
-func (s *shot) viewport(ctx context.Context) (view snapshot.PaneState, _ error) {
-	document, err := s.tab.page.Document(ctx)
-	if err != nil {
-		return view, err
-	}
-	pane, err := document.Pane(ctx, false)
-	if err != nil {
-		return view, err
-	}
-	return pane.Window().State(ctx)
 }

@@ -71,9 +71,14 @@ func (s *session) role() emulation.Role {
 func (b *Browser) restoreShared() {
 	b.resendShared()
 	// A renderer lets go of a session some time after the browser does, and no event tells when.
-	for _, delay := range []time.Duration{100 * time.Millisecond, time.Second, DefaultPatience} {
-		time.AfterFunc(delay, b.resendShared)
-	}
+	b.tasks.Go(func() {
+		for _, delay := range []time.Duration{100 * time.Millisecond, time.Second, 4 * time.Second} {
+			if sleep(b.life, delay) != nil {
+				return
+			}
+			b.resendShared()
+		}
+	})
 }
 
 func (b *Browser) resendShared() {

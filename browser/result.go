@@ -21,8 +21,8 @@ type Result struct {
 	Value *string `json:"value,omitzero"`
 	// Values are those of [Tab.FillForm], in order.
 	Values []string `json:"values,omitzero"`
-	// Scroll is set by [Tab.Scroll].
-	*Scrolled `json:",inline"`
+	// Scrolled is set by [Tab.Scroll], and zero after other actions.
+	Scrolled `json:",inline"`
 	// URL and Title are set if the tab's address changed, and Status if it has a new document too.
 	URL    string `json:"url,omitzero"`
 	Title  string `json:"title,omitzero"`

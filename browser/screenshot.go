@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"math"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/picture"
@@ -14,12 +13,8 @@ import (
 
 const (
 	// MaxPixels is the size of the largest picture.
-	MaxPixels = 128 << 20
-	// tileHeight is well under the 16,384 pixels past which a GPU repeats or drops content.
-	tileHeight = 8000
-	// tileThinness is the most that a tile's height may be of its width: see castSide.
-	tileThinness = 200
-	jpegQuality  = 80
+	MaxPixels   = 128 << 20
+	jpegQuality = 80
 )
 
 // ScreenshotOptions configure [Tab.Screenshot]. Nil means a PNG of the viewport.
@@ -40,27 +35,27 @@ func (o *ScreenshotOptions) Validate() error {
 	return nil
 }
 
+// Picture is a screenshot.
+type Picture struct {
+	Data []byte // a PNG or a JPEG
+	// Scale is the picture's pixels for each CSS pixel, which is what points and boxes count.
+	Scale float64
+}
+
 // Screenshot takes a picture, also of a tab in the background, and leaves the page as it was.
+// [Tab.Picture] gives its scale too.
 func (t *Tab) Screenshot(ctx context.Context, options *ScreenshotOptions) ([]byte, error) {
+	p, err := t.Picture(ctx, options)
+	return p.Data, err
+}
+
+// Picture is [Tab.Screenshot] with the picture's scale.
+func (t *Tab) Picture(ctx context.Context, options *ScreenshotOptions) (Picture, error) {
 	s := shot{tab: t, ScreenshotOptions: *cmp.Or(options, &ScreenshotOptions{})}
 	if err := s.Validate(); err != nil {
-		return nil, err
+		return Picture{}, err
 	}
-	return reading(ctx, t, needsPage, func(ctx context.Context) ([]byte, error) {
-		if err := t.checkDrawn(ctx); err != nil {
-			return nil, err
-		}
-		if !s.Full && s.Within == 0 && s.Fit == 0 && !s.Refs {
-			return s.capture(ctx, nil, s.JPEG)
-		}
-		// These scroll or resize the view for a moment, which would spoil an action's aim.
-		done, err := t.queue(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer done()
-		return s.take(ctx)
-	})
+	return reading(ctx, t, needsPage, s.take)
 }
 
 // checkDrawn refuses a picture that would never come. Nothing but taking the user's focus would bring it.
@@ -76,92 +71,125 @@ func (t *Tab) checkDrawn(ctx context.Context) error {
 	return err
 }
 
+// shot is one call of [Tab.Picture].
 type shot struct {
 	ScreenshotOptions
-	tab  *Tab
-	view snapshot.PaneState // the window's
+	tab    *Tab
+	window *snapshot.Pane
+	scroll [2]int // the window's position
+	view   picture.View
 }
 
-// clip is a part of the page, in CSS pixels from its top left.
-type clip struct {
-	X      int     `json:"x"`
-	Y      int     `json:"y"`
-	Width  int     `json:"width"`
-	Height int     `json:"height"`
-	Scale  float64 `json:"scale"`
-}
-
-func (s *shot) captureAll(ctx context.Context, part *clip, jpeg bool) ([]byte, error) {
+func (s *shot) take(ctx context.Context) (_ Picture, err error) {
+	if err := s.tab.checkDrawn(ctx); err != nil {
+		return Picture{}, err
+	}
+	plain := !s.Full && s.Within == 0 && s.Fit == 0 && !s.Refs
+	if !plain {
+		// These scroll or resize the view for a moment, which would spoil an action's aim.
+		done, err := s.tab.queue(ctx)
+		if err != nil {
+			return Picture{}, err
+		}
+		defer done()
+	}
 	giveBack, err := take(ctx, s.tab.cameraTurn)
 	if err != nil {
-		return nil, err
+		return Picture{}, err
 	}
 	defer giveBack()
+	if s.window, err = s.tab.page.Window(ctx); err != nil {
+		return Picture{}, err
+	}
+	if err := s.measure(ctx); err != nil {
+		return Picture{}, err
+	}
+	switch {
+	case plain:
+		data, err := s.capture(ctx, nil, s.JPEG)
+		return Picture{data, s.view.ScreenScale()}, err
+	case s.Full:
+		return s.page(ctx)
+	case s.Within != 0:
+		return s.element(ctx)
+	}
+	return s.region(ctx, picture.Area{Rectangle: s.view.Visual, Scale: s.view.ScreenScale()})
+}
+
+// measure reads how the tab shows its page now.
+func (s *shot) measure(ctx context.Context) error {
+	wait := s.tab.root.Start(ctx, "Page.getLayoutMetrics", nil)
+	state, err := s.window.State(ctx)
+	if err != nil {
+		return err
+	}
+	var metrics picture.Metrics
+	err = wait(&metrics)
+	s.scroll, s.view = state.Position, metrics.View(state.Scale)
+	return err
+}
+
+// captureAll takes an area, or with nil the screen, and paints over nothing.
+func (s *shot) captureAll(ctx context.Context, area *picture.Area, jpeg bool) ([]byte, error) {
 	params := protocol.Params{"format": "png", "optimizeForSpeed": true}
 	if jpeg {
 		params["format"], params["quality"] = "jpeg", jpegQuality
 	}
-	if part != nil {
-		x, y := part.X-s.view.Position[0], part.Y-s.view.Position[1]
-		// The view takes the part's shape for a moment, which may be a thin one.
-		s.tab.recast(tileHeight)
+	if area != nil {
+		// The view takes the area's shape for a moment, which may be a thin one.
+		s.tab.recast(picture.MaxTileHeight)
 		defer s.tab.recast(castSide)
-		params["clip"] = part
-		params["captureBeyondViewport"] = x < 0 || y < 0 || x+part.Width > s.view.Box.Width || y+part.Height > s.view.Box.Height
+		params["clip"], params["captureBeyondViewport"] = s.view.Clip(*area), !area.In(s.view.Layout)
 	}
 	var reply struct {
 		Data []byte `json:"data"`
 	}
-	err = s.tab.root.Call(ctx, "Page.captureScreenshot", params, &reply)
+	err := s.tab.root.Call(ctx, "Page.captureScreenshot", params, &reply)
 	return reply.Data, err
 }
 
-func (s *shot) take(ctx context.Context) ([]byte, error) {
+// page takes the whole document, or its main pane.
+func (s *shot) page(ctx context.Context) (Picture, error) {
 	document, err := s.tab.page.Document(ctx)
 	if err != nil {
-		return nil, err
+		return Picture{}, err
 	}
 	pane, err := document.Pane(ctx, false)
 	if err != nil {
-		return nil, err
+		return Picture{}, err
 	}
-	window := pane.Window()
-	if s.view, err = window.State(ctx); err != nil {
-		return nil, err
-	}
-	at, box := s.view.Position, s.view.Box
-	switch {
-	case s.Full && !pane.IsWindow():
+	if !pane.IsWindow() {
 		return s.unroll(ctx, pane)
-	case s.Full:
-		unveil, err := window.VeilParked(ctx)
-		defer undo(ctx, unveil)
-		if err != nil {
-			return nil, err
-		}
-		return s.region(ctx, clip{Width: box.Width + s.view.Max[0], Height: box.Height + s.view.Max[1]})
-	case s.Within == 0:
-		return s.region(ctx, clip{X: at[0], Y: at[1], Width: box.Width, Height: box.Height})
 	}
+	unveil, err := s.window.VeilParked(ctx)
+	defer undo(ctx, unveil)
+	if err != nil {
+		return Picture{}, err
+	}
+	return s.region(ctx, picture.Area{Rectangle: s.view.Content, Scale: s.view.Density})
+}
+
+func (s *shot) element(ctx context.Context) (Picture, error) {
 	e, err := s.tab.page.Resolve(ctx, snapshot.Ref(s.Within))
 	if err != nil {
-		return nil, err
+		return Picture{}, err
 	}
 	_, moved, err := e.Reveal(ctx)
 	if moved {
-		defer restore(ctx, window, at)
+		defer restore(ctx, s.window, s.scroll)
 	}
 	if err == nil {
-		s.view, err = window.State(ctx)
-	}
-	if err == nil {
-		box, err = e.Box(ctx)
+		err = s.measure(ctx)
 	}
 	if err != nil {
-		return nil, err
+		return Picture{}, err
 	}
-	at = s.view.Position
-	return s.region(ctx, clip{X: at[0] + box.X, Y: at[1] + box.Y, Width: max(box.Width, 1), Height: max(box.Height, 1)})
+	box, err := e.Box(ctx)
+	if err != nil {
+		return Picture{}, err
+	}
+	box.Width, box.Height = max(box.Width, 1), max(box.Height, 1)
+	return s.region(ctx, picture.Area{Rectangle: rectOf(box).Add(s.view.Layout.Min), Scale: s.view.Density})
 }
 
 func restore(ctx context.Context, pane *snapshot.Pane, at [2]int) {
@@ -178,91 +206,96 @@ func undo(ctx context.Context, takeBack func(context.Context) error) {
 	_ = takeBack(ctx) // a page that has gone needs no restoring
 }
 
-// canvas returns the factor that Fit asks for, and the size of the picture of an area.
-func (s *shot) canvas(width, height int) (factor float64, size image.Point, err error) {
-	w, h := float64(width)*s.view.Scale, float64(height)*s.view.Scale
-	if factor = 1; s.Fit > 0 {
-		factor = min(1, float64(s.Fit)/max(w, h))
+// fit scales an area down as Fit asks, and refuses one that is still too large.
+func (s *shot) fit(area picture.Area) (picture.Area, error) {
+	area = area.Fit(s.Fit)
+	if size := area.Pixels(); size.X*size.Y > MaxPixels || s.JPEG && max(size.X, size.Y) > 65000 {
+		return area, fault.TooLarge.Errorf("the picture would be %d by %d pixels; use fit, or within", size.X, size.Y)
 	}
-	size = image.Pt(max(1, int(math.Round(w*factor))), max(1, int(math.Round(h*factor))))
-	if size.X*size.Y > MaxPixels || s.JPEG && max(size.X, size.Y) > 65000 {
-		err = fault.TooLarge.Errorf("the picture would be %d by %d pixels; use fit, or within", size.X, size.Y)
-	}
-	return factor, size, err
+	return area, nil
 }
 
-// region takes a part of the page, in tiles if it is tall.
-func (s *shot) region(ctx context.Context, part clip) ([]byte, error) {
-	factor, size, err := s.canvas(part.Width, part.Height)
+// region takes an area, in tiles if it is tall.
+func (s *shot) region(ctx context.Context, area picture.Area) (Picture, error) {
+	area, err := s.fit(area)
 	if err != nil {
-		return nil, err
+		return Picture{}, err
 	}
-	tallest := min(tileHeight, size.X*tileThinness)
-	if part.Scale = factor; size.Y <= tallest && !s.Refs {
-		return s.capture(ctx, &part, s.JPEG)
+	if !area.In(s.view.Layout) {
+		restoreScrollbars, err := s.window.KeepScrollbars(ctx)
+		defer undo(ctx, restoreScrollbars)
+		if err != nil {
+			return Picture{}, err
+		}
 	}
-	canvas := picture.New(size, factor*s.view.Scale)
-	step := int(float64(tallest) / (factor * s.view.Scale))
-	for y := 0; y < part.Height; y += step {
-		tile := part
-		tile.Y, tile.Height = part.Y+y, min(step, part.Height-y)
+	if !area.IsTall() && !s.Refs {
+		data, err := s.capture(ctx, &area, s.JPEG)
+		return Picture{data, area.Scale}, err
+	}
+	canvas := picture.New(area.Pixels(), area.Scale)
+	if err := s.label(ctx, canvas, s.view.Layout.Min.Sub(area.Min), nil); err != nil {
+		return Picture{}, err
+	}
+	for tile := range area.Tiles() {
 		data, err := s.capture(ctx, &tile, false)
 		if err == nil {
-			err = canvas.Place(data, factor*s.view.Scale, image.Rect(0, 0, tile.Width, tile.Height), image.Pt(0, y))
+			err = canvas.Place(data, image.Rectangle{Max: tile.Size()}, tile.Min.Sub(area.Min))
 		}
 		if err != nil {
-			return nil, err
+			return Picture{}, err
 		}
 	}
-	origin := image.Pt(s.view.Position[0]-part.X, s.view.Position[1]-part.Y)
-	if err := s.label(ctx, canvas, origin, nil); err != nil {
-		return nil, err
-	}
-	return canvas.Encode(s.JPEG, jpegQuality)
+	data, err := canvas.Encode(s.JPEG, jpegQuality)
+	return Picture{data, area.Scale}, err
 }
 
 // unroll scrolls a pane from its top to its end, and joins the views.
-func (s *shot) unroll(ctx context.Context, pane *snapshot.Pane) ([]byte, error) {
+func (s *shot) unroll(ctx context.Context, pane *snapshot.Pane) (Picture, error) {
 	state, err := pane.State(ctx)
 	if err != nil {
-		return nil, err
+		return Picture{}, err
 	}
-	view := image.Rect(0, 0, s.view.Box.Width, s.view.Box.Height)
+	view := image.Rectangle{Max: s.view.Layout.Size()}
 	inside := rectOf(state.Box).Intersect(view)
 	travel := state.Max[1]
-	factor, size, err := s.canvas(view.Dx(), view.Dy()+travel)
+	whole, err := s.fit(picture.Area{Rectangle: image.Rect(0, 0, view.Dx(), view.Dy()+travel), Scale: s.view.Density})
 	if err != nil {
-		return nil, err
+		return Picture{}, err
 	}
 	defer restore(ctx, pane, state.Position)
-	canvas := picture.New(size, factor*s.view.Scale)
+	canvas := picture.New(whole.Pixels(), whole.Scale)
 	labelled := map[int]bool{}
 	// Each view lends only what it has newly shown, so a header that sticks to the pane's top is there once.
 	for y, last := 0, -1; last < travel; y += max(1, inside.Dy()*3/4) {
 		now, err := pane.ScrollTo(ctx, float64(state.Position[0]), float64(min(y, travel)))
 		if err != nil {
-			return nil, err
+			return Picture{}, err
 		}
 		at := now.Position[1]
-		strip := image.Rect(inside.Min.X, inside.Max.Y-(at-last), inside.Max.X, inside.Max.Y)
+		// A row of overlap, so that rounding leaves no gap.
+		strip := image.Rect(inside.Min.X, inside.Max.Y-(at-last)-1, inside.Max.X, inside.Max.Y)
 		if last < 0 {
 			strip = image.Rect(0, 0, view.Dx(), inside.Max.Y)
 		}
-		data, err := s.capture(ctx, nil, false)
+		data, err := s.capture(ctx, &picture.Area{Rectangle: s.view.Layout, Scale: whole.Scale}, false)
 		if err == nil {
-			err = canvas.Place(data, s.view.Scale, strip, strip.Min.Add(image.Pt(0, at)))
+			err = canvas.Place(data, strip, strip.Min.Add(image.Pt(0, at)))
 		}
 		if below := image.Rect(0, inside.Max.Y, view.Dx(), view.Dy()); err == nil && y >= travel {
-			err = canvas.Place(data, s.view.Scale, below, below.Min.Add(image.Pt(0, at)))
+			err = canvas.Place(data, below, below.Min.Add(image.Pt(0, at)))
 		}
-		if err = cmp.Or(err, s.label(ctx, canvas, image.Pt(0, at), labelled)); err != nil {
-			return nil, err
+		if err == nil {
+			err = s.label(ctx, canvas, image.Pt(0, at), labelled)
+		}
+		if err != nil {
+			return Picture{}, err
 		}
 		if last = at; y >= travel {
 			break
 		}
 	}
-	return canvas.Encode(s.JPEG, jpegQuality)
+	data, err := canvas.Encode(s.JPEG, jpegQuality)
+	return Picture{data, whole.Scale}, err
 }
 
 func rectOf(b snapshot.Box) image.Rectangle { return image.Rect(b.X, b.Y, b.X+b.Width, b.Y+b.Height) }

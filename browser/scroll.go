@@ -39,9 +39,9 @@ func (o *ScrollOptions) Validate() error {
 
 // Scrolled is where a scroll ended.
 type Scrolled struct {
-	Position [2]int `json:"position"` // x and y
-	Max      [2]int `json:"max"`
-	Moved    bool   `json:"moved"`
+	Position [2]int `json:"position,omitzero"` // x and y
+	Max      [2]int `json:"max,omitzero"`
+	Moved    bool   `json:"moved,omitzero"`
 	// Found is the outline lines that hold the text of Until, with their rows.
 	Found []string `json:"found,omitzero"`
 }
@@ -58,7 +58,7 @@ func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, erro
 	return t.act(ctx, deed{verb: "scroll"}, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
 		if offset == nil && opts.Until == "" {
 			state, moved, err := e.Reveal(ctx)
-			r.result.Scrolled = &Scrolled{Position: state.Position, Max: state.Max, Moved: moved}
+			r.result.Scrolled = Scrolled{Position: state.Position, Max: state.Max, Moved: moved}
 			return err
 		}
 		pane, err := e.Pane(ctx, offset != nil && offset[0] != 0 && offset[1] == 0)
@@ -81,7 +81,7 @@ func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, erro
 				after, err = pane.State(ctx)
 			}
 		}
-		r.result.Scrolled = &Scrolled{Position: after.Position, Max: after.Max, Moved: after.Position != before.Position}
+		r.result.Scrolled = Scrolled{Position: after.Position, Max: after.Max, Moved: after.Position != before.Position}
 		if err == nil && opts.Until != "" && !r.quick {
 			var found string
 			found, err = t.page.Find(ctx, opts.Until, &snapshot.ReadOptions{Max: maxFound})

@@ -79,7 +79,7 @@ func (r *run) settle(ctx context.Context) error {
 func (r *run) timerGrace() time.Duration {
 	t := r.tab
 	moved := get(t, func() bool { return t.effects.last != r.start.effect || t.addresses != r.start.address })
-	if moved || !r.sent || r.typed || r.result.Value != nil || r.result.Scrolled != nil || len(r.started(r.start.request)) > 0 {
+	if moved || !r.sent || r.typed || r.result.Value != nil || r.result.Moved || len(r.started(r.start.request)) > 0 {
 		return 0
 	}
 	return timerLimit

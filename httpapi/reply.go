@@ -44,6 +44,9 @@ func (h *Handler) reply(w http.ResponseWriter, r *http.Request, result any) {
 	case string:
 		write(w, http.StatusOK, typeText, []byte(result))
 	case *command.Blob:
+		if result.Scale != 0 {
+			w.Header().Set("X-Espai-Scale", strconv.FormatFloat(result.Scale, 'g', 5, 64))
+		}
 		write(w, http.StatusOK, cmp.Or(result.Type, "application/octet-stream"), result.Data)
 	default:
 		h.writeJSON(w, r, http.StatusOK, result)

@@ -67,15 +67,6 @@ func (p *Page) IsDrawn(ctx context.Context) (bool, error) {
 // IsWindow reports whether the pane is the tab's own window.
 func (p *Pane) IsWindow() bool { return p.id == 0 && p.doc.parent == nil }
 
-// Window returns the pane of the tab's own window.
-func (p *Pane) Window() *Pane {
-	d := p.doc
-	for d.parent != nil {
-		d = d.parent
-	}
-	return &Pane{doc: d}
-}
-
 func (d *document) paneState(ctx context.Context, method string, args ...any) (PaneState, error) {
 	var s PaneState
 	if err := d.call(ctx, &s, method, args...); err != nil {
@@ -178,10 +169,4 @@ func (e *Element) ReadRows(ctx context.Context, rows Rows) ([]Row, Step, error) 
 		}
 	}
 	return reply.Rows, reply.Step, nil
-}
-
-// VeilParked hides what is fixed outside the viewport, such as a closed drawer, until unveil
-// is called. No scrolling shows it to a person, but a picture of the whole page would.
-func (p *Pane) VeilParked(ctx context.Context) (unveil func(context.Context) error, err error) {
-	return func(ctx context.Context) error { return p.doc.call(ctx, nil, "unveil") }, p.doc.call(ctx, nil, "veilParked")
 }

@@ -55,6 +55,14 @@ type Acted struct {
 // Report converts what an action of a tab returns.
 func Report(result *browser.Result, err error) (Acted, error) { return Acted{err == nil, result}, err }
 
+// scrollResult tells where the pane is even if that is 0,0 and it did not move, which a [browser.Result] leaves out.
+type scrollResult struct {
+	Acted    `json:",inline"`
+	Position [2]int `json:"position"`
+	Max      [2]int `json:"max"`
+	Moved    bool   `json:"moved"`
+}
+
 type hoverArgs struct {
 	TargetArgs
 	Modifiers []string `json:"modifiers,omitzero" jsonschema:"Shift, Control, Alt, Meta"`
@@ -157,8 +165,12 @@ func actionRows() Table {
 		OnTab(Spec{
 			Name: "scroll", Group: groupAct, Example: `{"by":[0,800]}`,
 			Summary: `Or "to":[0,0], or "until":"TEXT"; in a target, else the window or main pane. A target alone comes into view.`,
-		}, func(ctx context.Context, tab *browser.Tab, a scrollArgs) (Acted, error) {
-			return Report(tab.Scroll(ctx, a.options()))
+		}, func(ctx context.Context, tab *browser.Tab, a scrollArgs) (scrollResult, error) {
+			result, err := tab.Scroll(ctx, a.options())
+			if err != nil {
+				return scrollResult{}, err
+			}
+			return scrollResult{Acted{true, result}, result.Position, result.Max, result.Moved}, nil
 		}),
 
 		OnTab(Spec{

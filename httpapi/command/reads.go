@@ -107,9 +107,11 @@ func readRows() Table {
 		OnTab(Spec{
 			Name: "screenshot", Group: groupRead, ReadOnly: true, Example: "fit=1600",
 			Summary: "A PNG (curl -o FILE). Also full=1, within=REF, format=jpeg, refs=1 to draw the refs.",
+			Help: "The header X-Espai-Scale gives the picture's pixels for each pixel that mouse and boxes count: divide a point in the picture by it. " +
+				"In a batch it is the member scale.",
 		}, func(ctx context.Context, tab *browser.Tab, a screenshotArgs) (*Blob, error) {
-			data, err := tab.Screenshot(ctx, a.options())
-			return &Blob{Type: "image/" + cmp.Or(a.Format, "png"), Data: data}, err
+			picture, err := tab.Picture(ctx, a.options())
+			return &Blob{Type: "image/" + cmp.Or(a.Format, "png"), Data: picture.Data, Scale: picture.Scale}, err
 		}),
 
 		OnTab(Spec{Name: "title", Group: groupRead, ReadOnly: true, Example: "-", Summary: "The title, from the live page."},

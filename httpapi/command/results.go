@@ -17,6 +17,8 @@ type items[T any] struct {
 type Blob struct {
 	Type string `json:"type"` // a media type
 	Data []byte `json:"data"`
+	// Scale is set for a screenshot: see [browser.Picture].
+	Scale float64 `json:"scale,omitzero"`
 }
 
 // Removed is the result of a command that deletes.

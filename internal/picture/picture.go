@@ -1,4 +1,4 @@
-// Package picture joins screenshots and draws refs on them.
+// Package picture works out what part of a page a screenshot takes, joins screenshots and draws refs on them.
 package picture
 
 import (
@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
 	"image/jpeg"
 	"image/png"
-	"math"
 	"strconv"
 
-	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
@@ -37,22 +36,17 @@ func New(size image.Point, scale float64) *Canvas {
 }
 
 func scaled(r image.Rectangle, scale float64) image.Rectangle {
-	by := func(n int) int { return int(math.Round(float64(n) * scale)) }
+	by := func(n int) int { return round(float64(n) * scale) }
 	return image.Rect(by(r.Min.X), by(r.Min.Y), by(r.Max.X), by(r.Max.Y))
 }
 
-// Place copies a part of a PNG, which has scale pixels to a CSS pixel, to a place on the canvas.
-func (c *Canvas) Place(data []byte, scale float64, part image.Rectangle, at image.Point) error {
+// Place copies a part of a PNG, which has the canvas's scale, to a place on the canvas.
+func (c *Canvas) Place(data []byte, part image.Rectangle, at image.Point) error {
 	source, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		return fmt.Errorf("reading the browser's screenshot: %w", err)
 	}
-	from, to := scaled(part, scale), scaled(part.Sub(part.Min).Add(at), c.scale)
-	if scale == c.scale {
-		draw.Draw(c.image, to, source, from.Min, draw.Src)
-	} else {
-		draw.BiLinear.Scale(c.image, to, source, from, draw.Src, nil)
-	}
+	draw.Draw(c.image, scaled(part.Sub(part.Min).Add(at), c.scale), source, scaled(part, c.scale).Min, draw.Src)
 	return nil
 }
 

@@ -27,7 +27,7 @@ import { labelIndexes } from "./names.js";
 import { findOption, selectOptions, showsChoice } from "./options.js";
 import { outline } from "./outline.js";
 import { describePart, listParts, prose } from "./parts.js";
-import { controlsInView, unveil, veilParked } from "./picture.js";
+import { controlsInView, reserveScrollbar, restoreScrollbars, unveil, veilParked } from "./picture.js";
 import { query, shows } from "./query.js";
 import { elementOf, nextId, pruneIds } from "./refs.js";
 import { elementBox, findPane, paneState, reveal, scrollPane } from "./scroll.js";
@@ -124,6 +124,8 @@ const methods = {
   readTyped,
   releaseKeys,
   renderedHTML,
+  reserveScrollbar,
+  restoreScrollbars,
   reveal,
   scrollPane,
   seekStep,

@@ -1,10 +1,11 @@
 // The page's half of taking a picture.
 
 import { surfacesOf } from "./aim.js";
-import { eachElement, inViewport, isFixedOutside, rectsOf } from "./dom.js";
+import { eachElement, inViewport, isFixedOutside, isFrame, rectsOf } from "./dom.js";
 import { flatten } from "./items.js";
 import { plainBox } from "./query.js";
 import { idOf } from "./refs.js";
+import { nextFrame } from "./timers.js";
 import { walk } from "./walk.js";
 
 /** @import { Box } from "./query.js" */
@@ -27,6 +28,47 @@ export function veilParked() {
 
 export function unveil() {
   for (const veil of veils.splice(0)) veil.cancel();
+}
+
+/** @type {Animation | undefined} */
+let gutter;
+
+/** Keeps the room of the window's scrollbar, so that nothing moves while Chromium hides it. */
+export function reserveScrollbar() {
+  const root = document.documentElement;
+  if (innerWidth - root.clientWidth < 2 || getComputedStyle(root).scrollbarGutter !== "auto") return;
+  gutter = Element.prototype.animate.call(root, { scrollbarGutter: ["stable", "stable"] }, VEIL_LIMIT_MS);
+}
+
+/**
+ * A box that was laid out while Chromium hid the scrollbars gets its own back only at its next layout, so this forces one.
+ * @returns {Promise<number[]>} the frames, whose documents need the same
+ */
+export async function restoreScrollbars() {
+  if (self === top) await nextFrame();
+  const root = document.documentElement;
+  /** @type {Element[]} */
+  const bare = [root];
+  /** @type {number[]} */
+  const frames = [];
+  eachElement(root, (el, tag) => {
+    if (isFrame(el, tag)) frames.push(idOf(el));
+    else if (el instanceof HTMLElement && lacksScrollbars(el)) bare.push(el);
+  });
+  const changes = bare.map((el) => Element.prototype.animate.call(el, { scrollbarWidth: ["none", "none"] }, VEIL_LIMIT_MS));
+  gutter?.cancel();
+  root.getBoundingClientRect();
+  for (const change of changes) change.cancel();
+  root.getBoundingClientRect();
+  return frames;
+}
+
+/** Taking the scrollbars from such a box moves nothing in it. */
+function lacksScrollbars(/** @type {HTMLElement} */ el) {
+  const style = getComputedStyle(el);
+  if (!/auto|scroll/.test(style.overflow)) return false;
+  const borders = Number.parseFloat(style.borderLeftWidth) + Number.parseFloat(style.borderRightWidth);
+  return el.offsetWidth - el.clientWidth - borders < 2;
 }
 
 /** @returns {{id: number, box: Box}[]} the controls and frames in view, for drawing on a picture */

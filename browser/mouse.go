@@ -60,11 +60,12 @@ func Mouse(ctx context.Context, t *Tab, action MouseAction, options *MouseOption
 			return r.confirmed(ctx, "pointerdown mousedown", func() error { return t.mouse.Down(ctx, p, button) })
 		case MouseUp:
 			return r.confirmed(ctx, "pointerup mouseup drop dragend", func() error {
-				var err error
 				if at, _ := t.mouse.Position(); at != p {
-					err = t.glide(ctx, p)
+					if err := t.glide(ctx, p); err != nil {
+						return err
+					}
 				}
-				return cmp.Or(err, t.mouse.Up(ctx, p, button))
+				return t.mouse.Up(ctx, p, button)
 			})
 		case MouseWheel:
 			return r.confirmed(ctx, "wheel", func() error { return t.mouse.Wheel(ctx, p, opts.By.X, opts.By.Y) })

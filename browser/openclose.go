@@ -33,11 +33,10 @@ func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions)
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
 	active := options != nil && options.Active
-	id, err := b.transport.Open(ctx, active)
+	t, err := b.openBlank(ctx, active)
 	if err != nil {
 		return nil, nil, err
 	}
-	t := b.adopt(id)
 	result, err := t.Navigate(ctx, url)
 	switch {
 	case err == nil:
@@ -52,9 +51,34 @@ func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions)
 	tidying, cancel := context.WithTimeout(b.life, DefaultPatience)
 	defer cancel()
 	if err := t.Close(tidying, &CloseOptions{Force: true}); err != nil {
-		b.log.Warn("closing a tab that failed to load", "tab", id, "error", err)
+		b.log.Warn("closing a tab that failed to load", "tab", t.id, "error", err)
 	}
 	return nil, nil, err
+}
+
+// openBlank opens a tab, and closes it again if the caller has left before it is there.
+func (b *Browser) openBlank(ctx context.Context, active bool) (*Tab, error) {
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
+	var t *Tab
+	taken := make(chan bool, 1)
+	err := b.finish(ctx, func(lasting context.Context) error {
+		id, err := b.transport.Open(lasting, active)
+		if err == nil {
+			t = b.adopt(id)
+			b.tasks.Go(func() {
+				if !<-taken {
+					t.discard()
+				}
+			})
+		}
+		return err
+	})
+	if taken <- err == nil; err != nil {
+		return nil, err
+	}
+	return t, nil
 }
 
 // CloseOptions configure [Tab.Close].

@@ -142,9 +142,10 @@ func (f withheld) takes(ctx context.Context, at *input.Point) (bool, error) {
 			ID string `json:"objectId"`
 		} `json:"object"`
 	}
-	err := cmp.Or(
-		f.around.Call(ctx, "DOM.getFrameOwner", protocol.Params{"frameId": f.id}, &element),
-		f.around.Call(ctx, "Page.createIsolatedWorld", protocol.Params{"frameId": f.parent, "worldName": "espai-calls"}, &world))
+	err := f.around.Call(ctx, "DOM.getFrameOwner", protocol.Params{"frameId": f.id}, &element)
+	if err == nil {
+		err = f.around.Call(ctx, "Page.createIsolatedWorld", protocol.Params{"frameId": f.parent, "worldName": "espai-calls"}, &world)
+	}
 	if err == nil {
 		err = f.around.Call(ctx, "DOM.resolveNode", protocol.Params{"backendNodeId": element["backendNodeId"], "executionContextId": world.ID}, &resolved)
 	}

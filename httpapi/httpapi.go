@@ -29,7 +29,7 @@ type Options struct {
 	Guide string
 	// Health adds members to the reply of GET /health, which anyone on the machine may read.
 	Health func() map[string]any
-	// Logger gets unexpected errors, and never an argument. Nil discards.
+	// Logger gets unexpected errors, and never an argument. Nil discards them, but a panic then goes to [slog.Default].
 	Logger *slog.Logger
 }
 
@@ -40,6 +40,7 @@ type Handler struct {
 	health   func() map[string]any
 	guide    string
 	log      *slog.Logger
+	panics   *slog.Logger
 	mux      *http.ServeMux
 	routes   map[string]map[string]http.Handler // by path, then method
 }
@@ -49,7 +50,7 @@ func New(b *browser.Browser, options *Options) *Handler {
 	opts := cmp.Or(options, &Options{})
 	h := &Handler{
 		browser: b, commands: opts.Commands, health: opts.Health, guide: opts.Guide,
-		log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)), panics: cmp.Or(opts.Logger, slog.Default()),
 		mux: http.NewServeMux(), routes: map[string]map[string]http.Handler{},
 	}
 	if h.commands == nil {

@@ -20,6 +20,10 @@ const (
 
 // explain prefers the reason for which a request ended to an error of no kind, and logs what nobody expected.
 func (h *Handler) explain(r *http.Request, err error) error {
+	if p, ok := errors.AsType[*fault.PanicError](err); ok {
+		h.panics.Error(p.In+" panicked", "route", r.Pattern, "panic", p.Value, "stack", p.Stack)
+		return err
+	}
 	if cause := context.Cause(r.Context()); fault.KindOf(err) == "" && cause != nil {
 		err = cause
 	}
@@ -54,12 +58,18 @@ func (h *Handler) reply(w http.ResponseWriter, r *http.Request, result any) {
 }
 
 func (h *Handler) writeJSON(w http.ResponseWriter, r *http.Request, code int, value any) {
-	data, err := protocol.Marshal(value)
+	data, err := encode(value)
 	if err != nil {
 		h.fail(w, r, err)
 		return
 	}
 	write(w, code, typeJSON, append(data, '\n'))
+}
+
+// encode may run a custom result's own MarshalJSON.
+func encode(value any) (_ []byte, err error) {
+	defer fault.Recover(&err, "the encoding of the result")
+	return protocol.Marshal(value)
 }
 
 func write(w http.ResponseWriter, status int, contentType string, body []byte) {

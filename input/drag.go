@@ -164,7 +164,8 @@ func (d *drag) drop(ctx context.Context, p Point, o ClickOptions) error {
 	m.at = p
 	err := release(ctx, m.session, append(commands, dragEvent("drop", p, d.data))...)
 	// A drop in another site's frame leaves the source dragging, and deaf to the mouse.
-	return cmp.Or(err, d.cancel(ctx))
+	cancelled := d.cancel(ctx)
+	return cmp.Or(err, cancelled)
 }
 
 func (d *drag) cancel(ctx context.Context) error {
@@ -182,7 +183,8 @@ func (d *drag) end(ctx context.Context, last ...protocol.Command) error {
 	d.unsubscribe()
 	d.mouse.drag = nil
 	err := release(ctx, d.mouse.session, last...)
-	return cmp.Or(err, release(ctx, d.mouse.session, interceptDrags(false)))
+	restored := release(ctx, d.mouse.session, interceptDrags(false)) // also after an error
+	return cmp.Or(err, restored)
 }
 
 func interceptDrags(enabled bool) protocol.Command {

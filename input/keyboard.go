@@ -224,7 +224,8 @@ func (k *Keyboard) Pressed() bool { return len(k.down) > 0 }
 // Reset releases every key that is down, the last one first, even if ctx has ended.
 func (k *Keyboard) Reset(ctx context.Context) (err error) {
 	for _, chord := range slices.Backward(slices.Clone(k.down)) {
-		err = cmp.Or(err, k.Up(ctx, chord))
+		released := k.Up(ctx, chord) // also after an error
+		err = cmp.Or(err, released)
 	}
 	return err
 }

@@ -209,7 +209,8 @@ func (m *Mouse) Reset(ctx context.Context) (err error) {
 	d := m.drag
 	if d != nil {
 		if err = d.notice(); d.data != nil {
-			err, d = cmp.Or(err, d.cancel(ctx)), nil
+			cancelled := d.cancel(ctx)
+			err, d = cmp.Or(err, cancelled), nil
 		}
 	}
 	var releases []protocol.Command
@@ -218,8 +219,11 @@ func (m *Mouse) Reset(ctx context.Context) (err error) {
 			releases = append(releases, m.release(Point{-1, -1}, ClickOptions{Button: button}))
 		}
 	}
+	var released error // the buttons come up also after an error
 	if d != nil {
-		return cmp.Or(err, d.end(ctx, releases...))
+		released = d.end(ctx, releases...)
+	} else {
+		released = release(ctx, m.session, releases...)
 	}
-	return cmp.Or(err, release(ctx, m.session, releases...))
+	return cmp.Or(err, released)
 }

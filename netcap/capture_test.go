@@ -96,7 +96,8 @@ func TestQuestionsToALargeBody(t *testing.T) {
 	has(t, tab.get("rows", &netcap.DetailOptions{Shape: true}), `"shape":"{rows:[15001×{id:number,name?:string}]}"`, "!headers")
 	has(t, tab.get("rows", &netcap.DetailOptions{Path: "/rows/7"}), `"value":{"id":9007199254740993,"name":"ü🧭"}`)
 	has(t, tab.get("rows", &netcap.DetailOptions{Path: "/rows/7", Shape: true}), `"shape":"{id:number,name:string}"`, `!"value"`)
-	has(t, tab.get("rows", &netcap.DetailOptions{Path: "/rows"}), `"shape":"[15001×`, "longer path", `!"value"`)
+	has(t, tab.get("rows", &netcap.DetailOptions{Path: "/rows", Max: 16_000}), `"shape":"[15001×`, "longer path", `!"value"`)
+	has(t, tab.get("rows", &netcap.DetailOptions{Path: "/rows"}), `"value":[{"id":`, `!"shape"`, `!"note"`)
 	has(t, tab.get("rows", &netcap.DetailOptions{Body: &netcap.Window{From: 44, To: 46}}), `"body":"ü🧭"`, `"body_length":585021`)
 	if _, err := tab.log.Get(t.Context(), 1, &netcap.DetailOptions{Shape: true}); !errors.Is(err, netcap.ErrBadValue) {
 		t.Errorf("the shape of a page: %v", err)
@@ -196,7 +197,8 @@ func TestStreams(t *testing.T) {
 	}
 	tab.Eval(`for (let i = 0; i < 100; i++) s.send("x".repeat(10000))`, nil)
 	tab.find("socket", func(r netcap.Request) bool { return r.Messages == 202 })
-	has(t, tab.get("socket", &netcap.DetailOptions{}), "were dropped", "body=FROM:TO", "!ping")
+	has(t, tab.get("socket", &netcap.DetailOptions{Max: 16_000}), "were dropped", "body=FROM:TO", "!ping")
+	has(t, tab.get("socket", &netcap.DetailOptions{}), "were dropped", "!body=FROM:TO", "!body_length")
 
 	tab.Eval(`void setTimeout(alert)`, nil)
 	listing, err := tab.log.List(t.Context(), &netcap.Query{Filter: "TOKENS", Body: &netcap.Window{To: 50}})

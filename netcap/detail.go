@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -15,8 +16,8 @@ import (
 )
 
 const (
-	maxHeader      = 1 << 10 // bytes shown of a header's value, unless secrets are asked for
-	messagesWindow = 4000    // characters of a transcript shown unasked
+	maxHeader      = 1 << 10 // bytes shown of a header's value under a budget, unless secrets are asked for
+	messagesWindow = 4000    // characters of a transcript shown unasked under a budget
 )
 
 // DetailOptions say what [Log.Get] reads. Nil means the headers alone.
@@ -25,6 +26,9 @@ type DetailOptions struct {
 	Shape   bool    // the structure of a JSON response or, with Path, of the value there
 	Path    string  // a JSON Pointer into the response, such as /items/0
 	Secrets bool    // shows what is otherwise masked, and long headers whole
+	// Max is a budget in bytes, and 0 means none. It cuts long headers and a socket's
+	// messages, and a value at Path that is past it gives way to its shape.
+	Max int
 }
 
 // Detail is one request. The answer to a Shape or Path comes without headers.
@@ -33,7 +37,7 @@ type Detail struct {
 	RequestHeaders  map[string]string `json:"request_headers,omitempty"` // names are in lower case
 	ResponseHeaders map[string]string `json:"response_headers,omitempty"`
 	// Shape reads like {total:number,items:[200×{id:number,tag?:string|null}]}.
-	// It stands in for a Value that is too large.
+	// It stands in for a Value that is past [DetailOptions.Max].
 	Shape string          `json:"shape,omitzero"`
 	Value json.RawMessage `json:"value,omitempty"` // what is at Path, numbers digit for digit
 }
@@ -61,12 +65,17 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 	d.ResponseHeaders = headersOf(e.responseHeaders, e.wire.responses)
 	if !o.Secrets {
 		d.URL = maskURL(e.url)
-		maskHeaders(d.RequestHeaders)
-		maskHeaders(d.ResponseHeaders)
+		for _, headers := range []map[string]string{d.RequestHeaders, d.ResponseHeaders} {
+			if maskHeaders(headers); o.Max > 0 {
+				cutHeaders(headers)
+			}
+		}
 	}
 	window := o.Body
 	if window == nil && e.hasTranscript() {
-		window = &Window{To: messagesWindow}
+		if window = (&Window{To: math.MaxInt32}); o.Max > 0 {
+			window.To = messagesWindow
+		}
 	}
 	if window != nil {
 		r := reader{secrets: o.Secrets}
@@ -74,7 +83,7 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 			return nil, err
 		}
 	}
-	if o.Body == nil && (d.BodyLength > 0 || window == nil && e.Size > 0) {
+	if o.Max > 0 && o.Body == nil && (d.BodyLength > 0 || window == nil && e.Size > 0) {
 		d.note("body=FROM:TO reads the body")
 	}
 	return d, nil
@@ -103,7 +112,7 @@ func (d *Detail) addAnswer(ctx context.Context, e *entry, o *DetailOptions) erro
 	case o.Shape:
 		d.Shape, err = shapeOf(value)
 	case o.Body != nil:
-	case len(value) <= maxReply-protocol.Size(d):
+	case len(value) <= budget.ForItems(o.Max)-protocol.Size(d):
 		d.Value = value
 	default:
 		d.Shape, err = shapeOf(value)
@@ -130,9 +139,14 @@ func headersOf(seen jsonv2.Value, wire []jsonv2.Value) map[string]string {
 
 func maskHeaders(headers map[string]string) {
 	for name, value := range headers {
-		if value = maskHeader(name, value); len(value) > maxHeader {
-			value = fmt.Sprintf("%s…(%d bytes in all: secrets=1 shows them)", budget.Head(value, maxHeader), len(value))
+		headers[name] = maskHeader(name, value)
+	}
+}
+
+func cutHeaders(headers map[string]string) {
+	for name, value := range headers {
+		if len(value) > maxHeader {
+			headers[name] = fmt.Sprintf("%s…(%d bytes in all: secrets=1 shows them)", budget.Head(value, maxHeader), len(value))
 		}
-		headers[name] = value
 	}
 }

@@ -7,22 +7,22 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 )
 
-const (
-	maxReply  = 15 << 10 // bytes of a default reply, less room for its notes
-	listedURL = 500      // bytes of a URL in a list
-)
+const listedURL = 500 // bytes of a URL in a list that has a budget
 
 // Query selects requests. Nil means all, without bodies.
 type Query struct {
 	Filter  string  // a part of the URL, in any letter case
 	Since   int     // only requests with a higher id
-	Limit   int     // at most this many; 0 means as many as fit in about 16 KB
+	Limit   int     // at most this many; 0 means no limit
 	Body    *Window // adds this part of each response's and request's body
 	Secrets bool    // shows what is otherwise masked
+	// Max is a budget in bytes, and 0 means none. It cuts long URLs and, without a Limit, keeps the first requests that fit.
+	Max int
 }
 
 // Listing is the requests that a [Query] selects, oldest first.
@@ -63,15 +63,18 @@ func (l *Log) List(ctx context.Context, q *Query) (*Listing, error) {
 			break
 		}
 		item := Item{Request: e.Request}
-		if q.Secrets {
-			item.URL = cutURL(e.url, listedURL)
+		if item.URL = e.url; !q.Secrets {
+			item.URL = maskURL(e.url)
+		}
+		if q.Max > 0 {
+			item.URL = cutURL(item.URL, listedURL)
 		}
 		if q.Body != nil {
 			if err := r.addBodies(ctx, &item, e, *q.Body); err != nil {
 				return nil, err
 			}
 		}
-		if size += protocol.Size(item) + 1; q.Limit == 0 && size > maxReply && len(listing.Items) > 0 {
+		if size += protocol.Size(item) + 1; q.Limit == 0 && size > budget.ForItems(q.Max) && len(listing.Items) > 0 {
 			break
 		}
 		listing.Items = append(listing.Items, item)

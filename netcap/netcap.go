@@ -97,10 +97,13 @@ func New(options *Options) *Log {
 	return l
 }
 
-// Close stops the log's own calls to the browser, and waits for them. The log can still be read.
+// Close stops the log's own timers and calls to the browser, and waits for them. The log can still be read.
 func (l *Log) Close() {
 	l.mu.Lock()
 	l.close()
+	for _, e := range l.entries {
+		e.stopWaiting()
+	}
 	l.mu.Unlock()
 	l.rescuers.Wait()
 }

@@ -1,8 +1,8 @@
 // Package registry keeps espai.toml, the file in which running hosts list themselves.
 //
 // The file is all that an agent needs to be told about: its header teaches how
-// to find a port and call it. Hosts of the user's own browser come first, the
-// newest at the top, so the first port in the file is the one that most callers want.
+// to find a port and call it. The stock host of the user's own browser comes first,
+// and custom hosts last, so the first port in the file is the one that most callers want.
 //
 // Any number of goroutines and processes may use one file at once.
 package registry
@@ -27,6 +27,8 @@ import (
 const (
 	lockTimeout = 10 * time.Second
 	maxFileSize = 1 << 20 // about 5,000 entries; what lies beyond is damage
+	// stockOrigin is that of espai's own extension. A custom host has another.
+	stockOrigin = "chrome-extension://adhoffahpjbifdfalhocbdbkphfbobmk/"
 )
 
 // Kind says how a host reaches its browser.
@@ -73,12 +75,14 @@ func Default() (File, error) {
 	return File(filepath.Join(home, "espai.toml")), nil
 }
 
-// List returns the hosts that are running, in the file's order. It writes nothing.
+// List returns the hosts that are running, the preferred one first. It writes nothing.
 func (f File) List(ctx context.Context) ([]Instance, error) {
 	listed, err := f.read()
 	if err != nil {
 		return nil, err
 	}
+	// A custom host that was built with an earlier version writes the file in its own order.
+	slices.SortStableFunc(listed, byPreference)
 	return living(ctx, listed), nil
 }
 
@@ -148,11 +152,16 @@ func (f File) read() ([]Instance, error) {
 }
 
 func byPreference(a, b Instance) int {
+	return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.StartedAt, a.StartedAt))
+}
+
+// rank puts a custom extension's host last, since it may offer only some of the commands.
+func (in Instance) rank() int {
 	switch {
-	case a.Kind == Extension && b.Kind != Extension:
-		return -1
-	case a.Kind != Extension && b.Kind == Extension:
+	case in.Kind != Extension:
 		return 1
+	case in.Origin != "" && in.Origin != stockOrigin:
+		return 2
 	}
-	return cmp.Compare(b.StartedAt, a.StartedAt)
+	return 0
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/espai/espai/extension"
 	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/registry"
 )
@@ -154,6 +155,27 @@ func TestExtensionHostsComeFirstThenTheNewest(t *testing.T) {
 	wantOnly(t, file, sameSecond, newer, older, attached, launched)
 	must.Do(t, file.Remove(t.Context(), newer))
 	wantOnly(t, file, sameSecond, older, attached, launched)
+}
+
+func TestTheStockHostComesBeforeACustomOne(t *testing.T) {
+	file := newFile(t)
+	stock, _ := silentHost(t, registry.Extension, 1)
+	launched, _ := silentHost(t, registry.Launch, 2)
+	custom, _ := silentHost(t, registry.Extension, 3)
+	stock.Origin, custom.Origin = extension.Origin(extension.ID), extension.Origin("abc")
+	for _, host := range []registry.Instance{stock, launched, custom} {
+		must.Do(t, file.Register(t.Context(), host))
+	}
+	wantOnly(t, file, stock, launched, custom)
+	if first := regexp.MustCompile(`(?m)^port.*`).FindString(content(t, file)); first != fmt.Sprint("port = ", stock.Port) {
+		t.Errorf("the file's first port is %q, want %d", first, stock.Port)
+	}
+
+	const entry = "[[instances]]\npid = %d\nport = %d\norigin = %q\n"
+	must.Do(t, os.WriteFile(string(file), fmt.Appendf(nil, entry+entry, custom.PID, custom.Port, custom.Origin, stock.PID, stock.Port, stock.Origin), 0o600))
+	if listed, err := file.List(t.Context()); err != nil || len(listed) != 2 || listed[0].Port != stock.Port {
+		t.Errorf("from a file in another order, listed %+v, %v", listed, err)
+	}
 }
 
 func TestPruneDropsTheDeadAndKeepsTheSlow(t *testing.T) {

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -102,7 +101,10 @@ func (d *document) stageContent(ctx context.Context, index int, path string) err
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if err = cmp.Or(err, d.call(ctx, nil, "stagePart", index, base64.StdEncoding.EncodeToString(part[:n]))); err != nil {
+		if err == nil {
+			err = d.call(ctx, nil, "stagePart", index, base64.StdEncoding.EncodeToString(part[:n]))
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -53,7 +53,6 @@ type Locations struct {
 }
 
 // Locate finds elements as the page is now, in shadow roots and visible frames.
-// Without a limit it lists 30.
 func (p *Page) Locate(ctx context.Context, l Locator, options *QueryOptions) (*Locations, error) {
 	opts := cmp.Or(options, &QueryOptions{})
 	if opts.Since < 0 || opts.Limit < 0 {
@@ -62,14 +61,14 @@ func (p *Page) Locate(ctx context.Context, l Locator, options *QueryOptions) (*L
 	if err := l.Validate(); err != nil {
 		return nil, err
 	}
-	end := opts.Since + cmp.Or(opts.Limit, 30)
+	end := opts.end()
 	return read(ctx, p, 0, func(root *Element) (*Locations, error) {
 		answers, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (Locations, []int, error) {
 			var a struct {
 				Locations `json:",inline"`
 				Frames    []int `json:"frames"`
 			}
-			err := cmp.Or(d.findClosedRoots(ctx), d.call(ctx, &a, "locate", l, end))
+			err := d.callWithRoots(ctx, &a, "locate", l, end)
 			for i, item := range a.Items {
 				a.Items[i].Ref = d.ref(item.Ref)
 			}

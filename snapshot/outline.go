@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,16 +12,17 @@ import (
 	"github.com/espai/espai/internal/fault"
 )
 
-// Unlimited as a ReadOptions.Max lifts the budget.
+// Unlimited as a ReadOptions.Max lifts the outline's default budget.
 const Unlimited = -1
 
 // ReadOptions choose the part of a page that a read returns. Nil means the whole
-// page, within 16 KB. What a budget leaves out is never silent: the reply says
-// how much there is, and which option gets it.
+// page. What a budget leaves out is never silent: a last line says how much there is.
 type ReadOptions struct {
 	Within int // a ref: only that element, or that heading's section
-	Max    int // the budget in bytes; 0 means 16 KB, and [Unlimited] none
-	From   int // where to go on, as an earlier reply said
+	// Max is a budget in bytes, and 0 means none. Only an outline, which is made
+	// for a model to read, folds into 16 KB unless Max is larger or [Unlimited].
+	Max  int
+	From int // where to go on, as an earlier reply said
 }
 
 func (o *ReadOptions) orZero() ReadOptions {
@@ -178,7 +180,7 @@ func (p *Page) outline(ctx context.Context, within int, options walkOptions) (*o
 // is in view, and folds the rest into regions and headings that Within opens.
 func (p *Page) Outline(ctx context.Context, options *ReadOptions) (string, error) {
 	opts := options.orZero()
-	limit := budget.Resolve(opts.Max)
+	limit := budget.Resolve(cmp.Or(opts.Max, budget.Default))
 	var walk walkOptions
 	if opts.Max >= 0 && opts.From == 0 {
 		walk.View = new(limit / 4) // frames and wide characters may add the rest

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -153,7 +152,10 @@ func (e *Element) ReadRows(ctx context.Context, rows Rows) ([]Row, Step, error) 
 		Frames []int `json:"frames"`
 	}
 	wanted, _ := protocol.Marshal(rows) // strings only
-	if err := cmp.Or(e.doc.survey(ctx), e.doc.call(ctx, &reply, "collectStep", e.id, string(wanted))); err != nil {
+	if err := e.doc.survey(ctx); err != nil {
+		return nil, Step{}, err
+	}
+	if err := e.doc.call(ctx, &reply, "collectStep", e.id, string(wanted)); err != nil {
 		return nil, Step{}, err
 	}
 	for i := range reply.Rows {

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"strings"
 )
@@ -59,7 +58,7 @@ func (p *Page) Parts(ctx context.Context, role string) (*Parts, error) {
 	}
 	return read(ctx, p, 0, func(root *Element) (*Parts, error) {
 		answers, whole, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (a answer, _ []int, err error) {
-			err = cmp.Or(d.survey(ctx), d.call(ctx, &a, "listParts", role))
+			err = d.surveyed(ctx, &a, "listParts", role)
 			for i := range a.Parts {
 				part := &a.Parts[i]
 				part.Ref, part.Form, part.Origin = d.ref(part.Ref), d.ref(part.Form), a.Origin
@@ -88,7 +87,7 @@ func (p *Page) Prose(ctx context.Context, keep func(origin string) bool) (text s
 				Text   string `json:"text"`
 				Frames []int  `json:"frames"`
 			}
-			err := cmp.Or(d.findClosedRoots(ctx), d.call(ctx, &a, "prose"))
+			err := d.callWithRoots(ctx, &a, "prose")
 			if keep != nil && !keep(a.Origin) {
 				a.Text = ""
 			}

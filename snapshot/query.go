@@ -3,9 +3,9 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
-	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 )
@@ -25,21 +25,32 @@ type Matches struct {
 	More  int     `json:"more"` // later matches that were left out
 }
 
-// QueryOptions choose a part of the matches. Nil means the first that fit in 16 KB.
+// QueryOptions choose a part of the matches. Nil means all of them, whole.
 type QueryOptions struct {
 	Since int // how many to skip
-	Limit int // at most this many, whatever their size
+	Limit int // at most this many, whatever their size; 0 means no limit
+	// Max is a budget in bytes for [Page.Query], and 0 means none. It cuts texts at 1,000
+	// characters and attributes at 500 and, without a Limit, keeps the first matches that fit.
+	Max int
+}
+
+// end returns the index after the last match that is wanted.
+func (o QueryOptions) end() int {
+	return min(o.Since, math.MaxInt32/2) + min(cmp.Or(o.Limit, math.MaxInt32), math.MaxInt32/2)
 }
 
 // Query describes the elements that match a CSS selector, hidden ones too, in
-// shadow roots and visible frames. Long texts and attributes are cut.
+// shadow roots and visible frames.
 func (p *Page) Query(ctx context.Context, selector string, options *QueryOptions) (*Matches, error) {
 	opts := *cmp.Or(options, &QueryOptions{})
 	if opts.Since < 0 || opts.Limit < 0 {
 		return nil, fault.BadRequest.Errorf("since and limit cannot be negative")
 	}
-	const fitAtMost = 250
-	wanted := opts.Since + cmp.Or(opts.Limit, fitAtMost)
+	const smallestMatch = 64 // bytes
+	wanted, fit := opts.end(), opts.Max > 0 && opts.Limit == 0
+	if fit {
+		wanted = opts.Since + opts.Max/smallestMatch + 1
+	}
 	type answer struct {
 		Items  []Match `json:"items"`
 		Count  int     `json:"count"`
@@ -49,7 +60,7 @@ func (p *Page) Query(ctx context.Context, selector string, options *QueryOptions
 		answers, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (a answer, _ []int, err error) {
 			place, err := d.placer(ctx)
 			if err == nil {
-				err = cmp.Or(d.findClosedRoots(ctx), d.call(ctx, &a, "query", selector, wanted))
+				err = d.callWithRoots(ctx, &a, "query", selector, wanted, opts.Max <= 0)
 			}
 			for i, m := range a.Items {
 				a.Items[i].Ref, a.Items[i].Box = d.ref(m.Ref), place(m.Box)
@@ -67,9 +78,9 @@ func (p *Page) Query(ctx context.Context, selector string, options *QueryOptions
 		all, count = append(all, a.Items...), count+a.Count
 	}
 	items := all[min(opts.Since, len(all)):min(wanted, len(all))]
-	for i, size := 0, 0; i < len(items) && opts.Limit == 0; i++ {
+	for i, size := 0, 0; i < len(items) && fit; i++ {
 		encoded, _ := protocol.Marshal(items[i])
-		if size += len(encoded) + 1; size > budget.Default && i > 0 {
+		if size += len(encoded) + 1; size > opts.Max && i > 0 {
 			items = items[:i]
 		}
 	}
@@ -92,7 +103,7 @@ func (p *Page) Shows(ctx context.Context, sight Sight) (bool, error) {
 				Shown  bool  `json:"shown"`
 				Frames []int `json:"frames"`
 			}
-			err := cmp.Or(d.findClosedRoots(ctx), d.call(ctx, &a, "shows", sight))
+			err := d.callWithRoots(ctx, &a, "shows", sight)
 			if a.Shown {
 				a.Frames = nil
 			}

@@ -188,3 +188,11 @@ func (d *document) withNodes(ctx context.Context, ids []int, use func(ids []int,
 	}
 	return nil
 }
+
+// callWithRoots calls a method once the script knows the document's closed shadow roots.
+func (d *document) callWithRoots(ctx context.Context, result any, method string, args ...any) error {
+	if err := d.findClosedRoots(ctx); err != nil {
+		return err
+	}
+	return d.call(ctx, result, method, args...)
+}

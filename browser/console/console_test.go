@@ -214,7 +214,10 @@ func TestFloodIsBounded(t *testing.T) {
 	send(t, s, "Runtime.enable")
 	s.Eval(`for (let i = 0; i < 1500; i++) console.log("line " + i)`, nil)
 	send(t, s, "Runtime.disable", "Runtime.enable")
-	listing := list(t, log, nil)
+	if whole := list(t, log, nil); len(whole.Items) != 1000 || whole.More != 0 || whole.Note != "" {
+		t.Errorf("with no budget, %d items and %d more: %s", len(whole.Items), whole.More, whole.Note)
+	}
+	listing := list(t, log, &console.Query{Max: 16_000})
 	data, _ := protocol.Marshal(listing)
 	if len(data) > 16<<10 || listing.Dropped != 500 || len(listing.Items)+listing.More != 1000 || !strings.Contains(listing.Note, "since=") {
 		t.Errorf("%d bytes, %d items, %d more, %d dropped: %s", len(data), len(listing.Items), listing.More, listing.Dropped, listing.Note)

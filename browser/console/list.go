@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 )
 
 const (
-	maxReply = 15 << 10 // bytes of a default listing, less room for its note
 	// patience is how long one listing spends on reading objects. A page does
 	// not answer while it is stuck or shows a dialog.
 	patience = 2 * time.Second
@@ -24,7 +24,8 @@ var severity = map[string]int{"": 0, "debug": 0, "log": 1, "info": 1, "warn": 2,
 type Query struct {
 	Level string // this level and the more severe ones
 	Since int    // only lines with a higher id
-	Limit int    // at most this many; 0 means as many as fit in about 16 KB
+	Limit int    // at most this many; 0 means no limit
+	Max   int    // without a Limit, as many as fit in this many bytes; 0 means all
 	// Uncaught keeps only the errors and rejections that the page did not handle.
 	Uncaught bool
 }
@@ -66,7 +67,7 @@ func (l *Log) List(ctx context.Context, q *Query) (*Listing, error) {
 		if !l.expand(reading, &e) {
 			notes = []string{"some objects are abbreviated because the page did not answer in time: list again for the rest"}
 		}
-		if size += protocol.Size(e.Line) + 1; q.Limit == 0 && size > maxReply && len(listing.Items) > 0 {
+		if size += protocol.Size(e.Line) + 1; q.Limit == 0 && size > budget.ForItems(q.Max) && len(listing.Items) > 0 {
 			break
 		}
 		listing.Items = append(listing.Items, e.Line)

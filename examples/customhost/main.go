@@ -4,7 +4,7 @@
 //	go build ./examples/customhost && ./customhost install
 //
 // It lives beside the stock host, with its own extension. In ~/espai.toml its entry
-// is the one whose origin is that extension's.
+// comes after the stock host's, and is the one whose origin is that extension's.
 package main
 
 import (
@@ -22,7 +22,6 @@ import (
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/httpapi/host"
 	"github.com/espai/espai/registry"
-	"github.com/espai/espai/snapshot"
 )
 
 var identity = extension.Identity{
@@ -45,7 +44,7 @@ var mentions = command.OnTab(command.Spec{
 	Name: "mentions", Group: "Read", ReadOnly: true, Example: "word=tea",
 	Summary: "Counts how often the visible text has a word.",
 }, func(ctx context.Context, tab *browser.Tab, args countArgs) (counted, error) {
-	text, err := tab.Text(ctx, &snapshot.ReadOptions{Max: snapshot.Unlimited})
+	text, err := tab.Text(ctx, nil)
 	return counted{strings.Count(strings.ToLower(text), strings.ToLower(args.Word))}, err
 })
 

@@ -83,10 +83,16 @@ func (t Table) Batch(ctx context.Context, b *browser.Browser, steps []Step) ([]a
 		if opened, ok := result.(Opened); ok {
 			tab = opened.ID
 		}
-		encoded, _ := protocol.Marshal(result) // one that does not encode is its reader's to report
-		results, size = append(results, result), size+len(encoded)
+		results, size = append(results, result), size+encodedSize(result)
 	}
 	return results, nil
+}
+
+// encodedSize is 0 for a result that does not encode, which is its reader's to report.
+func encodedSize(result any) int {
+	defer fault.Recover(new(error), "")
+	encoded, _ := protocol.Marshal(result)
+	return len(encoded)
 }
 
 func (t Table) prepare(step Step, hasTab bool) (*Call, error) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/console"
+	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/netcap"
 )
@@ -78,7 +79,7 @@ func captureRows() Table {
 				return nil, err
 			}
 			window, _ := a.window() // validated
-			return log.List(ctx, &netcap.Query{Filter: a.Filter, Since: a.Since, Limit: a.Limit, Body: window, Secrets: a.Secrets})
+			return log.List(ctx, &netcap.Query{Filter: a.Filter, Since: a.Since, Limit: a.Limit, Max: budget.Default, Body: window, Secrets: a.Secrets})
 		}),
 
 		OnTab(Spec{
@@ -91,14 +92,14 @@ func captureRows() Table {
 			Summary: "What the page has logged, and uncaught errors.",
 			Help:    "The first call gets the current page's last 1,000 lines. From then on lines outlive navigation.",
 		}, func(ctx context.Context, tab *browser.Tab, a consoleArgs) (*console.Listing, error) {
-			return tab.Console(ctx, &console.Query{Level: a.Level, Since: a.Since, Limit: a.Limit})
+			return tab.Console(ctx, &console.Query{Level: a.Level, Since: a.Since, Limit: a.Limit, Max: budget.Default})
 		}),
 
 		OnTab(Spec{
 			Name: "errors", Group: groupCapture, ReadOnly: true,
 			Summary: "The errors and rejections that the page, its frames and its workers did not catch, with their stacks.",
 		}, func(ctx context.Context, tab *browser.Tab, a listArgs) (*console.Listing, error) {
-			return tab.Console(ctx, &console.Query{Uncaught: true, Since: a.Since, Limit: a.Limit})
+			return tab.Console(ctx, &console.Query{Uncaught: true, Since: a.Since, Limit: a.Limit, Max: budget.Default})
 		}),
 
 		OnTab(Spec{
@@ -139,5 +140,5 @@ func request(ctx context.Context, tab *browser.Tab, a requestArgs) (any, error) 
 		return &Blob{Type: mime, Data: body}, err
 	}
 	window, _ := a.window() // validated
-	return log.Get(ctx, a.ID, &netcap.DetailOptions{Body: window, Shape: a.Shape, Path: a.Path, Secrets: a.Secrets})
+	return log.Get(ctx, a.ID, &netcap.DetailOptions{Body: window, Shape: a.Shape, Path: a.Path, Max: budget.Default, Secrets: a.Secrets})
 }

@@ -41,6 +41,9 @@ type Spec struct {
 	Help string
 	// ReadOnly means that it changes nothing in the browser or anywhere else.
 	ReadOnly bool
+	// Navigates means that it may take the tab to another page, or close it. Over MCP
+	// such a command then has no default tab but one that the client opened.
+	Navigates bool
 }
 
 // Command is a row of a [Table].
@@ -123,7 +126,8 @@ type Call struct {
 
 // Prepare checks arguments, as encoding/json decodes them, without running
 // anything. If the arguments' struct has a method Validate() error, it is called.
-func (c *Command) Prepare(args map[string]any) (*Call, error) {
+func (c *Command) Prepare(args map[string]any) (_ *Call, err error) {
+	defer fault.Recover(&err, "the command "+c.Name)
 	checked, err := check(c.Args, args, "")
 	if err != nil {
 		return nil, fault.BadRequest.Errorf("%w; GET /help/%s lists the arguments", err, c.Name)
@@ -143,8 +147,9 @@ func (c *Command) Prepare(args map[string]any) (*Call, error) {
 	return call, err
 }
 
-// Run runs the call. tab is ignored by a command that needs none.
-func (c *Call) Run(ctx context.Context, b *browser.Browser, tab browser.TabID) (any, error) {
+// Run runs the call. tab is ignored by a command that needs none. A panic in the handler becomes an error.
+func (c *Call) Run(ctx context.Context, b *browser.Browser, tab browser.TabID) (_ any, err error) {
+	defer fault.Recover(&err, "the command "+c.Command.Name)
 	if c.timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, c.timeout)

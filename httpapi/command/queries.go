@@ -38,7 +38,7 @@ type locateArgs struct {
 
 func locate(ctx context.Context, tab *browser.Tab, a locateArgs) (*snapshot.Locations, error) {
 	return browser.Read(ctx, tab, func(ctx context.Context, p *snapshot.Page) (*snapshot.Locations, error) {
-		return p.Locate(ctx, snapshot.Locator(a.locatorArgs), &snapshot.QueryOptions{Since: a.Since, Limit: a.Limit})
+		return p.Locate(ctx, snapshot.Locator(a.locatorArgs), &snapshot.QueryOptions{Since: a.Since, Limit: cmp.Or(a.Limit, 30)})
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/espai/espai/browser"
+	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
 )
@@ -18,7 +19,7 @@ type Budget struct {
 
 // Options returns the budget as reads take it, for the element of a ref or, with 0, the page.
 func (b Budget) Options(within Ref) *snapshot.ReadOptions {
-	options := &snapshot.ReadOptions{Within: int(within), From: b.From}
+	options := &snapshot.ReadOptions{Within: int(within), From: b.From, Max: budget.Default}
 	if b.Max != nil {
 		if options.Max = *b.Max; options.Max == 0 {
 			options.Max = snapshot.Unlimited
@@ -101,7 +102,7 @@ func readRows() Table {
 			Summary: "The ref, text, attributes and box of each match.",
 			Help:    "Texts are cut at 1,000 characters and attributes at 500: text and html with within give them whole.",
 		}, func(ctx context.Context, tab *browser.Tab, a queryArgs) (*snapshot.Matches, error) {
-			return tab.Query(ctx, a.Selector, &snapshot.QueryOptions{Since: a.Since, Limit: a.Limit})
+			return tab.Query(ctx, a.Selector, &snapshot.QueryOptions{Since: a.Since, Limit: a.Limit, Max: budget.Default})
 		}),
 
 		OnTab(Spec{

@@ -71,7 +71,7 @@ func (a eventsArgs) Validate() error {
 func tabRows() Table {
 	rows := commonTabRows()
 	step := func(name, summary string) *Command {
-		return rows.row("navigate").With(Spec{Name: name, Group: groupTabs, Summary: summary, Help: "It waits as navigate does."},
+		return rows.row("navigate").With(Spec{Name: name, Group: groupTabs, Navigates: true, Summary: summary, Help: "It waits as navigate does."},
 			fixing(name, true, "url", "back", "forward", "reload"))
 	}
 	return append(rows,
@@ -80,7 +80,7 @@ func tabRows() Table {
 		step("reload", "Loads the page again, also one that has crashed."),
 
 		OnTab(Spec{
-			Name: "stop", Group: groupTabs, Summary: "Stops the tab's loading.",
+			Name: "stop", Group: groupTabs, Navigates: true, Summary: "Stops the tab's loading.",
 			Help: "It does not queue, so a navigate that still waits for its page fails.",
 		}, func(ctx context.Context, tab *browser.Tab, _ None) (Acted, error) {
 			return Report(browser.Stop(ctx, tab))
@@ -139,13 +139,13 @@ func commonTabRows() Table {
 		}),
 
 		OnTab(Spec{
-			Name: "navigate", Group: groupTabs, Example: `{"url":"…"}`,
+			Name: "navigate", Group: groupTabs, Navigates: true, Example: `{"url":"…"}`,
 			Summary: `Loads a page; or {"back":true}, "forward", "reload". An HTTP error page is a success with its status.`,
 			Help:    "It returns at the load event, or 3 s after DOMContentLoaded if the page stays loading.",
 		}, navigate),
 
 		OnTab(Spec{
-			Name: "close", Group: groupTabs, Route: "DELETE /tabs/{id}", Example: "-",
+			Name: "close", Group: groupTabs, Navigates: true, Route: "DELETE /tabs/{id}", Example: "-",
 			Summary: "Closes a tab. If the page asks first, that is dialog_open, unless ?force=1.",
 		}, func(ctx context.Context, tab *browser.Tab, a closeArgs) (OK, error) {
 			return Done(tab.Close(ctx, &browser.CloseOptions{Force: a.Force}))

@@ -21,7 +21,8 @@ type session struct {
 	link     *link
 }
 
-func (s *session) call(ctx context.Context, tool Tool, arguments json.RawMessage) (*sdk.CallToolResult, error) {
+func (s *session) call(ctx context.Context, tool Tool, arguments json.RawMessage) (_ *sdk.CallToolResult, err error) {
+	defer fault.Recover(&err, "the tool "+tool.Name)
 	var given map[string]any
 	if len(arguments) > 0 && protocol.Unmarshal(arguments, &given) != nil {
 		return nil, fault.BadRequest.Errorf("the arguments must be an object")
@@ -40,6 +41,9 @@ func (s *session) call(ctx context.Context, tool Tool, arguments json.RawMessage
 		return nil, err
 	}
 	result := &sdk.CallToolResult{IsError: reply.status != http.StatusOK, Content: []sdk.Content{reply.content(), text(replay(step))}}
+	if reply.scale != "" {
+		result.Content = append(result.Content, text("scale "+reply.scale+": divide a point in the picture by it for the page's x,y"))
+	}
 	if reply.notice != "" && !strings.HasPrefix(reply.mediaType, "application/json") { // JSON has it within
 		result.Content = append(result.Content, text(reply.notice))
 	}
@@ -58,17 +62,20 @@ func (s *session) run(ctx context.Context, wanted command.Step) (step command.St
 	needsTab := c != nil && c.NeedsTab
 	err = s.link.use(ctx, func(host *visit) error {
 		if step = wanted; step.Tab == 0 && needsTab {
-			step.Tab = host.lastTab()
+			step.Tab = host.tabs.pick(navigates(c, step))
 		}
 		if step.Tab == 0 && needsTab {
 			// Never the tab in front, which is the user's.
 			if args, _ := step.Args.(map[string]any); step.Command != "navigate" || args["url"] == nil {
+				if used := host.tabs.pick(false); used != 0 {
+					return fault.BadRequest.Errorf(`tab %d was not opened here and may be the user's, so %s needs it named as "tab"; nothing was done`, used, step.Command)
+				}
 				return fault.BadRequest.Errorf(`there is no current tab: navigate to a url opens one, or give "tab", an id from tabs`)
 			}
 			step.Command = "open"
 		}
 		if reply, err = host.post(ctx, step); err == nil && reply.status == http.StatusOK {
-			host.follow(step, needsTab, reply.body)
+			host.tabs.follow(step, needsTab, reply.body)
 		}
 		return err
 	})

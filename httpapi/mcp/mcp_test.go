@@ -2,6 +2,8 @@ package mcp_test
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -87,6 +89,51 @@ func TestAddedToolAndASelection(t *testing.T) {
 	}
 }
 
+func TestOnlyTheClientsOwnTabIsNavigatedOrClosedByDefault(t *testing.T) {
+	var sent atomic.Value
+	call, _ := connect(t, &mcp.Options{Hosts: listing(serving(t, func(w http.ResponseWriter, r *http.Request) {
+		var step command.Step
+		_ = json.NewDecoder(r.Body).Decode(&step)
+		sent.Store(fmt.Sprint(step.Command, " ", step.Tab))
+		_, _ = io.WriteString(w, `{"id":20}`)
+	}))})
+	// Tab 7 is the user's. An empty want is a refusal.
+	for i, c := range []struct{ tool, args, want string }{
+		{"observe", `{"tab":7}`, "snapshot 7"},
+		{"tabs", `{"command":"close"}`, ""},
+		{"navigate", `{"command":"reload"}`, ""},
+		{"run", `{"command":"back"}`, ""},
+		{"run", `{"command":"cdp","args":{"method":"Page.close"}}`, ""},
+		{"act", `{"ref":1}`, "click 7"},
+		{"navigate", `{"url":"http://a/"}`, "open 0"},
+		{"observe", `{}`, "snapshot 20"},
+		{"navigate", `{"tab":7,"url":"http://a/"}`, "navigate 7"},
+		{"navigate", `{"url":"http://a/"}`, "navigate 20"},
+		{"observe", `{"tab":7}`, "snapshot 7"},
+		{"tabs", `{"command":"close"}`, "close 20"},
+		{"tabs", `{"command":"close"}`, ""},
+		{"tabs", `{"command":"close","tab":7}`, "close 7"},
+	} {
+		sent.Store("")
+		if text, failed := call(c.tool, json.RawMessage(c.args)); sent.Load() != c.want || failed != (c.want == "") {
+			t.Errorf("call %d, %s %s, sent %q, want %q: %s", i, c.tool, c.args, sent.Load(), c.want, text)
+		}
+	}
+}
+
+func TestAToolThatPanicsDoesNotEndTheServer(t *testing.T) {
+	call, _ := connect(t, &mcp.Options{
+		Hosts: listing(serving(t, echo)),
+		Tools: []mcp.Tool{{Name: "mine", Step: func(map[string]any) (command.Step, error) { panic("on purpose") }}},
+	})
+	if text, failed := call("mine", nil); !failed || !strings.Contains(text, "the tool mine panicked") {
+		t.Errorf("got %s", text)
+	}
+	if text, failed := call("tabs", nil); failed {
+		t.Errorf("the next call gave %s", text)
+	}
+}
+
 func TestOnlyWhatWasNeverSentIsSentAgain(t *testing.T) {
 	closed := httptest.NewServer(nil)
 	closed.Close()
@@ -106,8 +153,10 @@ func TestAPictureIsScaledAndKeepsItsNotice(t *testing.T) {
 	call, _ := connect(t, &mcp.Options{Hosts: listing(serving(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "image/png")
 		w.Header().Set("X-Espai-Notice", "the tab was loaded again")
+		w.Header().Set("X-Espai-Scale", "0.625")
 	}))})
-	if text, _ := call("screenshot", map[string]int{"tab": 1, "fit": 1601}); !strings.Contains(text, `"fit":1600`) || !strings.Contains(text, "loaded again") {
+	if text, _ := call("screenshot", map[string]int{"tab": 1, "fit": 1601}); !strings.Contains(text, `"fit":1600`) ||
+		!strings.Contains(text, "loaded again") || !strings.Contains(text, "scale 0.625") {
 		t.Errorf("got %s", text)
 	}
 }

@@ -35,7 +35,7 @@ var intents = []intent{
 			"type adds text, fill replaces it or fills fields:[{target,text}]. key: Enter, Control+a. select: value. " +
 			"scroll: by or to [x,y], or until text. drag: to:{target}. dialog: accept. mouse: action at x,y.",
 	},
-	{"navigate", "navigate back forward reload stop", "Loads url in the tab, or in a new one if there is none yet."},
+	{"navigate", "navigate back forward reload stop", "Loads url in your tab, or in a new one if you have opened none."},
 	{
 		"wait", "wait",
 		"Waits for visible text or sel, gone, url, js, or for what the last action caused (url filters it). Seldom needed.",

@@ -7,12 +7,10 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"unicode/utf8"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -21,29 +19,12 @@ import (
 // maxReply is the most that is passed on. MCP clients refuse a message of much more.
 const maxReply = 7 << 20
 
-// visit is the time spent with one host. The current tab ends with it, since in
+// visit is the time spent with one host. The default tabs end with it, since in
 // another browser the same id may be one of the user's tabs.
 type visit struct {
 	Host
 	client *http.Client
-	tab    atomic.Int64
-}
-
-func (v *visit) lastTab() browser.TabID { return browser.TabID(v.tab.Load()) }
-
-// follow notes the tab of a step that succeeded.
-func (v *visit) follow(step command.Step, needsTab bool, reply []byte) {
-	var opened struct {
-		ID int64 `json:"id"`
-	}
-	switch {
-	case step.Command == "open" && protocol.Unmarshal(reply, &opened) == nil:
-		v.tab.Store(opened.ID)
-	case step.Command == "close" || step.Command == "release":
-		v.tab.CompareAndSwap(int64(step.Tab), 0)
-	case needsTab:
-		v.tab.Store(int64(step.Tab))
-	}
+	tabs   defaultTabs
 }
 
 func (v *visit) post(ctx context.Context, step command.Step) (*reply, error) {
@@ -72,13 +53,14 @@ func (v *visit) do(ctx context.Context, method, path string, body []byte) (*repl
 	if err != nil {
 		return nil, fault.BrowserGone.Errorf("the host did not answer, so the call may or may not have had its effect: %w", err)
 	}
-	return &reply{response.StatusCode, response.Header.Get("Content-Type"), response.Header.Get("X-Espai-Notice"), body}, nil
+	return &reply{response.StatusCode, response.Header.Get("Content-Type"), response.Header.Get("X-Espai-Notice"), response.Header.Get("X-Espai-Scale"), body}, nil
 }
 
 type reply struct {
 	status    int
 	mediaType string
 	notice    string // of what espai did to cure the tab
+	scale     string // of a screenshot
 	body      []byte
 }
 

@@ -1,6 +1,7 @@
 package specs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/proof/directory"
 	"github.com/espai/espai/httpapi/command"
+	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/netcap/apimap"
 )
@@ -44,12 +46,7 @@ func (r *rows) replay(ctx context.Context, tab *browser.Tab, a replayArgs) (*api
 	if err != nil {
 		return nil, err
 	}
-	call := apimap.Call{Operation: a.Operation, Args: a.Args, Confirm: a.Confirm}
-	if a.Max != nil {
-		if call.Max = *a.Max; call.Max == 0 {
-			call.Max = -1
-		}
-	}
+	call := apimap.Call{Operation: a.Operation, Args: a.Args, Confirm: a.Confirm, Max: *cmp.Or(a.Max, new(budget.Default))}
 	return m.Replay(ctx, tab, call)
 }
 

@@ -73,7 +73,7 @@ func (r *rows) optionsOf(a useArgs) (*proof.Options, error) {
 func (r *rows) proofRows() command.Table {
 	return command.Table{
 		command.OnTab(command.Spec{
-			Name: "run", Group: group, Example: `{"spec":{},"args":{},"confirm":false}`,
+			Name: "run", Group: group, Navigates: true, Example: `{"spec":{},"args":{},"confirm":false}`,
 			Summary: "Runs a spec from scout or record, and answers with evidence: status is pass, fail or inconclusive. One that submits or deletes needs confirm.",
 			Help: "The tab goes to the spec's target, unless it is there. A submit, or a click on a name such as Delete, Pay or Send in any language, " +
 				"is a high risk and needs confirm. An error reply means that nothing was done; a run that fails is a 200. " +
@@ -89,7 +89,7 @@ func (r *rows) proofRows() command.Table {
 		new(recordings).row(),
 
 		command.OnTab(command.Spec{
-			Name: "heal", Group: group,
+			Name: "heal", Group: group, Navigates: true,
 			Summary: "Mends a spec, or an API operation, that fails because the site changed, and says what changed and why.",
 			Help: "It stores nothing: run the spec in its reply. It chooses between no look-alikes, lowers no risk and changes no assertion. " +
 				"To reach a later page it does the steps before it, with args, but never one of high risk: use from to go on behind such a step.",

@@ -10,20 +10,19 @@ import (
 )
 
 const (
-	// Default is the size of a text reply, in bytes, unless its caller says otherwise.
+	// Default is the size of a reply to an agent, in bytes, unless it asks for another.
 	Default = 16_000
 	// Least is the smallest budget that has room for some text and for the note on the rest.
 	Least = 200
 
 	noteRoom = 80
+	// listRoom is what a list needs beside its items, for its counts and its note.
+	listRoom = 640
 )
 
-// Resolve returns the budget that an option stands for: 0 is Default, and a negative one is no limit.
+// Resolve returns the budget that an option stands for: 0 or less is no limit.
 func Resolve(option int) int {
-	switch {
-	case option == 0:
-		return Default
-	case option < 0:
+	if option <= 0 {
 		return 1 << 30
 	}
 	return max(option, Least)
@@ -50,6 +49,9 @@ func Cut(text string, from, option int) (string, error) {
 	}
 	return fmt.Sprintf("%s\n… %d more bytes: from=%d reads on, max=0 gives all\n", text[from:end], len(text)-end, end), nil
 }
+
+// ForItems returns how much of the budget that option stands for a list's items may take.
+func ForItems(option int) int { return Resolve(option) - min(listRoom, Resolve(option)/2) }
 
 // Clip cuts text to at most size bytes, and marks the cut with an ellipsis.
 func Clip(text string, size int) string {

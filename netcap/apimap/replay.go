@@ -33,7 +33,7 @@ type Call struct {
 	Args map[string]any
 	// Confirm allows an operation that writes.
 	Confirm bool
-	// Max is the most bytes of the answer to return: 0 means 16,000, and a negative one 16 MiB.
+	// Max is the most bytes of the answer to return: 0 means all of it, up to 16 MiB.
 	Max int
 }
 
@@ -114,7 +114,7 @@ func (p *page) send(ctx context.Context, e Endpoint, r *request, most int) (*Rep
 	if e.GraphQL != nil && !r.confirmed && !l.speaksGraphQL(ctx, r.path) {
 		return nil, fmt.Errorf("this page has not been seen to use GraphQL at %s, so the POST could be a write. Use the page first, or else %w", r.path, ErrUnconfirmed)
 	}
-	if most = cmp.Or(most, budget.Default); most < 0 || most > maxReply {
+	if most <= 0 || most > maxReply {
 		most = maxReply
 	}
 	call := protocol.Params{

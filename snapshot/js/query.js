@@ -97,15 +97,17 @@ export function plainBox({ x, y, width, height }) {
 /**
  * @param {string} selector
  * @param {number} limit how many matches to describe
+ * @param {boolean} whole whether long texts and attributes stay uncut
  */
-export function query(selector, limit) {
+export function query(selector, limit, whole) {
+  const [longestText, longestAttribute] = whole ? [Infinity, Infinity] : [1000, 500];
   const { found, frames } = select(selector);
   const items = found.slice(0, limit).map((el) => {
     const visible = isVisible(el);
-    const attributes = Object.entries(attributesOf(el)).map(([name, value]) => [name, cut(value, 500)]);
+    const attributes = Object.entries(attributesOf(el)).map(([name, value]) => [name, cut(value, longestAttribute)]);
     return {
       ref: idOf(el),
-      text: cut(visible ? textOf(el) : "", 1000),
+      text: cut(visible ? textOf(el) : "", longestText),
       attributes: Object.fromEntries(attributes),
       box: plainBox(boxOf(el)),
       hidden: !visible,

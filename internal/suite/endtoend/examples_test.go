@@ -50,6 +50,9 @@ func TestTheCustomHostLivesBesideTheStockOne(t *testing.T) {
 		return testhost.Client{URL: in.URL()}
 	}
 	tab, reader := client(true).Open(t, testbrowser.NewSite(t).Page("Tea for two, and two for tea <button>Pour</button>")), client(false)
+	if hosts, err := home.Registry().List(ctx); err != nil || hosts[0].URL() != client(true).URL {
+		t.Errorf("the stock host is not the first of %+v: %v", hosts, err)
+	}
 	reader.Do(t, "GET", "/", nil).OK("…/mentions?word=tea").Lacks("…/click", "/eval")
 	reader.Do(t, "GET", tab.Path("mentions?word=TEA"), nil).OK(`{"count":2}`)
 	reader.Do(t, "GET", tab.Path("snapshot"), nil).OK(`button "Pour"`)

@@ -49,11 +49,9 @@ func (*slowBrowser) Send(context.Context, transport.Command) func() ([]byte, err
 }
 
 func (s *slowBrowser) Do(_ context.Context, id TabID, op transport.Op) error {
-	if op == transport.Remove {
+	if s.attached.Store(false); op == transport.Remove { // or else it is Detach
 		s.open.Store(false)
 		s.handle(transport.Closed{Tab: id})
-	} else if op == transport.Detach {
-		s.attached.Store(false)
 	}
 	return nil
 }

@@ -84,7 +84,10 @@ func (s screened) Send(ctx context.Context, c transport.Command) link.Wait {
 	if t == nil {
 		return link.Failed(errNoTab(c.Tab))
 	}
-	if err := cmp.Or(t.shutError(), t.checkCommand(ctx, c)); err != nil {
+	if err := t.shutError(); err != nil {
+		return link.Failed(err)
+	}
+	if err := t.checkCommand(ctx, c); err != nil {
 		return link.Failed(err)
 	}
 	if c.Session == "" && (c.Method == "Fetch.enable" || c.Method == "Fetch.disable") {

@@ -123,7 +123,7 @@ func TestBoundsAreNeverSilent(t *testing.T) {
 		}
 		seen, since := 0, 0
 		for more := true; more; {
-			listing, err := log.List(t.Context(), &netcap.Query{Since: since})
+			listing, err := log.List(t.Context(), &netcap.Query{Since: since, Max: 16_000})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -14,7 +14,7 @@ func (e *PanicError) Error() string {
 	return e.In + " panicked, and may have had part of its effect; the host's log has the cause"
 }
 
-// Recover, when deferred, stops a panic and stores it in err as a [*PanicError].
+// Recover stops a panic and stores it in err as a [*PanicError]. It must be deferred.
 func Recover(err *error, in string) {
 	if value := recover(); value != nil {
 		*err = &PanicError{in, value, string(debug.Stack())}

@@ -55,7 +55,9 @@ export async function restoreScrollbars() {
     if (isFrame(el, tag)) frames.push(idOf(el));
     else if (el instanceof HTMLElement && lacksScrollbars(el)) bare.push(el);
   });
-  const changes = bare.map((el) => Element.prototype.animate.call(el, { scrollbarWidth: ["none", "none"] }, VEIL_LIMIT_MS));
+  const changes = bare.map((el) =>
+    Element.prototype.animate.call(el, { scrollbarWidth: ["none", "none"] }, VEIL_LIMIT_MS),
+  );
   gutter?.cancel();
   root.getBoundingClientRect();
   for (const change of changes) change.cancel();

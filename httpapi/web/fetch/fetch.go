@@ -103,8 +103,10 @@ func (c *Client) Get(ctx context.Context, address string) (*Response, error) {
 		refusal = c.follow(ctx, next.URL, len(via))
 		return refusal
 	}}).Do(request)
-	if err != nil {
-		return nil, cmp.Or(refusal, failure(ctx, err))
+	if refusal != nil {
+		return nil, refusal
+	} else if err != nil {
+		return nil, failure(ctx, err)
 	}
 	defer response.Body.Close()
 	return c.read(ctx, response)

@@ -52,6 +52,8 @@ func TestPrivateFilesAreRefusedByEveryRoute(t *testing.T) {
 		}
 	}
 	tab.Shows("f.files.length", "0")
+	// The profile is outside this home folder, and is known by what it holds.
+	tab.Post("navigate", args{"url": "file://" + testbrowser.ProfileDir(host.Chrome.Home) + "/Default/Cookies"}).Is(http.StatusLocked)
 
 	// Routes replace what the browser intercepts, and so does their end.
 	tab.Post("block", args{"url": "*/never"}).OK()

@@ -106,6 +106,19 @@ func TestEventsOfOneTab(t *testing.T) {
 	}
 }
 
+func TestEventsAreMaskedUnlessSecretsAreAskedFor(t *testing.T) {
+	t.Parallel()
+	tab := shared.Page(t, "")
+	query := fmt.Sprintf("tab=%d&filter=navigatedWithinDocument", tab.ID)
+	streams := map[string]func() event{"access_token=***": listen(t, query), "access_token=t1": listen(t, query+"&secrets=1")}
+	tab.Shows(`location.hash = "access_token=t1", 1`, "1")
+	for want, next := range streams {
+		if e := next(); !strings.Contains(string(e.Params), want) {
+			t.Errorf("got %s, want %s", e.Params, want)
+		}
+	}
+}
+
 func TestEventsQuery(t *testing.T) {
 	t.Parallel()
 	for query, want := range map[string]int{

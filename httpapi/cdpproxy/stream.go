@@ -35,13 +35,18 @@ func (p proxy) serveEvents(w http.ResponseWriter, r *http.Request) error {
 	// A reader that has this line misses nothing that happens after it.
 	_, _ = io.WriteString(w, ": ready\n\n")
 	_ = stream.Flush() // if the reader has left, ctx ends
+	secrets, _ := strconv.ParseBool(r.URL.Query().Get("secrets")) // anything else is no
 	for m := range events {
+		params := jsonv2.Value(m.Params)
+		if !secrets {
+			params = browser.Masked(p.browser, params)
+		}
 		data, err := protocol.Marshal(struct {
 			Tab     browser.TabID `json:"tab_id,omitzero"`
 			Session string        `json:"session,omitzero"`
 			Event   string        `json:"event"`
 			Params  jsonv2.Value  `json:"params"`
-		}{m.Tab, m.Session, m.Method, m.Params})
+		}{m.Tab, m.Session, m.Method, params})
 		if err != nil {
 			data = fmt.Appendf(nil, `{"event":%q,"params":{"count":1}}`, browser.MissedEvents)
 		}
@@ -52,7 +57,7 @@ func (p proxy) serveEvents(w http.ResponseWriter, r *http.Request) error {
 }
 
 func readEventsQuery(r *http.Request) (options *browser.RawEventsOptions, timeout time.Duration, err error) {
-	query, tabs, err := readQuery(r, "filter", "timeout_ms")
+	query, tabs, err := readQuery(r, "filter", "secrets", "timeout_ms")
 	if err != nil {
 		return nil, 0, err
 	}

@@ -27,7 +27,7 @@ func resolve(name string, links int) string {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		return target
 	}
-	dir, base := filepath.Split(strings.TrimRight(name, "/"+string(filepath.Separator)))
+	dir, base := filepath.Split(strings.TrimRight(filepath.FromSlash(name), string(filepath.Separator)))
 	if dir == "" || base == "" || links == 0 || len(name) > maxPath {
 		return name
 	}

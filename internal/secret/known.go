@@ -45,7 +45,7 @@ func newKnown(value, page string) *known {
 	value = budget.Head(strings.ToValidUTF8(strings.TrimSpace(value), "\uFFFD"), longest)
 	k := &known{value: value}
 	lower := strings.ToLower(value)
-	if len(value) < shortest || slices.Contains(ordinary, lower) || strings.Trim(value, Dots+Stars) == "" ||
+	if len(value) < shortest || slices.Contains(ordinary, lower) || strings.Trim(value, "•*") == "" ||
 		IsWord(value) && strings.Contains(strings.ToLower(page), lower) {
 		return k
 	}

@@ -149,7 +149,7 @@ func TestMHTML(t *testing.T) {
 		"\r\n--B\r\nContent-Transfer-Encoding: quoted-printable\r\nContent-Location: /?pwd=x\r\n\r\n<p id=3D\"a\">plum-77=\r\n31-kettle</p>" +
 		"\r\n--B\r\nContent-Transfer-Encoding: base64\r\n\r\nAAAA\r\n--B--\r\n"
 	got := m.view().mhtml(archive)
-	plain, _ := io.ReadAll(quotedprintable.NewReader(strings.NewReader(got[strings.Index(got, "<p"):])))
+	plain, _ := io.ReadAll(quotedprintable.NewReader(strings.NewReader(got[max(0, strings.Index(got, "<p")):])))
 	if strings.Contains(got, "kettle") || !strings.Contains(got, "pwd=***") || string(plain) != "<p id=\"a\">***</p>\r\n--B\r\nContent-Transfer-Encoding: base64\r\n\r\nAAAA\r\n--B--\r\n" {
 		t.Errorf("got %q", got)
 	}

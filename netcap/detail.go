@@ -13,6 +13,7 @@ import (
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/secret"
 )
 
 const (
@@ -54,7 +55,7 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 	}
 	d := &Detail{Item: Item{Request: e.Request}}
 	if o.Shape || o.Path != "" {
-		if err := d.addAnswer(ctx, e, o); err != nil {
+		if err := d.addAnswer(ctx, e, o, l.reader(o.Secrets)); err != nil {
 			return nil, err
 		}
 		return d, nil
@@ -64,7 +65,7 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 	d.RequestHeaders = l.sentHeaders(e, o.Secrets)
 	d.ResponseHeaders = headersOf(e.responseHeaders, e.wire.responses)
 	if !o.Secrets {
-		d.URL = maskURL(e.url)
+		d.URL = secret.URL(e.url)
 		for _, headers := range []map[string]string{d.RequestHeaders, d.ResponseHeaders} {
 			if maskHeaders(headers); o.Max > 0 {
 				cutHeaders(headers)
@@ -78,7 +79,7 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 		}
 	}
 	if window != nil {
-		r := reader{secrets: o.Secrets}
+		r := l.reader(o.Secrets)
 		if err := r.addBodies(ctx, &d.Item, e, *window); err != nil {
 			return nil, err
 		}
@@ -90,12 +91,15 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 }
 
 // addAnswer answers a question about a JSON response.
-func (d *Detail) addAnswer(ctx context.Context, e *entry, o *DetailOptions) error {
+func (d *Detail) addAnswer(ctx context.Context, e *entry, o *DetailOptions, r reader) error {
 	b, err := e.responseBody(ctx)
 	if err != nil {
 		return err
 	}
 	text, _ := b.text()
+	if !o.Secrets && (!o.Shape || o.Body != nil) { // a shape has no values, and a masked number would be a string in it
+		text = secret.Body(text)
+	}
 	value, err := compact(text)
 	if err != nil {
 		return fault.BadValue.Errorf("the body of request %d (%s) is not JSON, so it has no shape or path (%w); read it with body=0:400 or raw=1",
@@ -105,7 +109,7 @@ func (d *Detail) addAnswer(ctx context.Context, e *entry, o *DetailOptions) erro
 		return err
 	}
 	if o.Body != nil {
-		part, length := o.Body.of(string(value))
+		part, length := o.Body.of(r.mask(e.Mime, string(value)))
 		d.Body, d.BodyLength = &part, length
 	}
 	switch {
@@ -139,7 +143,7 @@ func headersOf(seen jsonv2.Value, wire []jsonv2.Value) map[string]string {
 
 func maskHeaders(headers map[string]string) {
 	for name, value := range headers {
-		headers[name] = maskHeader(name, value)
+		headers[name] = secret.Header(name, value)
 	}
 }
 

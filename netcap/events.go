@@ -8,6 +8,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+
+	"github.com/espai/espai/internal/secret"
 )
 
 // event has the fields of every event that the log reads.
@@ -125,7 +127,7 @@ func (l *Log) announce(e *entry, url string) {
 	l.last++
 	e.ID, e.Started = l.last, time.Now()
 	e.url = cutURL(url, maxURL)
-	e.URL = cutURL(maskURL(e.url), listedURL)
+	e.URL = cutURL(secret.URL(e.url), listedURL)
 	e.signature = signatureOf(e.Method, e.url, e.sent)
 	if e.Type != "document" {
 		markRecurring(e, l.entries, l.prompts > 0)

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/secret"
 	"github.com/espai/espai/internal/version"
 )
 
@@ -33,7 +34,7 @@ type object = map[string]any
 // HAR returns the log as an HTTP Archive, version 1.2.
 func (l *Log) HAR(ctx context.Context, options *HAROptions) ([]byte, error) {
 	w := harWriter{HAROptions: *cmp.Or(options, &HAROptions{}), room: MaxHARBodies}
-	w.secrets = w.Secrets
+	w.reader = l.reader(w.Secrets)
 	matches, dropped := l.matching(&Query{Filter: w.Filter, Since: w.Since})
 	entries := make([]object, len(matches))
 	for i, e := range matches {
@@ -67,7 +68,7 @@ func (w *harWriter) entry(ctx context.Context, e *entry, sent map[string]string)
 	got := headersOf(e.responseHeaders, e.wire.responses)
 	address, httpVersion := e.url, strings.ToUpper(e.protocol)
 	if !w.Secrets {
-		address = maskURL(address)
+		address = secret.URL(address)
 	}
 	request := object{
 		"method": e.Method, "url": address, "httpVersion": httpVersion, "queryString": queryOf(address),
@@ -78,7 +79,7 @@ func (w *harWriter) entry(ctx context.Context, e *entry, sent map[string]string)
 	}
 	location := got["location"]
 	if !w.Secrets {
-		location = maskURL(location)
+		location = secret.URL(location)
 	}
 	response := object{
 		"status": e.Status, "statusText": cmp.Or(e.statusText, http.StatusText(e.Status)), "httpVersion": httpVersion,
@@ -109,7 +110,7 @@ func (w *harWriter) headers(headers map[string]string) []pair {
 	for _, header := range pairs(headers) {
 		for value := range strings.SplitSeq(header.Value, "\n") {
 			if !w.Secrets {
-				value = maskHeader(header.Name, value)
+				value = secret.Header(header.Name, value)
 			}
 			list = append(list, pair{header.Name, value})
 		}
@@ -124,7 +125,7 @@ func (w *harWriter) cookies(texts []string) []pair {
 		if name, value, ok := strings.Cut(strings.TrimSpace(text), "="); ok && w.Secrets {
 			list = append(list, pair{name, value})
 		} else if ok {
-			list = append(list, pair{name, mask})
+			list = append(list, pair{name, secret.Stars})
 		}
 	}
 	return list
@@ -159,7 +160,7 @@ func (w *harWriter) postData(ctx context.Context, e *entry, contentType string) 
 	case !ok:
 		data["comment"] = "left out: the body is binary"
 	default:
-		if data["text"] = w.mask(text); sent.note != "" {
+		if data["text"] = w.mask("", text); sent.note != "" {
 			data["comment"] = sent.note
 		}
 	}
@@ -194,10 +195,8 @@ func (w *harWriter) content(ctx context.Context, e *entry) object {
 	switch text, ok := b.text(); {
 	case !ok || binaryMime.MatchString(e.Mime):
 		content["text"], content["encoding"] = base64.StdEncoding.EncodeToString(b.bytes), "base64"
-	case e.Type == "script" || e.Type == "stylesheet" || e.Mime == "text/html": // masking would break code
-		content["text"] = text
 	default:
-		content["text"] = w.mask(text)
+		content["text"] = w.mask(e.Type+" "+e.Mime, text)
 	}
 	return content
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/secret"
 )
 
 const listedURL = 500 // bytes of a URL in a list that has a budget
@@ -56,7 +57,7 @@ func (l *Log) List(ctx context.Context, q *Query) (*Listing, error) {
 	}
 	matches, dropped := l.matching(q)
 	listing := &Listing{Items: []Item{}, Dropped: dropped}
-	r := reader{secrets: q.Secrets}
+	r := l.reader(q.Secrets)
 	size := 0
 	for _, e := range matches {
 		if q.Limit > 0 && len(listing.Items) == q.Limit {
@@ -64,7 +65,7 @@ func (l *Log) List(ctx context.Context, q *Query) (*Listing, error) {
 		}
 		item := Item{Request: e.Request}
 		if item.URL = e.url; !q.Secrets {
-			item.URL = maskURL(e.url)
+			item.URL = secret.URL(e.url)
 		}
 		if q.Max > 0 {
 			item.URL = cutURL(item.URL, listedURL)
@@ -102,8 +103,11 @@ func (l *Log) matching(q *Query) (matches []*entry, dropped int) {
 // A reader puts bodies into the items of one reply.
 type reader struct {
 	secrets bool
-	stuck   error // the page has not answered once, so it is not waited for again
+	known   func(string) string // see Options.Mask
+	stuck   error               // the page has not answered once, so it is not waited for again
 }
+
+func (l *Log) reader(secrets bool) reader { return reader{secrets: secrets, known: l.limits.Mask} }
 
 func (r *reader) addBodies(ctx context.Context, item *Item, e *entry, w Window) error {
 	if binaryMime.MatchString(e.Mime) {
@@ -123,7 +127,7 @@ func (r *reader) addBodies(ctx context.Context, item *Item, e *entry, w Window) 
 		item.note(fmt.Sprintf("the request's body is binary, %d bytes", len(sent.bytes)))
 	default:
 		item.note(sent.note)
-		item.RequestBody, item.RequestBodyLength = w.of(r.mask(text))
+		item.RequestBody, item.RequestBodyLength = w.of(r.mask("", text))
 	}
 	return context.Cause(ctx)
 }
@@ -146,17 +150,18 @@ func (r *reader) responseText(ctx context.Context, item *Item, e *entry) (string
 	if !ok {
 		item.note("the body is binary: raw=1 on this request gets its bytes")
 	}
-	if e.Type == "websocket" {
-		text = r.mask(text)
-	}
-	return text, ok
+	return r.mask(e.Type+" "+e.Mime, text), ok
 }
 
-func (r *reader) mask(text string) string {
+// mask works on a whole body, since a window on it may part a secret from its name.
+func (r *reader) mask(kind, text string) string {
 	if r.secrets {
 		return text
 	}
-	return maskBody(text)
+	if text = secret.Content(kind, text); r.known != nil {
+		text = r.known(text)
+	}
+	return text
 }
 
 func (i *Item) note(text string) {

@@ -45,6 +45,8 @@ type Options struct {
 	MaxBytes    int // of URLs, headers, request bodies and messages; default 2 MiB
 	// Hide keeps a request out of every reading while it reports true of its URL or its document's. It must not block.
 	Hide func(url string) bool
+	// Mask takes more secrets out of a body than those that their names give away, before it is cut to a window.
+	Mask func(text string) string
 }
 
 // Request is one request, or one hop of a redirect.
@@ -90,7 +92,7 @@ type Log struct {
 func New(options *Options) *Log {
 	o := cmp.Or(options, &Options{})
 	l := &Log{
-		limits: Options{cmp.Or(max(o.MaxRequests, 0), 1000), cmp.Or(max(o.MaxBytes, 0), 2<<20), o.Hide},
+		limits: Options{cmp.Or(max(o.MaxRequests, 0), 1000), cmp.Or(max(o.MaxBytes, 0), 2<<20), o.Hide, o.Mask},
 		latest: map[string]*entry{},
 	}
 	l.open, l.close = context.WithCancel(context.Background())

@@ -13,6 +13,7 @@ import (
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/origin"
+	"github.com/espai/espai/internal/secret"
 )
 
 // Limits on a router.
@@ -139,11 +140,11 @@ func (r *rule) info(secrets bool) RouteInfo {
 	if secrets {
 		return info
 	}
-	info.URL = maskURL(r.URL)
+	info.URL = secret.URL(r.URL)
 	maskHeaders(info.Headers)
 	if r.Action == AddHeaders { // a credential can go by any name
 		for name := range info.Headers {
-			info.Headers[name] = mask
+			info.Headers[name] = secret.Stars
 		}
 	}
 	return info

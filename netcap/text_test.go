@@ -37,24 +37,6 @@ func FuzzWindow(f *testing.F) {
 	})
 }
 
-func TestMasking(t *testing.T) {
-	const part = "--b\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n%s\r\n"
-	for sent, want := range map[string]string{
-		`{"user":"ann","Password" : "a\"b","n":{"pin":1234}}`:           `{"user":"ann","Password" : "***","n":{"pin":"***"}}`,
-		`{"kind":"password","passengers":2,"shipping":"air"}`:           `{"kind":"password","passengers":2,"shipping":"air"}`,
-		`{"next":"/a?pwd=1","newPassword":"cut sho`:                     `{"next":"/a?pwd=1","newPassword":"***"`,
-		`user%5Bpass%5D=a+b&page_token=7&client_secret=x`:               `user%5Bpass%5D=***&page_token=7&client_secret=***`,
-		fmt.Sprintf(part+part+"--b--", "user", "ann", "passwd", "x\ny"): fmt.Sprintf(part+part+"--b--", "user", "ann", "passwd", "***"),
-	} {
-		if got := maskBody(sent); got != want {
-			t.Errorf("maskBody(%q) = %q", sent, got)
-		}
-	}
-	if got := maskURL("https://ann:p@ss@shop.test/a@b?q=1&password=x#access_token=y"); got != "https://***@shop.test/a@b?q=1&password=***#access_token=***" {
-		t.Errorf("maskURL = %q", got)
-	}
-}
-
 func TestShape(t *testing.T) {
 	var table []string
 	for i := range 5000 {
@@ -91,7 +73,6 @@ func TestPath(t *testing.T) {
 func FuzzJSONQuestions(f *testing.F) {
 	f.Add(`{"a":[1,{"b":null}],"a":2}`, "/a/1")
 	f.Fuzz(func(t *testing.T, text, path string) {
-		maskBody(text)
 		value, err := compact(text)
 		if err != nil {
 			return

@@ -34,7 +34,7 @@ func (p proxy) serveEvents(w http.ResponseWriter, r *http.Request) error {
 	stream := http.NewResponseController(w)
 	// A reader that has this line misses nothing that happens after it.
 	_, _ = io.WriteString(w, ": ready\n\n")
-	_ = stream.Flush() // if the reader has left, ctx ends
+	_ = stream.Flush()                                            // if the reader has left, ctx ends
 	secrets, _ := strconv.ParseBool(r.URL.Query().Get("secrets")) // anything else is no
 	for m := range events {
 		params := jsonv2.Value(m.Params)

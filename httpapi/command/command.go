@@ -17,6 +17,7 @@ import (
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/secret"
 )
 
 // ErrBadRequest means an unknown command, or arguments that do not fit it. Nothing was run.
@@ -44,6 +45,8 @@ type Spec struct {
 	// Navigates means that it may take the tab to another page, or close it. Over MCP
 	// such a command then has no default tab but one that the client opened.
 	Navigates bool
+	// Unmasked means that its result is the caller's own, as a script's value is, and so keeps its secrets.
+	Unmasked bool
 }
 
 // Command is a row of a [Table].
@@ -67,7 +70,8 @@ type handler func(context.Context, *browser.Browser, *browser.Tab) (any, error)
 
 // OnTab makes a command that runs on a tab. A is a struct: its fields' json tags
 // name the arguments, those without omitzero are required, and jsonschema tags
-// describe them. Every command also takes timeout_ms, as its context's deadline.
+// describe them. Every command also takes timeout_ms, as its context's deadline,
+// and secrets, without which its result and its error pass [browser.Masked].
 func OnTab[A, R any](spec Spec, handle func(context.Context, *browser.Tab, A) (R, error)) *Command {
 	return define(spec, true, func(ctx context.Context, _ *browser.Browser, tab *browser.Tab, args A) (R, error) {
 		return handle(ctx, tab, args)
@@ -85,6 +89,9 @@ func define[A, R any](spec Spec, needsTab bool, handle func(context.Context, *br
 	c := &Command{Spec: spec.routed(needsTab), NeedsTab: needsTab, Args: schemaOf[A](), Result: reflect.TypeFor[R]()}
 	if _, c.timesItself = c.Args.Properties[timeoutArg]; !c.timesItself {
 		c.Args.Properties[timeoutArg] = timeoutSchema()
+	}
+	if c.Args.Properties[secretsArg] == nil {
+		c.Args.Properties[secretsArg] = &jsonschema.Schema{Type: "boolean"}
 	}
 	c.bind = func(encoded []byte) (handler, error) {
 		var args A
@@ -121,6 +128,7 @@ func (s Spec) routed(needsTab bool) Spec {
 type Call struct {
 	Command *Command
 	timeout time.Duration
+	secrets bool
 	handle  handler
 }
 
@@ -133,7 +141,7 @@ func (c *Command) Prepare(args map[string]any) (_ *Call, err error) {
 		return nil, fault.BadRequest.Errorf("%w; GET /help/%s lists the arguments", err, c.Name)
 	}
 	args, _ = checked.(map[string]any)
-	call := &Call{Command: c}
+	call := &Call{Command: c, secrets: args[secretsArg] == true}
 	if ms, ok := args[timeoutArg].(float64); ok && !c.timesItself {
 		call.timeout = Milliseconds(ms).Duration()
 	}
@@ -148,7 +156,20 @@ func (c *Command) Prepare(args map[string]any) (_ *Call, err error) {
 }
 
 // Run runs the call. tab is ignored by a command that needs none. A panic in the handler becomes an error.
-func (c *Call) Run(ctx context.Context, b *browser.Browser, tab browser.TabID) (_ any, err error) {
+//
+// Every reply leaves by this method, so it is here that secrets are masked.
+func (c *Call) Run(ctx context.Context, b *browser.Browser, tab browser.TabID) (any, error) {
+	result, err := c.run(secret.Reveal(ctx, c.secrets), b, tab)
+	if c.secrets {
+		return result, err
+	}
+	if !c.Command.Unmasked {
+		result = browser.Masked(b, result)
+	}
+	return result, browser.Masked(b, err)
+}
+
+func (c *Call) run(ctx context.Context, b *browser.Browser, tab browser.TabID) (_ any, err error) {
 	defer fault.Recover(&err, "the command "+c.Command.Name)
 	if c.timeout > 0 {
 		var cancel context.CancelFunc

@@ -85,7 +85,7 @@ func debugRows() Table {
 		OnTab(Spec{
 			Name: "trace_stop", Group: groupDebug,
 			Summary: "Ends the trace and returns it, for the Performance panel of DevTools or for Perfetto. Save it to a file.",
-			Help:    "It is JSON of at most 128 MiB. The URLs in it are not masked.",
+			Help:    "It is JSON of at most 128 MiB.",
 		}, stopTrace),
 
 		OnTab(Spec{

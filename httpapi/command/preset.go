@@ -30,7 +30,7 @@ func (c *Command) Base() *Command { return c.base }
 func (c *Command) only(spec Spec, names ...string) *Command {
 	others := map[string]any{}
 	for name := range c.Args.Properties {
-		if name != timeoutArg && !slices.Contains(names, name) {
+		if name != timeoutArg && name != secretsArg && !slices.Contains(names, name) {
 			others[name] = nil
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 const (
 	timeoutArg = "timeout_ms"
+	secretsArg = "secrets"
 	maxTimeout = time.Hour
 )
 

@@ -140,9 +140,9 @@ func waitRows() Table {
 		}),
 
 		OnTab(Spec{
-			Name: "eval", Group: groupWait, Example: `{"js":"return document.title"}`,
+			Name: "eval", Group: groupWait, Unmasked: true, Example: `{"js":"return document.title"}`,
 			Summary: `Runs an async function's body once in the page or a "frame", and returns {"value":…}.`,
-			Help:    `It works whatever the page's CSP. What JSON cannot hold is described in a string, such as "[circular]". The value is never cut.`,
+			Help:    `It works whatever the page's CSP. What JSON cannot hold is described in a string, such as "[circular]". The value is never cut or masked.`,
 		}, eval),
 	}
 }

@@ -40,15 +40,17 @@ type run struct {
 	expectChooser  bool
 	closedPopup    TabID
 
-	marked   bool
-	start    marks
-	frameID  string // the target's frame
-	baseline *snapshot.Baseline
-	activity *snapshot.Activity
-	guarded  []clipboard.Frame
-	set      []setField
-	result   Result
-	account  account
+	marked     bool
+	start      marks
+	site       siteLock // the tab's
+	targetSite siteLock // that of the frame in which the present target was first found
+	frameID    string   // the target's frame
+	baseline   *snapshot.Baseline
+	activity   *snapshot.Activity
+	guarded    []clipboard.Frame
+	set        []setField
+	result     Result
+	account    account
 }
 
 // marks are the tab's counters as an action begins.
@@ -174,9 +176,12 @@ func (r *run) on(ctx context.Context, target snapshot.Target, do step) error {
 	earlier := r.sent
 	defer func() { r.sent = r.sent || earlier }()
 	defer r.account.identifying.Wait()
-	r.sent = false
+	r.sent, r.targetSite = false, siteLock{}
 	err := r.until(ctx, func(ctx context.Context, attempt int) error {
 		e, err := r.resolve(ctx, target)
+		if _, moved := errors.AsType[final](err); moved {
+			return err
+		}
 		if err == nil {
 			r.witness(ctx, e)
 			err = do(ctx, r, e, attempt)
@@ -204,7 +209,7 @@ func (r *run) resolve(ctx context.Context, target snapshot.Target) (e *snapshot.
 	page := r.tab.page
 	looking, cancel := context.WithTimeout(ctx, max(cmp.Or(r.timeout, DefaultTimeout), shortestLook))
 	defer cancel()
-	e, err = find(looking, page, target)
+	e, err = r.find(looking, target)
 	if err != nil || r.activity != nil && r.frameID == e.FrameID() {
 		return e, err
 	}
@@ -218,13 +223,6 @@ func (r *run) resolve(ctx context.Context, target snapshot.Target) (e *snapshot.
 	}
 	r.baseline, err = page.Baseline(ctx)
 	return e, err
-}
-
-func find(ctx context.Context, page *snapshot.Page, target snapshot.Target) (*snapshot.Element, error) {
-	if target.IsZero() {
-		return page.Document(ctx)
-	}
-	return page.Resolve(ctx, target)
 }
 
 // final is an error, or nil, that until must not try to cure.

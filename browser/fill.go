@@ -51,6 +51,7 @@ func (t *Tab) FillForm(ctx context.Context, fields []FormField, options *ActionO
 				return fmt.Errorf("field %d, after %d were filled: %w", i, i, err)
 			}
 			r.result.Values, r.result.Value = append(r.result.Values, *cmp.Or(r.result.Value, new(""))), nil
+			r.result.Target = "" // the last field's would mislead
 		}
 		return nil
 	})

@@ -17,6 +17,8 @@ import (
 
 // Result is what came of an action.
 type Result struct {
+	// Target is the outline line of what was acted on, without its states. It is empty after a ref, and after [Tab.FillForm].
+	Target string `json:"target,omitzero"`
 	// Value is what the field holds afterwards. A password is masked.
 	Value *string `json:"value,omitzero"`
 	// Values are those of [Tab.FillForm], in order.

@@ -9,7 +9,7 @@ func (k *Keyboard) KeyName(chord Chord) string { return chord.key.nameWith(k.hel
 // that [Keyboard.Type] sends for it, or "" if it is inserted with no key.
 func (k *Keyboard) KeyNames(text string) (names []string) {
 	for piece, keyed := range pieces(text) {
-		name := ""
+		var name string
 		if keyed {
 			r, _ := utf8.DecodeRuneInString(piece)
 			name = k.KeyName(character(r))

@@ -52,7 +52,7 @@ let timer; c.oninput = () => { clearTimeout(timer); timer = setTimeout(async () 
 		wantChanges(t, tab.Post("click", `{"name":"Fade"}`), `~ text "faded"`)
 		tab.Post("type", `{"name":"Search","text":"x"}`).OK("found two")
 		tab.Post("click", `{"name":"Hang"}`).OK(`"busy":["`, "pending")
-		if reply := tab.Post("click", `{"name":"Nothing"}`).Body; reply != `{"ok":true,"changes":[]}`+"\n" {
+		if reply := tab.Post("click", on(t, tab, "Nothing")).Body; reply != `{"ok":true,"changes":[]}`+"\n" {
 			t.Errorf("a click that does nothing: %s", reply)
 		}
 		tab.Post("click", `{"name":"Fade","changes":false}`).OK().Lacks("changes")

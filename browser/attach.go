@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ const (
 	maxAttempts = 4
 )
 
-// attach makes sure that the tab has a debugger session and is awake.
+// attach makes sure that the tab has a debugger session.
 func (t *Tab) attach(ctx context.Context) error {
 	// Whoever has the turn may still be loading a discarded tab.
 	if !get(t, func() bool { return t.attached }) || len(t.attachTurn) > 0 {
@@ -38,7 +39,6 @@ func (t *Tab) attach(ctx context.Context) error {
 			return err
 		}
 	}
-	t.wake()
 	return nil
 }
 
@@ -89,7 +89,10 @@ func (t *Tab) startSession(ctx context.Context, listed transport.Tab) error {
 	if !listed.Discarded {
 		t.root.post("Inspector.enable", nil) // it reports any tab that has no process as crashed
 	}
-	t.update(func() { t.root.prepare() })
+	t.update(func() {
+		t.arrivedAt(listed.URL)
+		t.root.prepare()
+	})
 	t.catchUp()
 	var target struct {
 		Info struct {
@@ -115,7 +118,6 @@ func (t *Tab) startSession(ctx context.Context, listed transport.Tab) error {
 // revive loads a tab that the browser has discarded.
 func (t *Tab) revive(ctx context.Context) error {
 	t.notice("loaded the tab again, since the browser had discarded it")
-	t.wake()
 	err := t.navigating(ctx, func(ctx context.Context) error { return t.browser.transport.Do(ctx, t.id, transport.Reload) })
 	if err != nil {
 		return err
@@ -200,7 +202,7 @@ func (t *Tab) detached(cause error) {
 	var sessions []*session
 	t.update(func() {
 		sessions, t.probe = t.sessions(), nil
-		t.unprepared = false
+		t.unprepared, t.actedOn = false, t.actedOn && !errors.Is(cause, errReleased)
 		if t.sleep != nil {
 			t.sleep.Stop() // or it would keep a closed tab in memory
 			t.sleep = nil

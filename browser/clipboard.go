@@ -16,6 +16,9 @@ func (t *Tab) Clipboard() string { return t.browser.clipboard.Text() }
 // useOwnClipboard keeps an action's keys, and the page's scripts, from the user's clipboard until done is called.
 func (r *run) useOwnClipboard(ctx context.Context) (done func()) {
 	t := r.tab
+	if !r.pastQueue {
+		t.keyboard.SetClipboard(r.edit)
+	}
 	for _, s := range get(t, t.sessions) {
 		if s.hasPage() && !r.navigation {
 			r.guardClipboard(ctx, realm{session: s})

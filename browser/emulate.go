@@ -25,6 +25,7 @@ func (o Overrides) Emulate(ctx context.Context, change func(*emulation.Settings)
 		from := get(t, func() emulation.Settings { return t.standing.emulated })
 		to := from.Clone()
 		if change != nil {
+			defer t.keepAwake()() // a hidden page hears nothing of its new size or media
 			change(&to)
 		}
 		if len(to.Permissions) == 0 {

@@ -81,6 +81,7 @@ type shot struct {
 }
 
 func (s *shot) take(ctx context.Context) (_ Picture, err error) {
+	defer s.tab.keepAwake()()
 	if err := s.tab.checkDrawn(ctx); err != nil {
 		return Picture{}, err
 	}

@@ -152,6 +152,7 @@ func (t *Tab) await(ctx context.Context, test func() (done bool, again time.Time
 // Activate brings the tab to the front, which takes the user's focus.
 func (t *Tab) Activate(ctx context.Context) error {
 	return t.use(ctx, needsTab, func(ctx context.Context) error {
+		t.browser.keyboardFocus.Yield()
 		return t.browser.transport.Do(ctx, t.id, transport.Activate)
 	})
 }

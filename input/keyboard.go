@@ -24,6 +24,8 @@ type Keyboard struct {
 	session cdp.Session
 	held    Modifiers // by Down
 	down    []Chord
+
+	clipboard ClipboardFunc
 }
 
 // NewKeyboard returns a keyboard with a US layout for the tab of s.
@@ -41,6 +43,10 @@ func (k *Keyboard) Press(ctx context.Context, chord Chord) error {
 	if k.held&chord.key.modifier != 0 {
 		s.release = s.release[1:] // the key itself was down before, and stays so
 	}
+	if edit := k.editOf(chord); edit != "" {
+		err := k.pressEdit(ctx, edit, s)
+		return cmp.Or(err, release(ctx, k.session, s.release...)) // the keys come up whatever happened
+	}
 	return play(ctx, k.session, s)
 }
 
@@ -54,7 +60,13 @@ func (k *Keyboard) Down(ctx context.Context, chord Chord) error {
 		return err
 	}
 	stroke := chord.stroke(k.held)
-	if err := protocol.Run(ctx, k.session, stroke.press...); err != nil {
+	var err error
+	if edit := k.editOf(chord); edit != "" {
+		err = k.pressEdit(ctx, edit, stroke)
+	} else {
+		err = protocol.Run(ctx, k.session, stroke.press...)
+	}
+	if err != nil {
 		_ = release(ctx, k.session, stroke.release...) // the first error says more
 		return err
 	}
@@ -81,16 +93,24 @@ func (k *Keyboard) Up(ctx context.Context, chord Chord) error {
 func (k *Keyboard) Type(ctx context.Context, text string) error {
 	strokes := make([]stroke, 0, batch)
 	for piece, keyed := range pieces(text) {
-		if keyed {
-			r, _ := utf8.DecodeRuneInString(piece)
-			chord := character(r)
+		r, _ := utf8.DecodeRuneInString(piece)
+		switch chord := character(r); {
+		case !keyed:
+			strokes = append(strokes, insertion(piece))
+		case k.held != 0 && k.editOf(chord) != "":
+			if err := play(ctx, k.session, strokes...); err != nil {
+				return err
+			}
+			strokes = strokes[:0]
+			if err := k.Press(ctx, chord); err != nil {
+				return err
+			}
+		default:
 			held := k.held | chord.held()
 			strokes = append(strokes, stroke{
 				press:   []protocol.Command{chord.key.down(held)},
 				release: []protocol.Command{chord.key.up(held)},
 			})
-		} else {
-			strokes = append(strokes, insertion(piece))
 		}
 		if len(strokes) == batch {
 			if err := play(ctx, k.session, strokes...); err != nil {

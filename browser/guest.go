@@ -6,7 +6,7 @@ import "context"
 func (r *run) takeOver(ctx context.Context) (done func()) {
 	t := r.tab
 	t.update(func() { t.actedOn = true })
-	t.browser.keyboardFocus.Watch()
+	stopWatching := t.browser.keyboardFocus.Watch()
 	letSleep, stopIntercepting, restoreClipboard := t.keepAwake(), t.intercept(), r.useOwnClipboard(ctx)
 	t.awaitScripts(ctx)
 	return func() {
@@ -14,5 +14,6 @@ func (r *run) takeOver(ctx context.Context) (done func()) {
 		stopIntercepting()
 		t.awaitScripts(ctx)
 		letSleep()
+		stopWatching()
 	}
 }

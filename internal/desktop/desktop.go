@@ -24,14 +24,38 @@ type manager interface {
 	close()
 }
 
-// Watch begins to follow the focus, unless it has already. Call it before anything that may raise the browser.
-func (k *Keeper) Watch() {
+// listener hears from the window manager.
+type listener interface {
+	moved(to window)
+	requested(id uint32) // a browser has asked for one of its windows to be activated
+}
+
+// Watch is called before anything that may raise the browser. Until done is called, but only for
+// a short time, a browser that activates itself is put back without waiting for [Keeper.Hold].
+func (k *Keeper) Watch() (done func()) {
 	k.connect.Do(func() {
-		m := dial(func(w window) { k.apply(func(now time.Time) uint32 { return k.focus.moved(w, now) }) })
+		m := dial(k)
 		k.mu.Lock()
 		defer k.mu.Unlock()
 		k.manager = m
 	})
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.focus.watchers++
+	k.focus.watchedUntil = time.Now().Add(holdSpan)
+	return func() {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.focus.watchers--
+	}
+}
+
+func (k *Keeper) moved(to window) {
+	k.apply(func(now time.Time) uint32 { return k.focus.moved(to, now) })
+}
+
+func (k *Keeper) requested(id uint32) {
+	k.apply(func(now time.Time) uint32 { return k.focus.requested(id, now) })
 }
 
 // Hold undoes a raise of the browser that has just happened, or is about to. It does not block.

@@ -22,6 +22,9 @@ type focus struct {
 	since     time.Time // when front came there
 	home      uint32    // the window that the user last chose
 	heldUntil time.Time
+
+	watchers     int
+	watchedUntil time.Time
 }
 
 func (f *focus) moved(to window, now time.Time) uint32 {
@@ -38,6 +41,17 @@ func (f *focus) hold(now time.Time) uint32 {
 	f.settle(now)
 	f.heldUntil = now.Add(holdSpan)
 	return f.intruded(now)
+}
+
+// requested answers ahead of the raise: the window manager takes requests in order.
+func (f *focus) requested(id uint32, now time.Time) uint32 {
+	if f.watchers > 0 && now.Before(f.watchedUntil) {
+		f.hold(now)
+	}
+	if id != f.home && now.Before(f.heldUntil) {
+		return f.home
+	}
+	return 0
 }
 
 func (f *focus) settle(now time.Time) {

@@ -37,3 +37,18 @@ func TestFocus(t *testing.T) {
 		}
 	}
 }
+
+func TestARequestIsUndoneOnlyEarlyInAWatch(t *testing.T) {
+	now := time.Now()
+	for _, c := range []struct {
+		watchers int
+		left     time.Duration
+		want     uint32
+	}{{1, time.Second, 1}, {0, time.Second, 0}, {1, -time.Second, 0}} {
+		f := focus{watchers: c.watchers, watchedUntil: now.Add(c.left)}
+		f.moved(window{id: 1}, now)
+		if got := f.requested(3, now); got != c.want {
+			t.Errorf("%+v: activates %d", c, got)
+		}
+	}
+}

@@ -2,4 +2,4 @@
 
 package desktop
 
-func dial(func(window)) manager { return nil }
+func dial(listener) manager { return nil }

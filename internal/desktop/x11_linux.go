@@ -9,6 +9,12 @@ import (
 	"github.com/jezek/xgb/xproto"
 )
 
+// Who asks for a window to be activated.
+const (
+	fromApplication = 1
+	fromPager       = 2 // a window manager takes a pager's word for the user's wish
+)
+
 // x11 speaks to a window manager that follows the Extended Window Manager Hints.
 type x11 struct {
 	conn         *xgb.Conn
@@ -22,7 +28,7 @@ type x11 struct {
 var silenceLibrary = sync.OnceFunc(func() { xgb.Logger.SetOutput(io.Discard) })
 
 // dial reports the active window, and then each change of it. Without a display it returns nil.
-func dial(moved func(window)) manager {
+func dial(l listener) manager {
 	if os.Getenv("DISPLAY") == "" {
 		return nil
 	}
@@ -33,17 +39,15 @@ func dial(moved func(window)) manager {
 	}
 	x := &x11{conn: conn, root: xproto.Setup(conn).DefaultScreen(conn).Root, wanted: make(chan uint32, 1)}
 	x.active, x.role = x.atom("_NET_ACTIVE_WINDOW"), x.atom("WM_WINDOW_ROLE")
-	xproto.ChangeWindowAttributes(conn, x.root, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
-	moved(x.front())
+	xproto.ChangeWindowAttributes(conn, x.root, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange | xproto.EventMaskSubstructureNotify})
+	l.moved(x.front())
 	x.tasks.Go(func() {
 		for {
 			event, err := conn.WaitForEvent()
 			if event == nil && err == nil {
 				return
 			}
-			if e, ok := event.(xproto.PropertyNotifyEvent); ok && e.Atom == x.active {
-				moved(x.front())
-			}
+			x.handle(event, l)
 		}
 	})
 	x.tasks.Go(func() {
@@ -52,6 +56,19 @@ func dial(moved func(window)) manager {
 		}
 	})
 	return x
+}
+
+func (x *x11) handle(event xgb.Event, l listener) {
+	switch e := event.(type) {
+	case xproto.PropertyNotifyEvent:
+		if e.Atom == x.active {
+			l.moved(x.front())
+		}
+	case xproto.ClientMessageEvent:
+		if e.Type == x.active && e.Data.Data32[0] == fromApplication && x.isBrowser(e.Window) {
+			l.requested(uint32(e.Window))
+		}
+	}
 }
 
 func (x *x11) atom(name string) xproto.Atom {
@@ -96,7 +113,6 @@ func (x *x11) activate(id uint32) {
 }
 
 func (x *x11) request(id uint32) {
-	const fromPager = 2 // a window manager takes a pager's word for the user's wish
 	event := xproto.ClientMessageEvent{
 		Format: 32, Window: xproto.Window(id), Type: x.active,
 		Data: xproto.ClientMessageDataUnionData32New([]uint32{fromPager, xproto.TimeCurrentTime, 0, 0, 0}),

@@ -80,6 +80,7 @@ func TestCopyButtons(t *testing.T) {
 	tab.Post("click", `{"name":"Paste"}`).OK("NotAllowedError").Lacks(private)
 
 	// The user's first key gives the page its own functions back.
+	tab.Shows("Object.getOwnPropertySymbols(window).length", "1")
 	tab.Post("cdp", `{"method":"Input.dispatchKeyEvent","params":{"type":"rawKeyDown","key":"Shift"}}`).OK()
 	tab.Shows("[Object.getOwnPropertySymbols(window).length, String(navigator.clipboard.writeText).includes('writeText')]", "[0,true]")
 }

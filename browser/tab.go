@@ -68,7 +68,7 @@ type Tab struct {
 
 func newTab(b *Browser, id TabID) *Tab {
 	t := &Tab{
-		browser: b, id: id, network: netcap.New(&netcap.Options{Hide: b.sites.blocks}), console: console.New(), router: netcap.NewRouter(),
+		browser: b, id: id, network: netcap.New(&netcap.Options{Hide: b.sites.blocks, Mask: b.secrets.Text}), console: console.New(), router: netcap.NewRouter(),
 		actionTurn: make(chan struct{}, 1), attachTurn: make(chan struct{}, 1), standTurn: make(chan struct{}, 1),
 		cameraTurn: make(chan struct{}, 1),
 		calls:      map[*call]struct{}{}, children: map[string]*session{}, frames: map[string]*frameState{},

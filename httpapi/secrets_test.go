@@ -116,6 +116,7 @@ func TestDataStaysAndSecretsCanBeAskedFor(t *testing.T) {
 	p := plant(t)
 	p.Get("network?filter=session&body=0:400").OK("page2token99", "order-77120031")
 	p.Get("html").OK("order-77120031")
+	p.Get("network?filter=session&body=8:400").OK().Lacks(planted...) // a window that begins within a secret
 	p.Get("network?filter=session&body=0:400&secrets=1").OK("body91c4e7", "kettle")
 	p.Get("snapshot?secrets=1").OK("url4417token", "4000123412341234", "kettle")
 	p.Get("html?secrets=1").OK("hidden5521csrf0", "meta9944csrf00")

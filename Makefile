@@ -21,7 +21,7 @@ lint: linters
 	cd examples/chromedp && ../../$(GOLANGCI) run
 	$(NPM_BIN)/biome ci --error-on-warnings
 	$(NPM_BIN)/tsc -p .
-	$(NPM_BIN)/tsc -p snapshot
+	$(NPM_BIN)/tsc -p internal/script
 
 generated:
 	scripts/check-generated.sh

@@ -7,21 +7,27 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/clipboard"
-	"github.com/espai/espai/internal/desktop"
+	"github.com/espai/espai/internal/act"
+	"github.com/espai/espai/internal/async"
+	"github.com/espai/espai/internal/feed"
 	"github.com/espai/espai/internal/fileguard"
-	"github.com/espai/espai/internal/secret"
+	"github.com/espai/espai/internal/lease"
+	"github.com/espai/espai/internal/override"
+	"github.com/espai/espai/internal/policy"
+	"github.com/espai/espai/internal/session"
+	"github.com/espai/espai/internal/sitefilter"
 )
 
 // Default limits on a call.
 const (
 	// DefaultTimeout is the deadline of a call whose context has none.
-	DefaultTimeout = 30 * time.Second
+	DefaultTimeout = async.Timeout // 30 seconds
 	// DefaultPatience is how long an action waits for its target to be usable.
-	DefaultPatience = 5 * time.Second
+	DefaultPatience = act.DefaultPatience // 5 seconds
 )
 
 // TabID names a tab for as long as it is open.
@@ -29,7 +35,7 @@ type TabID = transport.TabID
 
 // Options configure a Browser. Nil means the defaults.
 type Options struct {
-	// Logger gets what no caller is there to be told. Nil discards.
+	// Logger receives background errors. Nil discards.
 	Logger *slog.Logger
 	// SleepAfter is how long a tab goes on behaving as if it were in front after
 	// the last action or picture. Reads do not wake it. The default is 30 seconds.
@@ -48,61 +54,53 @@ type Options struct {
 
 // Browser is a running browser.
 type Browser struct {
-	link       transport.Transport // shared with leases
-	guarded    transport.Transport // link, kept out of private files
-	transport  transport.Transport // the engine's view of link, without the leased tabs and the blocked sites
-	leases     leases
-	taps       taps
-	sites      siteLists
-	fileRules  fileRules
-	secrets    secret.Mask
-	observers  observers
-	log        *slog.Logger
-	sleepAfter time.Duration
-	events     feed
+	link      transport.Transport
+	transport transport.Transport // the engine's view of link, without private files, leased tabs and blocked sites
+	host      *session.Host
+	actions   act.Shared
+	leases    lease.Table
+	taps      feed.Taps
+	fileRules fileRules
+	paused    atomic.Bool
 
-	clipboard     clipboard.Clipboard
-	keyboardFocus desktop.Keeper
-
-	life  context.Context // ends when the browser has gone
-	end   context.CancelCauseFunc
-	tasks sync.WaitGroup
-
-	mu     sync.Mutex
-	tabs   map[TabID]*Tab
-	paused bool
+	mu   sync.Mutex
+	tabs map[TabID]*Tab
 }
 
 // New returns a Browser that owns t.
 func New(t transport.Transport, options *Options) *Browser {
-	opts := cmp.Or(options, &Options{})
-	b := &Browser{
-		link:       t,
-		log:        cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
-		sleepAfter: cmp.Or(opts.SleepAfter, 30*time.Second),
-		tabs:       map[TabID]*Tab{},
+	opts := *cmp.Or(options, &Options{})
+	b := &Browser{link: t, fileRules: opts.Files, tabs: map[TabID]*Tab{}}
+	b.host = &session.Host{
+		Tasks: async.NewGroup(), Log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		SleepAfter: cmp.Or(opts.SleepAfter, 30*time.Second), Admit: b.admit, Paused: b.Paused,
 	}
-	b.fileRules = opts.Files
-	b.guarded = fileguard.New(t, b.fileRules, b.fileStopped)
-	b.transport, b.sites.supply = screened{unleased{b.guarded, &b.leases}, b}, opts.Sites
-	b.life, b.end = context.WithCancelCause(context.Background())
+	if opts.Sites != nil {
+		b.host.Sites.Enforce, b.host.Sites.Supply = b.enforceSites, func() (policy.SiteLists, error) {
+			sites, err := opts.Sites()
+			return policy.SiteLists(sites), err
+		}
+	}
+	guarded := fileguard.New(t, b.fileRules, b.fileStopped)
+	b.leases.Link, b.leases.Engine, b.leases.Tasks = guarded, lender{b}, b.host.Tasks
+	b.transport, b.actions.CheckFile = sitefilter.Listing(b.leases.Unleased(), &b.host.Sites), b.CheckFile
 	if _, ok := t.(transport.Reporter); ok {
 		b.Observe(b.showAction, nil)
 	}
-	_ = b.loadSites() // the first caller is told
-	b.guarded.Listen(b.handle)
-	b.tasks.Go(func() { b.tend(cmp.Or(opts.ReleaseAfter, 10*time.Minute)) })
+	_ = b.host.Sites.Load() // the first caller is told
+	guarded.Listen(b.handle)
+	b.host.Tasks.Go(func() { b.maintain(cmp.Or(opts.ReleaseAfter, 10*time.Minute)) })
 	return b
 }
 
 // Close ends the link. A browser that espai launched exits; any other keeps all its tabs.
 func (b *Browser) Close() error {
 	err := b.link.Close()
-	b.end(errBrowserGone)
-	b.tasks.Wait()
-	b.keyboardFocus.Close()
+	b.host.Tasks.Stop(session.ErrBrowserGone)
+	b.host.Tasks.Wait()
+	b.host.Focus.Close()
 	for _, t := range b.known() {
-		t.network.Close()
+		t.free()
 	}
 	return err
 }
@@ -111,35 +109,37 @@ func (b *Browser) Close() error {
 func (b *Browser) About() transport.About { return b.transport.About() }
 
 // Done is closed when the browser has gone, or Close has been called.
-func (b *Browser) Done() <-chan struct{} { return b.life.Done() }
+func (b *Browser) Done() <-chan struct{} { return b.host.Tasks.Context().Done() }
 
 // Paused reports whether the user has stopped espai. Only they can let it go on.
-func (b *Browser) Paused() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.paused
-}
+func (b *Browser) Paused() bool { return b.paused.Load() }
 
-// refusal returns why a tab cannot be used at all, if it cannot.
-func (b *Browser) refusal(id TabID) error {
-	if b.life.Err() != nil {
-		return errBrowserGone
+// admit returns why a tab cannot be used at all, if it cannot.
+func (b *Browser) admit(id TabID) error {
+	switch {
+	case b.host.Tasks.Context().Err() != nil:
+		return session.ErrBrowserGone
+	case b.Paused():
+		return session.ErrPaused
+	case b.Leased(id):
+		return lease.ErrLeased(id)
 	}
-	if b.Paused() {
-		return errPaused
+	if err := b.host.Sites.Load(); err != nil || !b.host.Sites.AreSet() {
+		return err
 	}
-	if b.Leased(id) {
-		return errLeased(id)
-	}
-	return b.checkTab(id)
+	// The user may have taken it to a blocked site.
+	ctx, cancel := b.host.Tasks.Cleanup()
+	defer cancel()
+	_, err := session.Describe(ctx, b.transport, id)
+	return err
 }
 
 // Tabs lists the open tabs. It attaches to none of them. One on a blocked site has no URL or title.
 func (b *Browser) Tabs(ctx context.Context) ([]transport.Tab, error) {
-	if err := b.loadSites(); err != nil {
+	if err := b.host.Sites.Load(); err != nil {
 		return nil, err
 	}
-	ctx, cancel := withDeadline(ctx)
+	ctx, cancel := async.WithDeadline(ctx)
 	defer cancel()
 	return b.transport.Tabs(ctx)
 }
@@ -149,28 +149,13 @@ func (b *Browser) Tab(ctx context.Context, id TabID) (*Tab, error) {
 	if t := b.lookup(id); t != nil {
 		return t, nil
 	}
-	if err := b.loadSites(); err != nil {
+	if err := b.host.Sites.Load(); err != nil {
 		return nil, err
 	}
-	if _, err := b.describe(ctx, id); err != nil {
+	if _, err := session.Describe(ctx, b.transport, id); err != nil {
 		return nil, err
 	}
 	return b.adopt(id), nil
-}
-
-// describe returns what the browser's list says of a tab.
-func (b *Browser) describe(ctx context.Context, id TabID) (transport.Tab, error) {
-	ctx, cancel := withDeadline(ctx)
-	defer cancel()
-	tabs, err := b.transport.Tabs(ctx)
-	for _, tab := range tabs {
-		if tab.ID == id && tab.Blocked {
-			return transport.Tab{}, errTabBlocked
-		} else if tab.ID == id {
-			return tab, nil
-		}
-	}
-	return transport.Tab{}, cmp.Or(err, errNoTab(id))
 }
 
 func (b *Browser) lookup(id TabID) *Tab {
@@ -193,4 +178,11 @@ func (b *Browser) known() []*Tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return slices.Collect(maps.Values(b.tabs))
+}
+
+func (b *Browser) allOverrides() (all []*override.Set) {
+	for _, t := range b.known() {
+		all = append(all, t.overrides)
+	}
+	return all
 }

@@ -1,56 +1,57 @@
 package browser
 
 import (
-	"strings"
+	"time"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/async"
+	"github.com/espai/espai/internal/feed"
+	"github.com/espai/espai/internal/session"
 )
 
 // handle gets every event, in order. It must not wait for the browser.
 func (b *Browser) handle(event transport.Event) {
-	if b.leases.deliver(event) {
+	if b.leases.Deliver(event) {
 		return
 	}
-	if !b.sites.areSet() {
-		b.taps.deliver(event)
+	events, sites := &b.host.Events, &b.host.Sites
+	if !sites.AreSet() {
+		b.taps.Deliver(event)
 	}
 	switch e := event.(type) {
 	case transport.Message:
-		if t := b.lookup(e.Tab); t != nil && b.sites.areSet() {
-			t.handleScreened(e)
-		} else if t != nil {
-			t.handle(e)
+		if t := b.lookup(e.Tab); t != nil {
+			t.filter.Handle(e)
 		}
 	case transport.Opened:
-		b.events.add(Event{Type: "opened", Tab: e.Tab, URL: e.URL, Opener: e.Opener})
+		events.Add(feed.Event{Type: "opened", Tab: e.Tab, URL: e.URL, Opener: e.Opener})
 		if opener := b.lookup(e.Opener); opener != nil && !b.Leased(e.Opener) {
-			e.URL = b.sites.shown(e.URL)
-			opener.opened(e)
+			e.URL = sites.Shown(e.URL)
+			opener.conn.Opened(e)
 		}
 	case transport.Navigated:
-		b.events.add(Event{Type: "navigated", Tab: e.Tab, URL: e.URL})
-		if t := b.lookup(e.Tab); t != nil && b.sites.blocks(e.URL) && get(t, func() bool { return t.attached }) {
-			t.withdraw()
+		events.Add(feed.Event{Type: "navigated", Tab: e.Tab, URL: e.URL})
+		if t := b.lookup(e.Tab); t != nil && sites.Blocks(e.URL) && t.conn.State.Status().Attached {
+			t.filter.Withdraw()
 		}
 	case transport.Closed:
 		b.closed(e.Tab)
 	case transport.Detached:
 		if t := b.lookup(e.Tab); t != nil {
-			t.detached(errDetached)
+			t.conn.Detached(session.ErrDetached)
 		}
 	case transport.Paused:
 		b.setPaused(e.Paused)
 	case transport.Downloaded:
 		for _, t := range b.known() {
-			if b.sites.blocks(e.URL) || t.downloaded(e) {
+			if sites.Blocks(e.URL) || t.conn.Downloaded(e) {
 				break
 			}
 		}
 	case transport.Ended:
-		b.end(errBrowserGone)
+		b.host.Tasks.Stop(session.ErrBrowserGone)
 		for _, t := range b.known() {
-			t.detached(errBrowserGone)
+			t.conn.Detached(session.ErrBrowserGone)
 		}
 	}
 }
@@ -60,126 +61,38 @@ func (b *Browser) closed(id TabID) {
 	t := b.tabs[id]
 	delete(b.tabs, id)
 	b.mu.Unlock()
-	b.events.add(Event{Type: "closed", Tab: id})
+	b.host.Events.Add(feed.Event{Type: "closed", Tab: id})
 	if t != nil {
-		t.update(func() { t.closed = true })
-		t.detached(errNoTab(id))
-		b.tasks.Go(t.network.Close)
+		t.conn.Closed()
+		b.host.Tasks.Go(t.free)
 	}
 }
 
 func (b *Browser) setPaused(paused bool) {
-	b.mu.Lock()
-	b.paused = paused
-	b.mu.Unlock()
+	b.paused.Store(paused)
 	if !paused {
-		b.events.add(Event{Type: "resumed"})
+		b.host.Events.Add(feed.Event{Type: "resumed"})
 		return
 	}
-	b.events.add(Event{Type: "paused"})
+	b.host.Events.Add(feed.Event{Type: "paused"})
 	for _, t := range b.known() {
-		t.detached(errPaused)
+		t.conn.Detached(session.ErrPaused)
 	}
 }
 
-// handle gets the tab's protocol events, in order. It must not wait for the browser.
-func (t *Tab) handle(m transport.Message) {
-	s := t.root
-	if m.Session != "" {
-		if s = get(t, func() *session { return t.children[m.Session] }); s == nil {
-			return
-		}
+// maintain does what no call prompts: it follows the site lists, and releases idle tabs.
+func (b *Browser) maintain(releaseAfter time.Duration) {
+	period := time.Second
+	if releaseAfter > 0 {
+		period = min(period, max(releaseAfter/4, time.Millisecond))
 	}
-	domain, _, _ := strings.Cut(m.Method, ".")
-	switch domain {
-	case "Network":
-		t.network.Observe(s, m.Method, m.Params)
-		t.handleDocumentRequest(m.Method, m.Params)
-	case "Page":
-		t.network.Observe(s, m.Method, m.Params)
-		t.handlePage(s, m.Method, m.Params)
-	case "Fetch":
-		t.router.Observe(s, m.Method, m.Params)
-	case "Runtime", "Log":
-		if m.Method == "Runtime.executionContextCreated" {
-			s.worldCreated(m.Params)
-		}
-		if get(t, func() bool { return t.runtimeWanted }) {
-			t.console.Observe(s, m.Method, m.Params)
-		}
-	case "Target":
-		t.handleTarget(s, m.Method, m.Params)
-	case "Inspector":
-		if s == t.root {
-			t.handleCrash(m.Method)
-		}
-	}
-	s.publish(m.Method, m.Params)
-}
-
-func (t *Tab) handleTarget(parent *session, method string, params []byte) {
-	var e struct {
-		Session string `json:"sessionId"`
-		Info    struct {
-			ID   string `json:"targetId"`
-			Type string `json:"type"`
-		} `json:"targetInfo"`
-	}
-	if protocol.Unmarshal(params, &e) != nil {
-		return
-	}
-	switch method {
-	case "Target.attachedToTarget":
-		s := newSession(t, e.Session, parent)
-		s.shared = e.Info.Type == "service_worker" || e.Info.Type == "shared_worker" || parent.shared
-		if e.Info.Type == "iframe" {
-			s.frame = e.Info.ID
-			t.page.AddFrame(s.frame, s)
-		}
-		t.update(func() {
-			t.children[s.id] = s
-			s.prepare()
-		})
-		s.post("Runtime.runIfWaitingForDebugger", nil)
-	case "Target.detachedFromTarget":
-		var ended []*session
-		t.update(func() {
-			// The browser reports only the topmost of the sessions that end.
-			for id, s := range t.children {
-				if s.isUnder(e.Session) {
-					ended = append(ended, s)
-					delete(t.children, id)
-				}
+	for async.Sleep(b.host.Tasks.Context(), period) == nil {
+		_ = b.host.Sites.Load() // the next caller is told
+		b.dismissOutsiders()
+		for _, t := range b.known() {
+			if releaseAfter > 0 {
+				t.conn.ReleaseIfIdle(releaseAfter, func() bool { return t.overrides.Any() || b.taps.Follow(t.ID()) })
 			}
-		})
-		t.ended(ended)
-	}
-}
-
-func (s *session) isUnder(id string) bool {
-	return s.parent != nil && (s.id == id || s.parent.isUnder(id))
-}
-
-func (t *Tab) handleCrash(method string) {
-	switch method {
-	case "Inspector.targetCrashed":
-		t.browser.events.add(Event{Type: "crashed", Tab: t.id})
-		t.update(func() {
-			t.crashed, t.unprepared, t.dialog, t.probe = true, !t.attached, nil, nil
-			t.page.Forget(t.mainFrame)
-			clear(t.frames)
-			t.interrupt(needsFrame, errCrashed)
-		})
-	case "Inspector.targetReloadedAfterCrash":
-		wasAwake := false
-		t.update(func() {
-			if t.crashed = false; t.unprepared {
-				t.root.prepare()
-				wasAwake, t.awake = t.awake, false
-			}
-		})
-		if wasAwake {
-			t.wake()
 		}
 	}
 }

@@ -1,10 +1,6 @@
 package browser
 
-import (
-	"fmt"
-
-	"github.com/espai/espai/internal/fault"
-)
+import "github.com/espai/espai/internal/fault"
 
 // Errors to be matched with errors.Is. A message says what happened, whether
 // anything was done, and what to do next.
@@ -48,19 +44,3 @@ var (
 	// ErrTimeout means that a call ran out of time. It matches context.DeadlineExceeded too.
 	ErrTimeout error = fault.Timeout
 )
-
-var (
-	errBrowserGone = fault.BrowserGone.Errorf("the browser has gone; once it runs again, its new port is in ~/espai.toml")
-	errPaused      = fault.Paused.Errorf("the user has paused espai; only they can resume it, with the switch in the extension's popup")
-	errDetached    = fault.Gone.Errorf("the browser ended the debugger's session on this tab, so the call may or may not have had its effect; take a new snapshot")
-	errClosed      = fault.Gone.Errorf("is closed, or never was open; GET /tabs lists those that are")
-	errCrashed     = fault.TabCrashed.Errorf(`the page has crashed; navigate with {"reload":true} loads it again`)
-)
-
-func errNoTab(id TabID) error {
-	return fmt.Errorf("tab %d %w", id, errClosed)
-}
-
-func errLeased(id TabID) error {
-	return fault.Leased.Errorf("another client drives tab %d; use another tab, or wait until that client has left", id)
-}

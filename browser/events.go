@@ -2,14 +2,9 @@ package browser
 
 import (
 	"context"
-	"sync"
 
-	"github.com/espai/espai/internal/budget"
-)
-
-const (
-	maxEvents   = 1000
-	maxEventURL = 2000
+	"github.com/espai/espai/internal/feed"
+	"github.com/espai/espai/internal/session"
 )
 
 // Event is something that happened in the browser.
@@ -37,72 +32,32 @@ type Events struct {
 // there are none it waits for one, and returns none once ctx has ended.
 func (b *Browser) Events(ctx context.Context, since int) (*Events, error) {
 	for {
-		events, more := b.events.after(since)
-		if err := b.loadSites(); err != nil {
+		page := b.host.Events.After(since)
+		if err := b.host.Sites.Load(); err != nil {
 			return nil, err
 		}
-		for i, e := range events.Events {
-			if b.sites.blocks(e.URL) || e.Download != nil && b.sites.blocks(e.Download.URL) {
-				events.Events[i] = Event{Seq: e.Seq, Type: e.Type, Tab: e.Tab, Opener: e.Opener, Blocked: true}
-			}
+		events := &Events{Events: make([]Event, len(page.Events)), Next: page.Last, Dropped: page.Dropped}
+		for i, e := range page.Events {
+			events.Events[i] = b.eventOf(e)
 		}
 		if len(events.Events) > 0 {
 			return events, nil
 		}
-		since = events.Next
+		since = page.Last
 		select {
-		case <-more:
+		case <-page.More:
 		case <-ctx.Done():
 			return events, nil
-		case <-b.life.Done():
-			return nil, errBrowserGone
+		case <-b.Done():
+			return nil, session.ErrBrowserGone
 		}
 	}
 }
 
-// feed holds the latest events.
-type feed struct {
-	mu     sync.Mutex
-	events []Event
-	last   int
-	added  signal
-}
-
-func (f *feed) add(e Event) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.last++
-	e.Seq, e.URL = f.last, budget.Clip(e.URL, maxEventURL)
-	f.events = appendBounded(f.events, e, maxEvents)
-	f.added.raise()
-}
-
-func (f *feed) after(since int) (*Events, <-chan struct{}) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	missed := f.last - min(max(since, 0), f.last)
-	held := min(missed, len(f.events))
-	events := append([]Event{}, f.events[len(f.events)-held:]...)
-	return &Events{Events: events, Next: f.last, Dropped: missed - held}, f.added.next()
-}
-
-func appendBounded[T any](list []T, item T, limit int) []T {
-	return append(list[max(0, len(list)+1-limit):], item)
-}
-
-// signal wakes those who wait for a change. Its owner's lock guards it.
-type signal struct{ waiting chan struct{} }
-
-func (s *signal) next() <-chan struct{} {
-	if s.waiting == nil {
-		s.waiting = make(chan struct{})
+func (b *Browser) eventOf(e feed.Event) Event {
+	event := Event{Seq: e.Seq, Type: e.Type, Tab: e.Tab, Opener: e.Opener}
+	if event.Blocked = b.host.Sites.Blocks(e.URL) || e.Download != nil && b.host.Sites.Blocks(e.Download.URL); !event.Blocked {
+		event.URL, event.Dialog, event.Download = e.URL, (*Dialog)(e.Dialog), (*Download)(e.Download)
 	}
-	return s.waiting
-}
-
-func (s *signal) raise() {
-	if s.waiting != nil {
-		close(s.waiting)
-		s.waiting = nil
-	}
+	return event
 }

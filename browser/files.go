@@ -66,13 +66,9 @@ func (b *Browser) fileStopped(id TabID, frame string, why error) {
 	if t == nil {
 		return
 	}
-	fails := false
-	t.update(func() {
-		if fails = frame == t.mainFrame && t.effects.acting > 0; fails {
-			t.lookout.stopped, t.lookout.why = t.effects.next(), why
-		}
-	})
-	if !fails {
-		t.notice("kept the page from loading a file in a private place, which only allow under [files] in the settings opens")
+	if status := t.conn.State.Status(); frame == status.MainFrame && status.Acting {
+		t.conn.State.StopNavigation(why)
+	} else {
+		t.conn.Notice("kept the page from loading a file in a private place, which only allow under [files] in the settings opens")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 	"weak"
 
+	"github.com/espai/espai/browser/emulation"
 	"github.com/espai/espai/browser/transport"
 )
 
@@ -89,7 +90,12 @@ func TestACallerWhoLeavesEarlyLeavesNothingBehind(t *testing.T) {
 func TestNoTimerKeepsAClosedBrowser(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := New(&slowBrowser{}, nil)
-		b.restoreShared()
+		tab := b.adopt(1)
+		for _, zone := range []string{"Europe/Oslo", ""} { // the end of one is followed up by timers
+			if _, err := tab.Overrides().Emulate(t.Context(), func(s *emulation.Settings) { s.Timezone = zone }); err != nil {
+				t.Fatal(err)
+			}
+		}
 		if err := b.Close(); err != nil {
 			t.Fatal(err)
 		}

@@ -3,11 +3,13 @@ package browser
 import (
 	"cmp"
 	"context"
-	"errors"
-	"time"
 
-	"github.com/espai/espai/browser/transport"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/espai/espai/internal/async"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/session"
 )
 
 // OpenOptions configure [Browser.OpenTab].
@@ -27,10 +29,10 @@ func (b *Browser) Open(ctx context.Context, url string) (*Tab, error) {
 // again, but one that is merely slow stays, and is returned with the error.
 func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions) (*Tab, *Result, error) {
 	url = cmp.Or(url, blank)
-	if err := cmp.Or(CheckURL(url), b.checkSite(url)); err != nil {
+	if err := b.checkURL(url); err != nil {
 		return nil, nil, err
 	}
-	ctx, cancel := withDeadline(ctx)
+	ctx, cancel := async.WithDeadline(ctx)
 	defer cancel()
 	active := options != nil && options.Active
 	t, err := b.openBlank(ctx, active)
@@ -40,19 +42,15 @@ func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions)
 	result, err := t.Navigate(ctx, url)
 	switch {
 	case err == nil:
-		t.root.post("Page.resetNavigationHistory", nil) // or Back would lead to about:blank
+		session.Post(t.conn.Root, page.ResetNavigationHistory, cdp.Empty{}) // or Back would lead to about:blank
 		if active {
-			_ = t.use(ctx, needsPage, t.page.AwaitViewport) // the tab is open, whatever its page does next
+			_ = t.conn.Use(ctx, session.NeedsPage, t.conn.Page.AwaitViewport) // the tab is open, whatever its page does next
 		}
 		return t, result, nil
 	case fault.KindOf(err) == fault.Timeout:
 		return t, nil, err
 	}
-	tidying, cancel := context.WithTimeout(b.life, DefaultPatience)
-	defer cancel()
-	if err := t.Close(tidying, &CloseOptions{Force: true}); err != nil {
-		b.log.Warn("closing a tab that failed to load", "tab", t.id, "error", err)
-	}
+	t.conn.Discard()
 	return nil, nil, err
 }
 
@@ -63,13 +61,13 @@ func (b *Browser) openBlank(ctx context.Context, active bool) (*Tab, error) {
 	}
 	var t *Tab
 	taken := make(chan bool, 1)
-	err := b.finish(ctx, func(lasting context.Context) error {
+	err := b.host.Tasks.Finish(ctx, func(lasting context.Context) error {
 		id, err := b.transport.Open(lasting, active)
 		if err == nil {
 			t = b.adopt(id)
-			b.tasks.Go(func() {
+			b.host.Tasks.Go(func() {
 				if !<-taken {
-					t.discard()
+					t.conn.Discard()
 				}
 			})
 		}
@@ -90,45 +88,5 @@ type CloseOptions struct {
 // Close closes the tab. If its page asks before it is left, the error is
 // [ErrDialogOpen], and [Tab.AnswerDialog] decides.
 func (t *Tab) Close(ctx context.Context, options *CloseOptions) error {
-	return t.use(ctx, needsTab, func(ctx context.Context) error {
-		force := options != nil && options.Force || get(t, func() bool { return t.crashed })
-		if !force {
-			listed, err := t.browser.describe(ctx, t.id)
-			if err != nil {
-				return err
-			}
-			if force = listed.Discarded; !force {
-				err = t.attach(ctx)
-			}
-			force = force || get(t, func() bool { return t.crashed }) // attaching may have brought the news
-			// A page that is closed to debuggers is the browser's own, and has no unsaved work.
-			if force = force || errors.Is(err, fault.RestrictedPage); !force && err != nil {
-				return err
-			}
-		}
-		if force {
-			if err := t.browser.transport.Do(ctx, t.id, transport.Remove); err != nil {
-				return err
-			}
-		} else if get(t, func() bool { return t.dialog == nil }) {
-			t.root.post("Page.close", nil)
-		}
-		var refusal error
-		err := t.await(ctx, func() (bool, time.Time) {
-			if t.dialog != nil && !force {
-				refusal = fault.DialogOpen.Errorf("the tab stays open, since force=1 was not given and %w", t.dialog.blocks())
-			}
-			return t.closed || refusal != nil, time.Time{}
-		})
-		return errors.Join(err, refusal)
-	})
-}
-
-// discard closes a tab that espai opened for itself, even if the caller has left.
-func (t *Tab) discard() {
-	ctx, cancel := context.WithTimeout(t.browser.life, DefaultPatience)
-	defer cancel()
-	if err := t.Close(ctx, &CloseOptions{Force: true}); err != nil {
-		t.browser.log.Warn("closing a spare tab", "tab", t.id, "error", err)
-	}
+	return t.conn.Close(ctx, options != nil && options.Force)
 }

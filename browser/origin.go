@@ -8,25 +8,14 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/espai/espai/browser/storage"
-	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/origin"
+	"github.com/espai/espai/internal/session"
 	"github.com/espai/espai/netcap"
 )
 
 // Origin returns the origin that site names, such as https://example.com, or the tab's own if site is empty.
 func Origin(ctx context.Context, t *Tab, site string) (string, error) {
-	if site != "" {
-		parsed, err := origin.Parse(site)
-		return parsed, cmp.Or(err, t.browser.checkSite(parsed))
-	}
-	listed, err := t.browser.describe(ctx, t.id)
-	if err != nil {
-		return "", err
-	}
-	if site, err = origin.Parse(listed.URL); err != nil {
-		return "", fault.BadValue.Errorf("tab %d is on no web site: name one, such as https://example.com; nothing was changed", t.id)
-	}
-	return site, nil
+	return t.conn.Origin(ctx, site)
 }
 
 // Visit returns the way to reach any origin's local storage from a tab. If the tab is elsewhere,
@@ -35,11 +24,11 @@ func Origin(ctx context.Context, t *Tab, site string) (string, error) {
 func Visit(t *Tab) storage.Visit {
 	return func(ctx context.Context, site string, work func(context.Context, cdp.Session) error) error {
 		site, err := origin.Parse(site)
-		if err = cmp.Or(err, t.browser.checkSite(site)); err != nil {
+		if err = cmp.Or(err, t.conn.Host.Sites.Check(site)); err != nil {
 			return err
 		}
 		onPage := func(t *Tab) error {
-			return t.use(ctx, needsPage, func(ctx context.Context) error { return work(ctx, t.root) })
+			return t.conn.Use(ctx, session.NeedsPage, func(ctx context.Context) error { return work(ctx, t.conn.Root) })
 		}
 		if own, _ := Origin(ctx, t, ""); own == site {
 			// The address may be the origin's while the document is an error page.
@@ -49,7 +38,7 @@ func Visit(t *Tab) storage.Visit {
 		}
 		spare, err := t.browser.Open(ctx, blank)
 		if spare != nil {
-			defer spare.discard()
+			defer spare.conn.Discard()
 		}
 		if err == nil {
 			_, err = spare.Overrides().Route(ctx, netcap.Route{Action: netcap.Mock, URL: "*", Body: []byte("<!doctype html><title>espai</title><link rel=icon href=data:,>")})

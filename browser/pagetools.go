@@ -3,26 +3,28 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/espai/espai/browser/webmcp"
+	"github.com/espai/espai/internal/session"
 )
 
 // PageTools lists the WebMCP tools of a tab's page and its frames.
 func PageTools(ctx context.Context, t *Tab) ([]webmcp.Tool, error) {
-	return using(ctx, t, needsPage, t.pageTools)
+	return session.Do(ctx, t.conn, session.NeedsPage, t.pageTools)
 }
 
 // CallPageTool runs one of them in the tab's queue of actions. frame may be empty unless several have that name.
 func CallPageTool(ctx context.Context, t *Tab, name, frame string, input map[string]any) (json.RawMessage, error) {
-	return using(ctx, t, needsPage, func(ctx context.Context) (json.RawMessage, error) {
-		done, err := take(ctx, t.actionTurn)
+	return session.Do(ctx, t.conn, session.NeedsPage, func(ctx context.Context) (json.RawMessage, error) {
+		done, err := t.actor.Queue(ctx)
 		if err != nil {
 			return nil, err
 		}
 		defer done()
-		defer t.keepAwake()()
+		defer t.conn.KeepAwake()()
 		tools, err := t.pageTools(ctx)
 		if err != nil {
 			return nil, err
@@ -36,12 +38,16 @@ func CallPageTool(ctx context.Context, t *Tab, name, frame string, input map[str
 }
 
 func (t *Tab) pageTools(ctx context.Context) ([]webmcp.Tool, error) {
-	var frames []cdp.Session
-	for _, s := range get(t, t.sessions) {
-		if s.frame != "" {
-			frames = append(frames, s)
+	var sessions []cdp.Session
+	for _, s := range t.conn.Sessions() {
+		if s.Frame != "" {
+			sessions = append(sessions, s)
 		}
 	}
-	tools, err := webmcp.Tools(ctx, t.root, frames...)
-	return t.withoutBlockedTools(ctx, tools), err
+	tools, err := webmcp.Tools(ctx, t.conn.Root, sessions...)
+	if !t.conn.Host.Sites.AreSet() || len(tools) == 0 {
+		return tools, err
+	}
+	frames := t.conn.Frames(ctx)
+	return slices.DeleteFunc(tools, func(tool webmcp.Tool) bool { return frames.Owners[tool.Frame] == nil || frames.IsBlocked(tool.Frame) }), err
 }

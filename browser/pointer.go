@@ -3,10 +3,10 @@ package browser
 import (
 	"cmp"
 	"context"
-	"errors"
-	"strconv"
+	"time"
 
 	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/act"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
 )
@@ -31,140 +31,77 @@ func (t *Tab) Click(ctx context.Context, target snapshot.Target, options *ClickO
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	what := deed{verb: "click"}
-	if opts.Clicks > 1 || opts.Modifiers != 0 || cmp.Or(opts.Button, input.Left) != input.Left {
-		what.input = []string{opts.Modifiers.String(), string(opts.Button), strconv.Itoa(opts.Clicks)}
-	}
-	return t.actOn(ctx, what, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
-		err := r.click(ctx, e, attempt, opts.ClickOptions)
-		r.verified = r.received
-		return err
-	})
+	return resultOf(t.actor.Click(ctx, target, opts.ClickOptions, opts.common()))
 }
 
 // Hover puts the pointer on the target, where it stays until the next action that uses it.
 func (t *Tab) Hover(ctx context.Context, target snapshot.Target, options *ClickOptions) (*Result, error) {
 	opts := cmp.Or(options, &ClickOptions{})
-	return t.actOn(ctx, deed{verb: "hover"}, target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, attempt int) error {
-		p, _, err := r.aim(ctx, e, snapshot.Hover, attempt)
-		if err != nil {
-			return err
-		}
-		return r.pointAt(ctx, e, p, opts.Modifiers)
-	})
+	return resultOf(t.actor.Hover(ctx, target, opts.Modifiers, opts.common()))
 }
 
-// pointAt moves the pointer onto e at p, and checks that it is there. That is harmless
-// to repeat, but a dialog that it opens is still the action's.
-func (r *run) pointAt(ctx context.Context, e *snapshot.Element, p input.Point, modifiers input.Modifiers) error {
-	before := r.sent
-	r.sent = true
-	err := r.tab.mouse.Move(ctx, p, modifiers)
-	if err == nil {
-		err = e.Hovered(ctx)
+// Tap touches the target with a finger, and confirms that it got the touch.
+func Tap(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Tap(ctx, target, options.common()))
+}
+
+// Drag drags one element onto another, whether the page uses HTML5 drag and drop or pointer events.
+func (t *Tab) Drag(ctx context.Context, from, to snapshot.Target, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Drag(ctx, from, to, options.common()))
+}
+
+// MouseAction is what [Mouse] does.
+type MouseAction string
+
+// The actions. A button that MouseDown presses stays down until MouseUp: the pointer
+// drags meanwhile, and a click or a drag with that button is refused.
+const (
+	MouseMove  MouseAction = "move"
+	MouseDown  MouseAction = "down"
+	MouseUp    MouseAction = "up"
+	MouseWheel MouseAction = "wheel"
+)
+
+// MouseOptions configure [Mouse]. Nil means the left button, where the pointer is.
+type MouseOptions struct {
+	ActionOptions
+	// At is where the pointer goes first, in the viewport's CSS pixels.
+	At *input.Point
+	// Button is for MouseDown and MouseUp.
+	Button input.Button
+	// By is how far MouseWheel turns, in pixels right and down.
+	By input.Point
+}
+
+// Validate reports options that do not fit an action.
+func (o *MouseOptions) Validate(action MouseAction) error {
+	switch turns := o.By != (input.Point{}); {
+	case action != MouseMove && action != MouseDown && action != MouseUp && action != MouseWheel:
+		return fault.BadRequest.Errorf("%.40q is no mouse action: use move, down, up or wheel", action)
+	case action == MouseMove && o.At == nil:
+		return fault.BadRequest.Errorf("a move needs x and y")
+	case turns != (action == MouseWheel):
+		return fault.BadRequest.Errorf(`a wheel, and only a wheel, needs "by":[x,y] with a distance`)
 	}
-	if errors.Is(err, fault.NotActionable) || errors.Is(err, fault.Gone) {
-		r.sent = before
-	}
+	_, err := input.ParseButton(string(o.Button))
 	return err
 }
 
-// checkRoute sends the pointer ahead of a touch or a drop, which cannot be taken back from another site's frame.
-func (r *run) checkRoute(ctx context.Context, e *snapshot.Element, p input.Point) error {
-	if !r.tab.page.HasCrossSiteFrames() {
-		return nil
+// Mouse works the mouse at a point rather than on a target, for a canvas or a map,
+// and confirms that the page got the event.
+func Mouse(ctx context.Context, t *Tab, action MouseAction, options *MouseOptions) (*Result, error) {
+	opts := cmp.Or(options, &MouseOptions{})
+	if err := opts.Validate(action); err != nil {
+		return nil, err
 	}
-	before := r.sent
-	err := r.pointAt(ctx, e, p, 0)
-	if err == nil {
-		r.sent = before
-	}
-	return err
+	return resultOf(t.actor.Mouse(ctx, act.MouseInput{Action: string(action), At: opts.At, Button: opts.Button, By: opts.By}, opts.common()))
 }
 
-// aim finds a point on e, hovering its row first if only that shows it.
-// resting means that the pointer is there already, and that no move is needed to prove it.
-func (r *run) aim(ctx context.Context, e *snapshot.Element, purpose snapshot.Purpose, attempt int) (p input.Point, resting bool, err error) {
-	point, scrolled, err := e.Aim(ctx, purpose, attempt)
-	if obstacle, ok := errors.AsType[*snapshot.Obstacle](err); ok && obstacle.Reveal != nil {
-		if row, _, rowErr := obstacle.Reveal.Aim(ctx, snapshot.Hover, attempt); rowErr == nil {
-			if err := r.tab.mouse.Move(ctx, input.Point(row), 0); err != nil {
-				return p, false, err
-			}
-			point, scrolled, err = e.Aim(ctx, purpose, attempt)
-		}
-	}
-	at, known := r.tab.mouse.Position()
-	return input.Point(point), known && at == input.Point(point) && !scrolled && attempt == 0 && !r.tab.page.HasCrossSiteFrames(), err
-}
+// DefaultHighlight is how long [Highlight] lasts unless it is told.
+const DefaultHighlight = 5 * time.Second
 
-// approach moves the pointer onto e, and watches for it to be pressed.
-func (r *run) approach(ctx context.Context, e *snapshot.Element, attempt, clicks int, modifiers input.Modifiers) (input.Point, *snapshot.Watch, error) {
-	p, resting, err := r.aim(ctx, e, snapshot.Press, attempt)
-	if err == nil && !resting {
-		err = r.tab.mouse.Move(ctx, p, modifiers)
-	}
-	if err != nil {
-		return p, nil, err
-	}
-	watch, err := e.WatchPress(ctx, clicks)
-	return p, watch, err
-}
-
-func (r *run) click(ctx context.Context, e *snapshot.Element, attempt int, options input.ClickOptions) error {
-	clicks := max(options.Clicks, 1)
-	if options.Button == input.Right {
-		clicks = 0 // a menu opens at the press, and may swallow the rest
-	}
-	p, watch, err := r.approach(ctx, e, attempt, clicks, options.Modifiers)
-	if err != nil {
-		return err
-	}
-	return r.watched(ctx, e, watch, func() error { return r.tab.mouse.Click(ctx, p, &options) })
-}
-
-// watched sends input past a watch, and goes by its verdict. Input that the watch
-// stopped has reached nothing, so the action may be tried again.
-func (r *run) watched(ctx context.Context, e *snapshot.Element, watch *snapshot.Watch, send func() error) error {
-	before := r.sent
-	r.sent = true
-	sendErr := send()
-	verdict, err := watch.End(ctx)
-	r.received = err == nil && verdict.Received && verdict.Problem == ""
-	if r.received && r.quick {
-		watch.Handled()
-	}
-	switch err = cmp.Or(sendErr, err); {
-	case err != nil:
-		return err
-	case !verdict.Received && verdict.Problem != "":
-		r.sent = before
-		return &snapshot.Obstacle{Reason: verdict.Problem}
-	case !verdict.Received:
-		return fault.NotApplied.Errorf("the input was sent, but %s never saw it: the page may have intercepted it; take a snapshot before trying again", refOf(e))
-	case verdict.Problem != "":
-		return fault.NotApplied.Errorf("%s was pressed, but %s; take a snapshot before trying again", refOf(e), verdict.Problem)
-	case verdict.Note != "":
-		r.note(verdict.Note)
-	}
-	return nil
-}
-
-func refOf(e *snapshot.Element) string {
-	if e.Ref() == 0 {
-		return "the page"
-	}
-	return snapshot.Ref(e.Ref()).String()
-}
-
-// confirmed sends input that has no target, and requires that some frame gets one of these events.
-func (r *run) confirmed(ctx context.Context, events string, send func() error) error {
-	receiver, err := r.tab.page.Confirm(ctx, events, func() error {
-		r.sent = true
-		return send()
-	})
-	if err == nil && receiver != "" {
-		r.note("it went to " + receiver)
-	}
-	return err
+// Highlight brings the target into view and draws a ring round it for a time, for
+// the user or a screenshot to see. It returns at once, and leaves the DOM as it is.
+func Highlight(ctx context.Context, t *Tab, target snapshot.Target, lasting time.Duration, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Highlight(ctx, target, cmp.Or(lasting, DefaultHighlight), options.common()))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 
+	"github.com/espai/espai/internal/session"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -12,7 +13,7 @@ import (
 // or a crash ends its context, and it runs again if the debugger has to attach again.
 // The methods below cover the common reads.
 func Read[T any](ctx context.Context, t *Tab, read func(context.Context, *snapshot.Page) (T, error)) (T, error) {
-	return reading(ctx, t, needsPage, func(ctx context.Context) (T, error) { return read(ctx, t.page) })
+	return session.Read(ctx, t.conn, session.NeedsPage, func(ctx context.Context) (T, error) { return read(ctx, (*snapshot.Page)(t.conn.Page)) })
 }
 
 // Snapshot returns the page's outline: see [snapshot.Page.Outline].
@@ -53,5 +54,5 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 // OnPage runs a function of a subpackage, such as export.PDF, on the tab's session. Unlike
 // passing the Tab itself, it sets one deadline for the whole, and a dialog or a crash ends it at once.
 func OnPage[T any](ctx context.Context, t *Tab, work func(context.Context, cdp.Session) (T, error)) (T, error) {
-	return using(ctx, t, needsPage, func(ctx context.Context) (T, error) { return work(ctx, t.root) })
+	return session.Do(ctx, t.conn, session.NeedsPage, func(ctx context.Context) (T, error) { return work(ctx, t.conn.Root) })
 }

@@ -3,12 +3,11 @@ package browser
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/espai/espai/internal/act"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/netcap"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -46,130 +45,46 @@ type Scrolled struct {
 	Found []string `json:"found,omitzero"`
 }
 
-const maxFound = 1000
-
 // Scroll scrolls a pane or the window.
 func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, error) {
 	opts := cmp.Or(options, &ScrollOptions{})
-	offset := cmp.Or(opts.By, opts.To)
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	return t.act(ctx, deed{verb: "scroll"}, opts.Target, &opts.ActionOptions, func(ctx context.Context, r *run, e *snapshot.Element, _ int) error {
-		if offset == nil && opts.Until == "" {
-			state, moved, err := e.Reveal(ctx)
-			r.result.Scrolled = Scrolled{Position: state.Position, Max: state.Max, Moved: moved}
-			return err
-		}
-		pane, err := e.Pane(ctx, offset != nil && offset[0] != 0 && offset[1] == 0)
-		if err != nil {
-			return err
-		}
-		before, err := pane.State(ctx)
-		if err != nil {
-			return err
-		}
-		r.sent = true
-		var after snapshot.PaneState
-		switch {
-		case opts.By != nil:
-			after, err = pane.ScrollTo(ctx, float64(before.Position[0])+offset[0], float64(before.Position[1])+offset[1])
-		case opts.To != nil:
-			after, err = pane.ScrollTo(ctx, offset[0], offset[1])
-		default:
-			if err = r.seek(ctx, pane, opts.Until); err == nil {
-				after, err = pane.State(ctx)
-			}
-		}
-		r.result.Scrolled = Scrolled{Position: after.Position, Max: after.Max, Moved: after.Position != before.Position}
-		if err == nil && opts.Until != "" && !r.quick {
-			var found string
-			found, err = t.page.Find(ctx, opts.Until, &snapshot.ReadOptions{Max: maxFound})
-			r.result.Found = strings.Split(strings.TrimSpace(found), "\n")[1:] // without the page's own line
-		}
-		return err
-	})
+	return resultOf(t.actor.Scroll(ctx, opts.Target, act.ScrollOptions{By: opts.By, To: opts.To, Until: opts.Until}, opts.common()))
 }
 
-func (r *run) seek(ctx context.Context, pane *snapshot.Pane, text string) error {
-	if err := pane.Leap(ctx, text); err != nil {
-		return err
-	}
-	found := false
-	ended, err := r.descend(ctx, func() (step snapshot.Step, done bool, err error) {
-		found, step, err = pane.Seek(ctx, text)
-		return step, found, err
-	})
-	switch {
-	case err != nil || found:
-		return err
-	case ended:
-		return fault.NoMatch.Errorf(`scrolled to the end without seeing %q; to search from the top, scroll "to":[0,0] first`, text)
-	}
-	return fault.Timeout.Errorf("the time ran out before %q showed; the same call goes on from here", text)
+// MaxCollected is the most rows that one [Tab.Collect] returns.
+const MaxCollected = 10_000
+
+// CollectOptions configure [Tab.Collect].
+type CollectOptions struct {
+	Within  int           // a ref: look only in that element
+	Max     int           // the most rows to return; 0 means 100
+	Timeout time.Duration // when to stop and return what there is; 0 means a little under [DefaultTimeout]
 }
 
-// How long the end of a list is watched before it is taken for the real one.
-const (
-	endLimit     = 700 * time.Millisecond
-	feedEndLimit = 3 * time.Second // of a list that has grown before, or says that it is loading
-)
-
-// descend takes steps down a list until one says that it is done, the list ends, or the time is nearly up.
-func (r *run) descend(ctx context.Context, take func() (step snapshot.Step, done bool, err error)) (ended bool, err error) {
-	deadline, _ := ctx.Deadline()
-	deadline = deadline.Add(-min(settleLimit+time.Second, time.Until(deadline)/4))
-	if r.timeout > 0 {
-		deadline = time.Now().Add(r.timeout)
-	}
-	var size int
-	var grown bool
-	progress := time.Now()
-	for time.Now().Before(deadline) {
-		step, done, err := take()
-		if err != nil || done {
-			return false, err
-		}
-		changed := size != 0 && step.Size != size
-		size, grown = step.Size, grown || changed && step.Size > size
-		// Rows that are still being fetched must not be scrolled past.
-		fetched, err := r.awaitData(ctx, deadline)
-		if err != nil {
-			return false, err
-		}
-		limit := endLimit
-		if grown || step.Loading {
-			limit = feedEndLimit
-		}
-		if step.Moved || changed || fetched {
-			progress = time.Now()
-		} else if time.Since(progress) > limit {
-			return true, nil
-		}
-	}
-	return false, nil
+// Collection is the rows that [Tab.Collect] read.
+type Collection struct {
+	Items []map[string]*string `json:"items"`
+	// Stopped is why there are no more: "max", "end" or "timeout".
+	Stopped string `json:"stopped"`
+	// Repeats counts the rows that were dropped because a new batch began with the last rows of the one before.
+	Repeats int `json:"repeats"`
 }
 
-// awaitData waits for the calls to servers that the action has started, and reports whether there were any.
-func (r *run) awaitData(ctx context.Context, deadline time.Time) (waited bool, err error) {
-	const longPoll = 10 * time.Second
-	for {
-		traffic := r.tab.network.Changed()
-		i := slices.IndexFunc(r.tab.network.Pending(), func(q netcap.Request) bool {
-			return (q.Type == "fetch" || q.Type == "xhr") && !q.Recurring && time.Since(q.Started) < longPoll
-		})
-		if i < 0 || !time.Now().Before(deadline) {
-			if waited {
-				_, err = r.activity.Quiet(ctx, settleLimit/4)
-			}
-			return waited, err
-		}
-		waited = true
-		select {
-		case <-traffic:
-		case <-time.After(min(time.Second, time.Until(deadline))):
-		case <-ctx.Done():
-			return true, context.Cause(ctx)
-		}
+// Collect reads rows while it scrolls their list down from where it is, through
+// recycled elements and feeds that load as they go. Rows that say the same are all kept,
+// but for the overlap of two batches: see [Collection.Repeats].
+func (t *Tab) Collect(ctx context.Context, rows snapshot.Rows, options *CollectOptions) (*Collection, error) {
+	opts := cmp.Or(options, &CollectOptions{})
+	limit := cmp.Or(opts.Max, 100)
+	if rows.Selector == "" && rows.Role == "" {
+		return nil, fault.BadRequest.Errorf(`say which elements are rows, by "sel" or by "role"`)
 	}
+	if limit < 0 || limit > MaxCollected {
+		return nil, fault.BadRequest.Errorf("max must be from 1 to %d", MaxCollected)
+	}
+	collected, err := t.actor.Collect(ctx, opts.Within, rows, limit, opts.Timeout)
+	return (*Collection)(collected), err
 }

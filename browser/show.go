@@ -38,7 +38,7 @@ func (b *Browser) showAction(a Action) {
 
 // showOn is show for what is done to a tab as a whole.
 func (t *Tab) showOn(action string, err error) {
-	t.browser.show(action, placeOf(get(t, func() string { return t.frame(t.mainFrame).url })), err)
+	t.browser.show(action, placeOf(t.conn.State.Status().URL), err)
 }
 
 // placeOf names a URL's site and no more: a path can hold a secret as well as a query can.

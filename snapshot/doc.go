@@ -9,7 +9,7 @@
 // text, queries and targets all share. It runs its script in an isolated world,
 // so nothing that a page does to its own built-ins or policy reaches it.
 //
-// An [Element] is a resolved [Target]. Its methods are the page's half of an
-// action: they find a point to press, and confirm what arrived. Sending the input
-// is package input's job, and package browser puts the two together.
+// An [Element] is a resolved [Target]. [Element.Aim] gives a point for package input to
+// press; package browser has whole actions, which wait and confirm. Errors match those
+// of package browser, such as browser.ErrNoMatch, with errors.Is.
 package snapshot

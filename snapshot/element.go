@@ -2,98 +2,62 @@ package snapshot
 
 import (
 	"context"
-	"time"
+
+	"github.com/espai/espai/internal/script"
 )
 
-// Element is an element of a page, or a whole document. It stays valid until it
-// leaves the page, after which its methods return [ErrGone].
-type Element struct {
-	doc        *document
-	id         int    // 0 for the document itself
-	phrase     string // the words in it that were asked for, if it was found by them
-	occurrence int    // which of several in it
-	line       string
-}
+// Element is a resolved [Target]. It stays valid until it leaves the page.
+type Element script.Element
 
-// Document returns the main frame's document.
-func (p *Page) Document(ctx context.Context) (*Element, error) {
-	return read(ctx, p, 0, func(root *Element) (*Element, error) { return root, nil })
-}
+func (e *Element) script() *script.Element { return (*script.Element)(e) }
 
-// Ref returns the element's number in outlines, or 0 for a document.
-func (e *Element) Ref() int { return e.doc.ref(e.id) }
-
-// Line returns the element's outline line, without its states, if [Page.Resolve] found it by anything but a ref.
-func (e *Element) Line() string { return e.line }
-
-// URLs returns the addresses at which the tab's page, and the element's own frame, were first read.
-func (e *Element) URLs() (page, frame string) {
-	top := e.doc
-	for top.parent != nil {
-		top = top.parent
-	}
-	return top.url, e.doc.url
-}
-
-// FrameID returns the id of the frame that the element is in.
-func (e *Element) FrameID() string { return e.doc.frameID }
-
-// Box returns the element's place in the tab's viewport.
-func (e *Element) Box(ctx context.Context) (Box, error) {
-	place, err := e.doc.placer(ctx)
-	if err != nil {
-		return Box{}, err
-	}
-	var box Box
-	err = e.doc.call(ctx, &box, "elementBox", e.id)
-	return place(box), err
-}
-
-// entered returns the document in e if e is a frame, and otherwise e.
-func (e *Element) entered(ctx context.Context) (*Element, error) {
-	frame := false
-	if e.id != 0 {
-		if err := e.doc.call(ctx, &frame, "isFrame", e.id); err != nil {
-			return nil, err
-		}
-	}
-	if !frame {
-		return e, nil
-	}
-	d, err := e.doc.child(ctx, e.id)
-	return &Element{doc: d}, err
-}
-
-// OrFocused returns e or, if e is a document, the element that has the focus in it
-// or in its frames. That is the body if no other has.
-func (e *Element) OrFocused(ctx context.Context) (*Element, error) {
-	for e.id == 0 {
-		id, err := ask[int](ctx, e.doc, "focusedId")
-		if err == nil {
-			e, err = (&Element{doc: e.doc, id: id}).entered(ctx)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return e, nil
-}
+// Ref returns the element's number in outlines.
+func (e *Element) Ref() int { return e.script().Ref() }
 
 // InnerFrameID returns the id of the frame that e shows if e is an iframe, and otherwise of the one that it is in.
 func (e *Element) InnerFrameID(ctx context.Context) (string, error) {
-	inner, err := e.entered(ctx)
-	if err != nil {
-		return "", err
-	}
-	return inner.FrameID(), nil
+	return e.script().InnerFrameID(ctx)
 }
 
-// SetFocus gives e the focus, or takes it away. If the page undoes that, the error is [ErrNotApplied].
-func (e *Element) SetFocus(ctx context.Context, focused bool) error {
-	return e.doc.call(ctx, nil, "setFocus", e.id, focused)
+// Box is a rectangle in the tab's viewport, in CSS pixels.
+type Box struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
 }
 
-// Highlight draws a ring round e for a time, as an animation, which leaves the DOM as it is.
-func (e *Element) Highlight(ctx context.Context, lasting time.Duration) error {
-	return e.doc.call(ctx, nil, "highlight", e.id, lasting.Milliseconds())
+// Box returns the element's place in the tab's viewport.
+func (e *Element) Box(ctx context.Context) (Box, error) {
+	box, err := e.script().Box(ctx)
+	return Box(box), err
 }
+
+// Point is a place in the tab's viewport, in CSS pixels. It converts to an input.Point.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Purpose is what an element is to be used for, which decides what counts as being in the way.
+type Purpose string
+
+// The purposes.
+const (
+	// Press needs an enabled element, and a point that is not an inner control's.
+	Press = Purpose(script.Press)
+	// Hover needs only a visible point.
+	Hover = Purpose(script.Hover)
+)
+
+// Aim returns a visible point that is the element's own, scrolling its ancestors if it must.
+// It tries once: the error is a browser.ErrNotActionable if trying again may help,
+// and attempt, which counts from 0, then varies where the element is scrolled to.
+// scrolled reports that what lies under the pointer may have changed.
+func (e *Element) Aim(ctx context.Context, purpose Purpose, attempt int) (p Point, scrolled bool, err error) {
+	point, scrolled, err := e.script().Aim(ctx, script.Purpose(purpose), attempt)
+	return Point(point), scrolled, err
+}
+
+// Hovered checks that the pointer, sent to the point from [Element.Aim], is now on the element.
+func (e *Element) Hovered(ctx context.Context) error { return e.script().Hovered(ctx) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/script"
 )
 
 // Locator describes elements, where a [Target] names one. All the fields that are
@@ -62,15 +63,15 @@ func (p *Page) Locate(ctx context.Context, l Locator, options *QueryOptions) (*L
 		return nil, err
 	}
 	end := opts.end()
-	return read(ctx, p, 0, func(root *Element) (*Locations, error) {
-		answers, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (Locations, []int, error) {
+	return script.Read(ctx, p.script(), 0, func(root *script.Element) (*Locations, error) {
+		answers, _, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (Locations, []int, error) {
 			var a struct {
 				Locations `json:",inline"`
 				Frames    []int `json:"frames"`
 			}
-			err := d.callWithRoots(ctx, &a, "locate", l, end)
+			err := d.CallWithRoots(ctx, &a, "locate", l, end)
 			for i, item := range a.Items {
-				a.Items[i].Ref = d.ref(item.Ref)
+				a.Items[i].Ref = d.Ref(item.Ref)
 			}
 			return a.Locations, a.Frames, err
 		})
@@ -106,20 +107,20 @@ type Details struct {
 
 // Inspect reads a target as it is now, with the CSS properties that styles names. It does not wait for one.
 func (p *Page) Inspect(ctx context.Context, target Target, styles ...string) (*Details, error) {
-	e, err := p.Resolve(ctx, target)
+	e, err := p.resolve(ctx, target)
 	if err != nil {
 		return nil, err
 	}
-	place, err := e.doc.placer(ctx)
+	place, err := e.Doc().Placer(ctx)
 	if err != nil {
 		return nil, err
 	}
-	details, err := ask[Details](ctx, e.doc, "inspect", e.id, styles)
+	details, err := script.Ask[Details](ctx, e.Doc(), "inspect", e.ID(), styles)
 	if err != nil {
 		return nil, err
 	}
 	if details.Ref = e.Ref(); details.Box != nil {
-		*details.Box = place(*details.Box)
+		*details.Box = Box(place(script.Box(*details.Box)))
 	}
 	return &details, nil
 }

@@ -1,197 +1,39 @@
 package snapshot
 
 import (
-	"context"
-	"errors"
-	"sync"
+	"cmp"
 
 	"github.com/chromedp/cdproto/cdp"
 
-	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/script"
 )
 
 // Options configure a Page. Nil is right for a plain DevTools session.
 type Options struct {
-	// World finds an extension's content-script world in a frame. There the script
-	// sees closed shadow roots by itself, which is faster than asking the debugger.
-	// If World is nil or finds none, the Page makes an isolated world.
-	World func(ctx context.Context, s cdp.Session, frameID string) (world World, found bool)
-	// Allow is asked about each document's URL before it is read or acted in. Its
-	// error, which should be an [ErrSiteBlocked], keeps the Page out. Nil allows all.
+	// Allow is asked about each document's URL before it is read. Its error, which
+	// should be a browser.ErrSiteBlocked, keeps the Page out. Nil allows all.
 	Allow func(url string) error
 	// Secret is told what a field for a password, a card or a code holds, once the Page has come
 	// across it. The Page masks the field itself, but not where the value is repeated. It must not block.
 	Secret func(value string)
 }
 
-// World is a JavaScript execution context, as Runtime.executionContextCreated describes it.
-type World struct {
-	ID       int    `json:"id"`
-	UniqueID string `json:"uniqueId"`
-}
-
-// Page reads one tab. Its methods are safe for concurrent use, but the steps of
-// two actions must not overlap.
+// Page reads one tab. Its methods are safe for concurrent use.
 //
 // A ref belongs to its element for life, and a Page never gives one out twice.
-type Page struct {
-	session cdp.Session
-	options Options
-
-	mu        sync.Mutex
-	mainFrame string
-	sessions  map[string]cdp.Session // of the frames that run in another process
-	stuck     map[string]bool        // those of them that did not answer last time
-	documents map[string]*document   // by frame
-	dropped   *document              // the last main document that had refs
-	refs      refTable
-}
+type Page script.Page
 
 // New returns a Page for the tab of s. It sends nothing until it is used.
 func New(s cdp.Session, options *Options) *Page {
-	p := &Page{session: s, sessions: map[string]cdp.Session{}, stuck: map[string]bool{}, documents: map[string]*document{}}
-	if options != nil {
-		p.options = *options
-	}
-	return p
+	opts := cmp.Or(options, &Options{})
+	return (*Page)(script.New(s, script.Options{Allow: opts.Allow, Secret: opts.Secret}))
 }
+
+func (p *Page) script() *script.Page { return (*script.Page)(p) }
 
 // AddFrame gives the Page the session of a cross-site frame, whose id is its
 // target's. Frames in their parent's process need no introduction.
-func (p *Page) AddFrame(frameID string, s cdp.Session) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.sessions[frameID] = s
-	p.drop(p.documents[frameID])
-}
+func (p *Page) AddFrame(frameID string, s cdp.Session) { p.script().AddFrame(frameID, s) }
 
 // RemoveFrame undoes AddFrame, unless the frame has had another session since.
-func (p *Page) RemoveFrame(frameID string, s cdp.Session) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.sessions[frameID] == s {
-		delete(p.sessions, frameID)
-		delete(p.stuck, frameID)
-		p.drop(p.documents[frameID])
-	}
-}
-
-// HasCrossSiteFrames reports whether any frame is added. Just after a scroll,
-// the browser may then send input to the frame that was under the pointer before.
-func (p *Page) HasCrossSiteFrames() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return len(p.sessions) > 0
-}
-
-// Forget releases what the Page holds of a frame's document, once that has been
-// replaced or removed. A Page that is not told finds out at its next call.
-func (p *Page) Forget(frameID string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.drop(p.documents[frameID])
-}
-
-// drop needs p.mu.
-func (p *Page) drop(d *document) {
-	if d == nil || p.documents[d.frameID] != d {
-		return
-	}
-	delete(p.documents, d.frameID)
-	p.refs.release(d)
-	if d.parent == nil && len(d.blocks) > 0 {
-		p.dropped = &document{token: d.token, blocks: d.blocks}
-	}
-	for _, child := range p.documents {
-		if child.parent == d {
-			p.drop(child)
-		}
-	}
-}
-
-// top returns the main frame's document.
-func (p *Page) top(ctx context.Context) (*document, error) {
-	p.mu.Lock()
-	id := p.mainFrame
-	p.mu.Unlock()
-	if id == "" {
-		var tree struct {
-			FrameTree struct {
-				Frame struct {
-					ID string `json:"id"`
-				} `json:"frame"`
-			} `json:"frameTree"`
-		}
-		if err := call(ctx, p.session, "Page.getFrameTree", nil, &tree); err != nil {
-			return nil, err
-		}
-		id = tree.FrameTree.Frame.ID
-		p.mu.Lock()
-		p.mainFrame = id
-		p.mu.Unlock()
-	}
-	return p.document(ctx, id, nil, 0)
-}
-
-// document returns a frame's document, with the script running in it.
-func (p *Page) document(ctx context.Context, frameID string, parent *document, owner int) (*document, error) {
-	p.mu.Lock()
-	d := p.documents[frameID]
-	if d != nil && d.parent != parent {
-		p.drop(d)
-		d = nil
-	}
-	if d == nil {
-		s := p.sessions[frameID]
-		if parent == nil {
-			s = p.session
-		} else if s == nil {
-			s = parent.session
-		}
-		d = newDocument(p, frameID, s, parent, owner)
-		if parent == nil {
-			d.earlier = p.dropped
-		}
-		p.documents[frameID] = d
-	}
-	p.mu.Unlock()
-	if err := d.checked(d.install(ctx)); err != nil || p.options.Allow == nil {
-		return d, err
-	}
-	return d, p.options.Allow(d.url)
-}
-
-// read runs a call that changes nothing on the main document, or on the element
-// of a ref. If the page navigates under it, it starts again on the new one.
-func read[T any](ctx context.Context, p *Page, ref int, do func(*Element) (T, error)) (T, error) {
-	const attempts = 8
-	for attempt := 1; ; attempt++ {
-		var value T
-		root, err := p.root(ctx, ref)
-		if err == nil {
-			value, err = do(root)
-		}
-		if !errors.Is(err, ErrLeft) || ref != 0 || attempt == attempts {
-			return value, err
-		}
-		p.mu.Lock()
-		p.mainFrame = "" // a prerendered page brings its own
-		p.mu.Unlock()
-	}
-}
-
-// root returns the element of a ref, or for 0 the main document as an element.
-func (p *Page) root(ctx context.Context, ref int) (*Element, error) {
-	// Also for a ref: after a detach this is what brings the page's refs back.
-	top, err := p.top(ctx)
-	if ref == 0 || err != nil {
-		return &Element{doc: top}, err
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	d, id := p.refs.find(ref)
-	if d == nil {
-		return nil, fault.Gone.Errorf("[%d] is not in the page as it is now; take a new snapshot", ref)
-	}
-	return &Element{doc: d, id: id}, nil
-}
+func (p *Page) RemoveFrame(frameID string, s cdp.Session) { p.script().RemoveFrame(frameID, s) }

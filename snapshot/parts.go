@@ -3,6 +3,8 @@ package snapshot
 import (
 	"context"
 	"strings"
+
+	"github.com/espai/espai/internal/script"
 )
 
 // Part is an element as a script of steps would know it: by its role and name, and
@@ -21,7 +23,8 @@ type Part struct {
 	Inert    bool `json:"inert"`    // shut off, as by a modal dialog
 	InRow    bool `json:"inRow"`    // in a table's row, a list's item or an article
 
-	Kind     Kind     `json:"kind"`
+	// Kind is how it takes a value, if it does: line, text, rich, code, picker, select, combobox, checkbox, radio, slider or file.
+	Kind     string   `json:"kind"`
 	Type     string   `json:"type"`  // an input's
 	Key      string   `json:"key"`   // its name attribute, or else its id
 	Group    string   `json:"group"` // the name of a radio button's group
@@ -56,12 +59,12 @@ func (p *Page) Parts(ctx context.Context, role string) (*Parts, error) {
 		Frames []int  `json:"frames"`
 		Cut    bool   `json:"cut"`
 	}
-	return read(ctx, p, 0, func(root *Element) (*Parts, error) {
-		answers, whole, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (a answer, _ []int, err error) {
-			err = d.surveyed(ctx, &a, "listParts", role)
+	return script.Read(ctx, p.script(), 0, func(root *script.Element) (*Parts, error) {
+		answers, whole, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (a answer, _ []int, err error) {
+			err = d.CallSurveyed(ctx, &a, "listParts", role)
 			for i := range a.Parts {
 				part := &a.Parts[i]
-				part.Ref, part.Form, part.Origin = d.ref(part.Ref), d.ref(part.Form), a.Origin
+				part.Ref, part.Form, part.Origin = d.Ref(part.Ref), d.Ref(part.Form), a.Origin
 			}
 			return a, a.Frames, err
 		})
@@ -80,14 +83,14 @@ func (p *Page) Parts(ctx context.Context, role string) (*Parts, error) {
 // tells what the page says and not what it was told. Frames count if keep accepts their
 // origin, or is nil. whole is false if one did not answer.
 func (p *Page) Prose(ctx context.Context, keep func(origin string) bool) (text string, whole bool, err error) {
-	texts, err := read(ctx, p, 0, func(root *Element) (texts []string, err error) {
-		texts, whole, err = gather(ctx, root.doc, func(ctx context.Context, d *document) (string, []int, error) {
+	texts, err := script.Read(ctx, p.script(), 0, func(root *script.Element) (texts []string, err error) {
+		texts, whole, err = script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (string, []int, error) {
 			var a struct {
 				Origin string `json:"origin"`
 				Text   string `json:"text"`
 				Frames []int  `json:"frames"`
 			}
-			err := d.callWithRoots(ctx, &a, "prose")
+			err := d.CallWithRoots(ctx, &a, "prose")
 			if keep != nil && !keep(a.Origin) {
 				a.Text = ""
 			}
@@ -98,12 +101,14 @@ func (p *Page) Prose(ctx context.Context, keep func(origin string) bool) (text s
 	return strings.Join(texts, "\n"), whole, err
 }
 
-// Part describes the control that e is or is in, or else e itself. That of a document is zero.
-func (e *Element) Part(ctx context.Context) (Part, error) {
-	if e.id == 0 {
-		return Part{}, nil
-	}
-	part, err := ask[Part](ctx, e.doc, "describePart", e.id)
-	part.Ref, part.Form = e.doc.ref(part.Ref), e.doc.ref(part.Form)
-	return part, err
+// Part describes the control that a ref's element is or is in, or else that element itself.
+func (p *Page) Part(ctx context.Context, ref int) (Part, error) {
+	return script.Read(ctx, p.script(), ref, func(e *script.Element) (Part, error) {
+		if ref == 0 {
+			return Part{}, nil
+		}
+		part, err := script.Ask[Part](ctx, e.Doc(), "describePart", e.ID())
+		part.Ref, part.Form = e.Doc().Ref(part.Ref), e.Doc().Ref(part.Form)
+		return part, err
+	})
 }

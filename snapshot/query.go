@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
+	"github.com/espai/espai/internal/script"
 )
 
 // Match is an element that a selector matches.
@@ -56,14 +56,14 @@ func (p *Page) Query(ctx context.Context, selector string, options *QueryOptions
 		Count  int     `json:"count"`
 		Frames []int   `json:"frames"`
 	}
-	answers, err := read(ctx, p, 0, func(root *Element) ([]answer, error) {
-		answers, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (a answer, _ []int, err error) {
-			place, err := d.placer(ctx)
+	answers, err := script.Read(ctx, p.script(), 0, func(root *script.Element) ([]answer, error) {
+		answers, _, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (a answer, _ []int, err error) {
+			place, err := d.Placer(ctx)
 			if err == nil {
-				err = d.callWithRoots(ctx, &a, "query", selector, wanted, opts.Max <= 0)
+				err = d.CallWithRoots(ctx, &a, "query", selector, wanted, opts.Max <= 0)
 			}
 			for i, m := range a.Items {
-				a.Items[i].Ref, a.Items[i].Box = d.ref(m.Ref), place(m.Box)
+				a.Items[i].Ref, a.Items[i].Box = d.Ref(m.Ref), Box(place(script.Box(m.Box)))
 			}
 			return a, a.Frames, err
 		})
@@ -87,34 +87,11 @@ func (p *Page) Query(ctx context.Context, selector string, options *QueryOptions
 	return &Matches{Items: items, More: max(0, count-opts.Since-len(items))}, nil
 }
 
-// Sight is something to look for. One field is set.
-type Sight struct {
+// Rows says which elements to read, and what of each.
+type Rows struct {
 	Selector string `json:"sel,omitzero"`
-	Text     string `json:"text,omitzero"`   // in any letter case and spacing
-	Either   string `json:"either,omitzero"` // a selector or a text
-}
-
-// Shows reports whether something is visible in any frame. If it is not and a
-// frame did not answer, the error is an [ErrLeft].
-func (p *Page) Shows(ctx context.Context, sight Sight) (bool, error) {
-	return read(ctx, p, 0, func(root *Element) (bool, error) {
-		answers, whole, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (bool, []int, error) {
-			var a struct {
-				Shown  bool  `json:"shown"`
-				Frames []int `json:"frames"`
-			}
-			err := d.callWithRoots(ctx, &a, "shows", sight)
-			if a.Shown {
-				a.Frames = nil
-			}
-			return a.Shown, a.Frames, err
-		})
-		if slices.Contains(answers, true) {
-			return true, nil
-		}
-		if !whole {
-			err = cmp.Or(err, ErrLeft)
-		}
-		return false, err
-	})
+	Role     string `json:"role,omitzero"`
+	// Fields maps names to "CSS", "CSS@attribute" or "@attribute", within a row.
+	// With none, a row gives its "text".
+	Fields map[string]string `json:"fields,omitzero"`
 }

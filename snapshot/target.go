@@ -8,6 +8,7 @@ import (
 
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/script"
 )
 
 // Target says which element is meant: by Ref, by Selector, or by Name and Role.
@@ -68,27 +69,25 @@ func (t Target) Validate() error {
 
 // candidates are the best matches of a target in one document.
 type candidates struct {
-	doc     *document
-	Rank    int      `json:"rank"`
-	Frames  []int    `json:"frames"`
-	Similar []string `json:"similar"`
-	Matches []struct {
-		ID         int    `json:"id"`
-		Phrase     bool   `json:"phrase"`
-		Occurrence int    `json:"occurrence"`
-		Line       string `json:"line"`
-	} `json:"matches"`
+	doc     *script.Document
+	Rank    int            `json:"rank"`
+	Frames  []int          `json:"frames"`
+	Similar []string       `json:"similar"`
+	Matches []script.Match `json:"matches"`
 }
 
 // Resolve finds a target as the page is now. It does not wait for one.
 func (p *Page) Resolve(ctx context.Context, t Target) (*Element, error) {
+	e, err := p.resolve(ctx, t)
+	return (*Element)(e), err
+}
+
+func (p *Page) resolve(ctx context.Context, t Target) (*script.Element, error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
 	if t.Ref != 0 {
-		return read(ctx, p, t.Ref, func(e *Element) (*Element, error) {
-			return e, e.doc.call(ctx, nil, "check", e.id)
-		})
+		return p.script().Element(ctx, t.Ref)
 	}
 	matches, similar, err := p.matches(ctx, t)
 	switch {
@@ -109,16 +108,16 @@ func (p *Page) Resolve(ctx context.Context, t Target) (*Element, error) {
 }
 
 // matches returns a target's best matches in the whole tab and, if there are none, near misses.
-func (p *Page) matches(ctx context.Context, t Target) (matches []*Element, similar []string, err error) {
+func (p *Page) matches(ctx context.Context, t Target) (matches []*script.Element, similar []string, err error) {
 	wanted := map[string]any{"sel": t.Selector, "name": t.Name, "role": t.Role, "near": t.Near, "nth": t.Nth}
-	all, err := read(ctx, p, 0, func(root *Element) ([]candidates, error) {
-		all, _, err := gather(ctx, root.doc, func(ctx context.Context, d *document) (candidates, []int, error) {
+	all, err := script.Read(ctx, p.script(), 0, func(root *script.Element) ([]candidates, error) {
+		all, _, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (candidates, []int, error) {
 			c := candidates{doc: d}
 			var err error
 			if t.Selector == "" {
-				err = d.surveyed(ctx, &c, "findTargets", wanted)
-			} else if err = d.findClosedRoots(ctx); err == nil {
-				err = d.call(ctx, &c, "findTargets", wanted)
+				err = d.CallSurveyed(ctx, &c, "findTargets", wanted)
+			} else {
+				err = d.CallWithRoots(ctx, &c, "findTargets", wanted)
 			}
 			return c, c.Frames, err
 		})
@@ -130,29 +129,25 @@ func (p *Page) matches(ctx context.Context, t Target) (matches []*Element, simil
 	best := slices.MinFunc(all, func(a, b candidates) int { return a.Rank - b.Rank }).Rank
 	for _, c := range all {
 		for _, near := range c.Similar {
-			similar = append(similar, c.doc.withRefs(near))
+			similar = append(similar, c.doc.WithRefs(near))
 		}
 		for _, m := range c.Matches {
 			if c.Rank != best {
 				break
 			}
-			e := &Element{doc: c.doc, id: m.ID, line: c.doc.withRefs(m.Line)}
-			if m.Phrase {
-				e.phrase, e.occurrence = t.Name, m.Occurrence
-			}
-			matches = append(matches, e)
+			matches = append(matches, c.doc.Matched(m, t.Name))
 		}
 	}
 	return matches, similar, nil
 }
 
-func listed(ctx context.Context, elements []*Element) string {
+func listed(ctx context.Context, elements []*script.Element) string {
 	const most = 8
 	var texts []string
 	for _, e := range elements[:min(most, len(elements))] {
 		var text string
-		if e.doc.call(ctx, &text, "describeInRow", e.id) == nil {
-			texts = append(texts, e.doc.withRefs(text))
+		if e.Doc().Call(ctx, &text, "describeInRow", e.ID()) == nil {
+			texts = append(texts, e.Doc().WithRefs(text))
 		}
 	}
 	if len(elements) > most {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -159,7 +160,7 @@ func (h *healer) suits(a Action, part snapshot.Part) bool {
 	case a.Op == "read":
 		return part.Role == a.Target.role()
 	case a.sets():
-		return part.Kind != "" && part.Kind != snapshot.File && part.Secret == h.isPassword(a) && (a.Op == "check") == (opFor(part) == "check")
+		return part.Kind != "" && part.Kind != script.File && part.Secret == h.isPassword(a) && (a.Op == "check") == (opFor(part) == "check")
 	}
 	isField := slices.Contains([]string{"textbox", "searchbox", "combobox", "spinbutton"}, a.Target.role())
 	return part.Control && (part.Role == a.Target.role() || isField == (part.Kind != ""))

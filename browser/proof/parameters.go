@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -56,7 +57,7 @@ func propertyOf(field snapshot.Part) *jsonschema.Schema {
 	switch {
 	case field.Secret:
 		property.Format, property.WriteOnly = "password", true
-	case field.Kind == snapshot.Checkbox:
+	case field.Kind == script.Checkbox:
 		property.Type = "boolean"
 	case field.Role == "spinbutton", field.Role == "slider":
 		property.Type = "number"
@@ -78,9 +79,9 @@ func enumOf(labels []string) (enum []any) {
 
 func opFor(field snapshot.Part) string {
 	switch field.Kind {
-	case snapshot.Checkbox, snapshot.Radio:
+	case script.Checkbox, script.Radio:
 		return "check"
-	case snapshot.Select, snapshot.Combobox:
+	case script.Select, script.Combobox:
 		return "select"
 	default:
 		return "fill"
@@ -92,12 +93,12 @@ func (p *page) addFields(spec *Spec, fields []snapshot.Part) {
 	fields = fields[:min(len(fields), MaxSteps+1)]
 	seen := map[string]bool{}
 	for _, field := range fields {
-		if field.Kind != snapshot.Radio {
+		if field.Kind != script.Radio {
 			value := spec.addParameter(field, propertyOf(field), field.Required || field.Secret)
 			spec.Act = append(spec.Act, Action{Op: opFor(field), Target: p.element(field), Value: value})
 		} else if group := groupOf(field); !seen[group] {
 			seen[group] = true
-			p.addRadios(spec, only(fields, func(other snapshot.Part) bool { return other.Kind == snapshot.Radio && groupOf(other) == group }))
+			p.addRadios(spec, only(fields, func(other snapshot.Part) bool { return other.Kind == script.Radio && groupOf(other) == group }))
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/origin"
+	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -172,7 +173,7 @@ func opOf(verb string, step browser.Step) (op, why string) {
 		switch {
 		case is("Tab"), is("Shift+Tab"):
 			return "", ""
-		case is("Enter") && step.Element.Kind == snapshot.Line:
+		case is("Enter") && step.Element.Kind == script.Line:
 			return "submit", ""
 		case is("Enter") && (step.Element.Role == "button" || step.Element.Role == "link"):
 			return "click", ""

@@ -8,6 +8,7 @@ import (
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -61,7 +62,7 @@ func Scout(ctx context.Context, tab *browser.Tab, options *ScoutOptions) (*Scout
 }
 
 func isSettable(part snapshot.Part) bool {
-	return part.Control && part.Kind != "" && part.Kind != snapshot.File && !part.Disabled && !part.Inert && part.Role != "option"
+	return part.Control && part.Kind != "" && part.Kind != script.File && !part.Disabled && !part.Inert && part.Role != "option"
 }
 
 func isButton(part snapshot.Part) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -66,12 +67,12 @@ func (p *page) listing() string {
 	)
 	for _, part := range parts {
 		line, _ := json.Marshal(struct { // of strings and flags
-			Target   Element       `json:"target"`
-			Takes    snapshot.Kind `json:"takes,omitzero"`
-			Options  []string      `json:"options,omitempty"`
-			Password bool          `json:"password,omitzero"`
-			Required bool          `json:"required,omitzero"`
-			Submits  bool          `json:"submits,omitzero"`
+			Target   Element     `json:"target"`
+			Takes    script.Kind `json:"takes,omitzero"`
+			Options  []string    `json:"options,omitempty"`
+			Password bool        `json:"password,omitzero"`
+			Required bool        `json:"required,omitzero"`
+			Submits  bool        `json:"submits,omitzero"`
 		}{p.element(part), part.Kind, part.Options[:min(len(part.Options), 30)], part.Secret, part.Required, part.Submits})
 		if lines.Len()+len(line) > maxPromptBytes {
 			break

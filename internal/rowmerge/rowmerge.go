@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/espai/espai/snapshot"
+	"github.com/espai/espai/internal/script"
 )
 
 // List is the rows that have been read so far. The zero value is empty.
@@ -21,11 +21,11 @@ type List struct {
 	contents []string      // of Items
 	places   map[place]int // the most rows that one read has had at each
 	last     []row
-	lastStep snapshot.Step
+	lastStep script.Step
 }
 
 type row struct {
-	snapshot.Row
+	script.Row
 	fields  string // Fields as one text
 	content string // all that it says
 }
@@ -43,7 +43,7 @@ func (r row) place() place {
 	return place{r.content, r.Offset}
 }
 
-func newRow(r snapshot.Row) row {
+func newRow(r script.Row) row {
 	var fields strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
 		if value := r.Fields[name]; value != nil {
@@ -55,7 +55,7 @@ func newRow(r snapshot.Row) row {
 }
 
 // Add takes one read of the list, in the order shown, and the step that followed it.
-func (l *List) Add(read []snapshot.Row, step snapshot.Step) {
+func (l *List) Add(read []script.Row, step script.Step) {
 	if len(read) == 0 {
 		return // the list is being redrawn
 	}

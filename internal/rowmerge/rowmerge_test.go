@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/espai/espai/snapshot"
+	"github.com/espai/espai/internal/script"
 )
 
 func TestAdd(t *testing.T) {
@@ -32,10 +32,10 @@ func TestAdd(t *testing.T) {
 		var list List
 		for _, read := range c.reads {
 			words := strings.Fields(read)
-			step := snapshot.Step{Size: int(words[0][0] - '0'), Moved: words[1] == "moved"}
-			var rows []snapshot.Row
+			step := script.Step{Size: int(words[0][0] - '0'), Moved: words[1] == "moved"}
+			var rows []script.Row
 			for _, word := range words[2:] {
-				row := snapshot.Row{Text: word[:1], Fields: map[string]*string{"text": new(word[:1])}}
+				row := script.Row{Text: word[:1], Fields: map[string]*string{"text": new(word[:1])}}
 				if _, err := fmt.Sscanf(word[1:], ":%d@%d", &row.Ref, &row.Offset); err != nil {
 					t.Fatal(err)
 				}

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/internal/testkit/testhost"
-	"github.com/espai/espai/snapshot"
 )
 
 func TestTypeSendsRealKeysAtTheEnd(t *testing.T) {
@@ -203,7 +203,7 @@ func TestUploadWithoutFileAccess(t *testing.T) {
 	testUpload(t, h)
 
 	huge := filepath.Join(t.TempDir(), "huge")
-	if err := errors.Join(os.WriteFile(huge, nil, 0o600), os.Truncate(huge, snapshot.MaxCopiedBytes+1)); err != nil {
+	if err := errors.Join(os.WriteFile(huge, nil, 0o600), os.Truncate(huge, script.MaxCopiedBytes+1)); err != nil {
 		t.Fatal(err)
 	}
 	tab := page(t, h, `<input type=file id=scan>`)

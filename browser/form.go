@@ -1,0 +1,54 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/espai/espai/internal/act"
+	"github.com/espai/espai/snapshot"
+)
+
+// Fill replaces the value of any control at once, and reads it back: a field, a
+// date, a slider, a select, a checkbox ("true" or "false"), or a rich or code editor.
+func (t *Tab) Fill(ctx context.Context, target snapshot.Target, text string, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Fill(ctx, target, text, options.common()))
+}
+
+// FormField is one control of a form, and the text for it.
+type FormField struct {
+	Target snapshot.Target
+	Text   string
+}
+
+// FillForm fills fields in order, as one action. It first checks those that are
+// already in the page, so that one bad value changes none of them.
+func (t *Tab) FillForm(ctx context.Context, fields []FormField, options *ActionOptions) (*Result, error) {
+	all := make([]act.FormField, len(fields))
+	for i, field := range fields {
+		all[i] = act.FormField(field)
+	}
+	return resultOf(t.actor.FillForm(ctx, all, options.common()))
+}
+
+// Select chooses options by value or whole label, in a native select or an ARIA
+// combobox or listbox. A native select keeps only those.
+func (t *Tab) Select(ctx context.Context, target snapshot.Target, values []string, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Select(ctx, target, values, options.common()))
+}
+
+// Check sets a checkbox, radio button, switch or toggle button. One that is right already is left alone.
+func (t *Tab) Check(ctx context.Context, target snapshot.Target, checked bool, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Check(ctx, target, checked, options.common()))
+}
+
+// Upload gives local files, by absolute path, to a file input (hidden or not), to
+// the chooser that a button opens, or to a drop zone.
+func (t *Tab) Upload(ctx context.Context, target snapshot.Target, paths []string, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Upload(ctx, target, paths, options.common()))
+}
+
+// Submit submits the form that the target is or belongs to or, if that is zero, the
+// one that has the focus. It clicks the form's submit button if one shows. A field
+// that the form's own rules refuse is an [ErrBadValue], and nothing is sent.
+func Submit(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Submit(ctx, target, options.common()))
+}

@@ -1,0 +1,68 @@
+package act
+
+import (
+	"context"
+
+	"github.com/espai/espai/internal/script"
+	"github.com/espai/espai/snapshot"
+)
+
+// Focus gives the target the keyboard's focus, and confirms that it has kept it.
+func (t *Tab) Focus(ctx context.Context, target snapshot.Target, options Options) (*Result, error) {
+	return t.actOn(ctx, actionInfo{verb: "focus"}, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
+		return r.giveFocus(ctx, e, attempt)
+	})
+}
+
+func (r *run) giveFocus(ctx context.Context, e *script.Element, attempt int) error {
+	if err := r.readyForFocus(ctx, e, script.Focus, attempt); err != nil {
+		return err
+	}
+	r.sent = true
+	return e.SetFocus(ctx, true)
+}
+
+// Blur takes the focus from the target or, if that is zero, from whatever has it.
+func (t *Tab) Blur(ctx context.Context, target snapshot.Target, options Options) (*Result, error) {
+	return t.act(ctx, actionInfo{verb: "blur", focused: true}, target, options, func(ctx context.Context, r *run, e *script.Element, _ int) error {
+		e, err := e.OrFocused(ctx)
+		if err != nil {
+			return err
+		}
+		r.sent = true
+		return e.SetFocus(ctx, false)
+	})
+}
+
+// readyForFocus checks that a person could use e now.
+func (r *run) readyForFocus(ctx context.Context, e *script.Element, purpose script.Purpose, attempt int) error {
+	t := r.tab
+	p, _, err := r.aim(ctx, e, purpose, attempt)
+	// A frame in another process fires no focus or blur events until it has had some input.
+	if err == nil && e.FrameID() != t.conn.State.Status().MainFrame && !t.mouse.Pressed() {
+		return t.mouse.Move(ctx, p, 0)
+	}
+	return err
+}
+
+// focus waits until f could be typed into, and puts the caret there.
+func (r *run) focus(ctx context.Context, f *script.Field, caret script.Caret, attempt int) (*script.Typing, error) {
+	if err := r.readyForFocus(ctx, f.Element, script.Keys, attempt); err != nil {
+		return nil, err
+	}
+	r.rememberSecret(ctx, f)
+	r.sent = true
+	typing, err := f.Focus(ctx, caret)
+	if err != nil || f.Kind != script.Code {
+		return typing, err
+	}
+	// An editor gives its text only as a selection, which only keys can make.
+	if err := r.keysTo(ctx, f, "ControlOrMeta+a"); err != nil {
+		return nil, err
+	}
+	state, err := f.State(ctx, true)
+	if typing.Before = state.Value; err == nil && caret == script.AtEnd {
+		err = r.keysTo(ctx, f, "ArrowRight")
+	}
+	return typing, err
+}

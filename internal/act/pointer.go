@@ -1,0 +1,152 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/script"
+	"github.com/espai/espai/snapshot"
+)
+
+// Click presses the target, and confirms that it got the click.
+func (t *Tab) Click(ctx context.Context, target snapshot.Target, opts input.ClickOptions, options Options) (*Result, error) {
+	what := actionInfo{verb: "click"}
+	if opts.Clicks > 1 || opts.Modifiers != 0 || cmp.Or(opts.Button, input.Left) != input.Left {
+		what.input = []string{opts.Modifiers.String(), string(opts.Button), strconv.Itoa(opts.Clicks)}
+	}
+	return t.actOn(ctx, what, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
+		err := r.click(ctx, e, attempt, opts)
+		r.verified = r.received
+		return err
+	})
+}
+
+// Hover puts the pointer on the target.
+func (t *Tab) Hover(ctx context.Context, target snapshot.Target, modifiers input.Modifiers, options Options) (*Result, error) {
+	return t.actOn(ctx, actionInfo{verb: "hover"}, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
+		p, _, err := r.aim(ctx, e, script.Hover, attempt)
+		if err != nil {
+			return err
+		}
+		return r.pointAt(ctx, e, p, modifiers)
+	})
+}
+
+// pointAt moves the pointer onto e at p, and checks that it is there. That is harmless
+// to repeat, but a dialog that it opens is still the action's.
+func (r *run) pointAt(ctx context.Context, e *script.Element, p input.Point, modifiers input.Modifiers) error {
+	before := r.sent
+	r.sent = true
+	err := r.tab.mouse.Move(ctx, p, modifiers)
+	if err == nil {
+		err = e.Hovered(ctx)
+	}
+	if errors.Is(err, fault.NotActionable) || errors.Is(err, fault.Gone) {
+		r.sent = before
+	}
+	return err
+}
+
+// checkRoute sends the pointer ahead of a touch or a drop, which cannot be taken back from another site's frame.
+func (r *run) checkRoute(ctx context.Context, e *script.Element, p input.Point) error {
+	if !r.tab.page.HasCrossSiteFrames() {
+		return nil
+	}
+	before := r.sent
+	err := r.pointAt(ctx, e, p, 0)
+	if err == nil {
+		r.sent = before
+	}
+	return err
+}
+
+// aim finds a point on e, hovering its row first if only that shows it.
+// resting means that the pointer is there already, and that no move is needed to prove it.
+func (r *run) aim(ctx context.Context, e *script.Element, purpose script.Purpose, attempt int) (p input.Point, resting bool, err error) {
+	point, scrolled, err := e.Aim(ctx, purpose, attempt)
+	if obstacle, ok := errors.AsType[*script.Obstacle](err); ok && obstacle.Reveal != nil {
+		if row, _, rowErr := obstacle.Reveal.Aim(ctx, script.Hover, attempt); rowErr == nil {
+			if err := r.tab.mouse.Move(ctx, input.Point(row), 0); err != nil {
+				return p, false, err
+			}
+			point, scrolled, err = e.Aim(ctx, purpose, attempt)
+		}
+	}
+	at, known := r.tab.mouse.Position()
+	return input.Point(point), known && at == input.Point(point) && !scrolled && attempt == 0 && !r.tab.page.HasCrossSiteFrames(), err
+}
+
+// approach moves the pointer onto e, and watches for it to be pressed.
+func (r *run) approach(ctx context.Context, e *script.Element, attempt, clicks int, modifiers input.Modifiers) (input.Point, *script.Watch, error) {
+	p, resting, err := r.aim(ctx, e, script.Press, attempt)
+	if err == nil && !resting {
+		err = r.tab.mouse.Move(ctx, p, modifiers)
+	}
+	if err != nil {
+		return p, nil, err
+	}
+	watch, err := e.WatchPress(ctx, clicks)
+	return p, watch, err
+}
+
+func (r *run) click(ctx context.Context, e *script.Element, attempt int, options input.ClickOptions) error {
+	clicks := max(options.Clicks, 1)
+	if options.Button == input.Right {
+		clicks = 0 // a menu opens at the press, and may swallow the rest
+	}
+	p, watch, err := r.approach(ctx, e, attempt, clicks, options.Modifiers)
+	if err != nil {
+		return err
+	}
+	return r.watched(ctx, e, watch, func() error { return r.tab.mouse.Click(ctx, p, &options) })
+}
+
+// watched sends input past a watch, and goes by its verdict. Input that the watch
+// stopped has reached nothing, so the action may be tried again.
+func (r *run) watched(ctx context.Context, e *script.Element, watch *script.Watch, send func() error) error {
+	before := r.sent
+	r.sent = true
+	sendErr := send()
+	verdict, err := watch.End(ctx)
+	r.received = err == nil && verdict.Received && verdict.Problem == ""
+	if r.received && r.quick {
+		watch.Handled()
+	}
+	switch err = cmp.Or(sendErr, err); {
+	case err != nil:
+		return err
+	case !verdict.Received && verdict.Problem != "":
+		r.sent = before
+		return &script.Obstacle{Reason: verdict.Problem}
+	case !verdict.Received:
+		return fault.NotApplied.Errorf("the input was sent, but %s never saw it: the page may have intercepted it; take a snapshot before trying again", refOf(e))
+	case verdict.Problem != "":
+		return fault.NotApplied.Errorf("%s was pressed, but %s; take a snapshot before trying again", refOf(e), verdict.Problem)
+	case verdict.Note != "":
+		r.note(verdict.Note)
+	}
+	return nil
+}
+
+func refOf(e *script.Element) string {
+	if e.Ref() == 0 {
+		return "the page"
+	}
+	return snapshot.Ref(e.Ref()).String()
+}
+
+// confirmed sends input that has no target, and requires that some frame gets one of these events.
+func (r *run) confirmed(ctx context.Context, events string, send func() error) error {
+	receiver, err := r.tab.page.Confirm(ctx, events, func() error {
+		r.sent = true
+		return send()
+	})
+	if err == nil && receiver != "" {
+		r.note("it went to " + receiver)
+	}
+	return err
+}

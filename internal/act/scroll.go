@@ -1,0 +1,152 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/script"
+	"github.com/espai/espai/internal/settle"
+	"github.com/espai/espai/netcap"
+	"github.com/espai/espai/snapshot"
+)
+
+// ScrollOptions say how to scroll. At most one is set; with none, the target is brought into view.
+type ScrollOptions struct {
+	By, To *[2]float64
+	Until  string
+}
+
+// Scrolled is where a scroll ended.
+type Scrolled struct {
+	Position, Max [2]int
+	Moved         bool
+	Found         []string
+}
+
+const maxFound = 1000
+
+// Scroll scrolls a pane or the window.
+func (t *Tab) Scroll(ctx context.Context, target snapshot.Target, opts ScrollOptions, options Options) (*Result, error) {
+	offset := cmp.Or(opts.By, opts.To)
+	return t.act(ctx, actionInfo{verb: "scroll"}, target, options, func(ctx context.Context, r *run, e *script.Element, _ int) error {
+		if offset == nil && opts.Until == "" {
+			state, moved, err := e.Reveal(ctx)
+			r.result.Scrolled = Scrolled{Position: state.Position, Max: state.Max, Moved: moved}
+			return err
+		}
+		pane, err := e.Pane(ctx, offset != nil && offset[0] != 0 && offset[1] == 0)
+		if err != nil {
+			return err
+		}
+		before, err := pane.State(ctx)
+		if err != nil {
+			return err
+		}
+		r.sent = true
+		var after script.PaneState
+		switch {
+		case opts.By != nil:
+			after, err = pane.ScrollTo(ctx, float64(before.Position[0])+offset[0], float64(before.Position[1])+offset[1])
+		case opts.To != nil:
+			after, err = pane.ScrollTo(ctx, offset[0], offset[1])
+		default:
+			if err = r.seek(ctx, pane, opts.Until); err == nil {
+				after, err = pane.State(ctx)
+			}
+		}
+		r.result.Scrolled = Scrolled{Position: after.Position, Max: after.Max, Moved: after.Position != before.Position}
+		if err == nil && opts.Until != "" && !r.quick {
+			var found string
+			found, err = t.reader().Find(ctx, opts.Until, &snapshot.ReadOptions{Max: maxFound})
+			r.result.Found = strings.Split(strings.TrimSpace(found), "\n")[1:] // without the page's own line
+		}
+		return err
+	})
+}
+
+func (r *run) seek(ctx context.Context, pane *script.Pane, text string) error {
+	if err := pane.Leap(ctx, text); err != nil {
+		return err
+	}
+	found := false
+	ended, err := r.descend(ctx, func() (step script.Step, done bool, err error) {
+		found, step, err = pane.Seek(ctx, text)
+		return step, found, err
+	})
+	switch {
+	case err != nil || found:
+		return err
+	case ended:
+		return fault.NoMatch.Errorf(`scrolled to the end without seeing %q; to search from the top, scroll "to":[0,0] first`, text)
+	}
+	return fault.Timeout.Errorf("the time ran out before %q showed; the same call goes on from here", text)
+}
+
+// How long the end of a list is watched before it is taken for the real one.
+const (
+	endLimit     = 700 * time.Millisecond
+	feedEndLimit = 3 * time.Second // of a list that has grown before, or says that it is loading
+)
+
+// descend takes steps down a list until one says that it is done, the list ends, or the time is nearly up.
+func (r *run) descend(ctx context.Context, take func() (step script.Step, done bool, err error)) (ended bool, err error) {
+	deadline, _ := ctx.Deadline()
+	deadline = deadline.Add(-min(settle.Limit+time.Second, time.Until(deadline)/4))
+	if r.timeout > 0 {
+		deadline = time.Now().Add(r.timeout)
+	}
+	var size int
+	var grown bool
+	progress := time.Now()
+	for time.Now().Before(deadline) {
+		step, done, err := take()
+		if err != nil || done {
+			return false, err
+		}
+		changed := size != 0 && step.Size != size
+		size, grown = step.Size, grown || changed && step.Size > size
+		// Rows that are still being fetched must not be scrolled past.
+		fetched, err := r.awaitData(ctx, deadline)
+		if err != nil {
+			return false, err
+		}
+		limit := endLimit
+		if grown || step.Loading {
+			limit = feedEndLimit
+		}
+		if step.Moved || changed || fetched {
+			progress = time.Now()
+		} else if time.Since(progress) > limit {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// awaitData waits for the calls to servers that the action has started, and reports whether there were any.
+func (r *run) awaitData(ctx context.Context, deadline time.Time) (waited bool, err error) {
+	const longPoll = 10 * time.Second
+	for {
+		traffic := r.tab.conn.Network.Changed()
+		i := slices.IndexFunc(r.tab.conn.Network.Pending(), func(q netcap.Request) bool {
+			return (q.Type == "fetch" || q.Type == "xhr") && !q.Recurring && time.Since(q.Started) < longPoll
+		})
+		if i < 0 || !time.Now().Before(deadline) {
+			if waited {
+				_, err = r.activity.Quiet(ctx, settle.Limit/4)
+			}
+			return waited, err
+		}
+		waited = true
+		select {
+		case <-traffic:
+		case <-time.After(min(time.Second, time.Until(deadline))):
+		case <-ctx.Done():
+			return true, context.Cause(ctx)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/espai/espai/internal/budget"
+	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/fieldvalue"
+	"github.com/espai/espai/internal/script"
+)
+
+const mask = "••••"
+
+func errNoField(f *script.Field) error {
+	verb := map[script.Kind]string{
+		script.Picker: "fill", script.Slider: "fill", script.Select: "select", script.Combobox: "select",
+		script.Checkbox: "check", script.Radio: "check", script.File: "upload",
+		script.Line: "fill", script.Lines: "fill", script.Rich: "fill", script.Code: "fill",
+	}[f.Kind]
+	return fault.NotActionable.Errorf("%s is not that kind of control: use %s", f.Description, cmp.Or(verb, "click or key"))
+}
+
+// readBack ends typing, and returns all that the field holds.
+func (r *run) readBack(ctx context.Context, f *script.Field, typing *script.Typing) (typed script.Typed, err error) {
+	if f.Kind == script.Code {
+		if err := r.keysTo(ctx, f, "ControlOrMeta+a"); err != nil {
+			return typed, err
+		}
+	}
+	if typed, err = typing.End(ctx); err != nil {
+		return typed, err
+	}
+	if typed.Foreign > 0 {
+		r.note(fmt.Sprintf("%d keys that someone else pressed meanwhile were kept out of the field", typed.Foreign))
+	}
+	if f.Kind == script.Code && typed.Problem == "" {
+		err = r.keysTo(ctx, f, "ArrowRight")
+	}
+	return typed, err
+}
+
+// unlessLeft lets pass the error of reading a value back from a page that the value has sent elsewhere.
+func (r *run) unlessLeft(err error) error {
+	if !errors.Is(err, script.ErrLeft) {
+		return err
+	}
+	r.note("the page navigated as it got the value, so that could not be read back")
+	return nil
+}
+
+func (r *run) setValue(f *script.Field, value string) { r.result.Value = new(echo(f, value)) }
+
+// echo returns a field's value as a reply may give it.
+func echo(f *script.Field, value string) string {
+	const maxEcho = 1000
+	if f.Secret && value != "" {
+		return mask
+	}
+	return budget.Clip(value, maxEcho)
+}
+
+// sameText allows for what the browser itself does to line breaks, and an editor to spacing.
+func sameText(f *script.Field, got, wanted string) bool {
+	if f.Kind == script.Rich {
+		return strings.Join(strings.Fields(got), " ") == strings.Join(strings.Fields(wanted), " ")
+	}
+	breaks := strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	return breaks.Replace(got) == breaks.Replace(wanted)
+}
+
+// holds reports whether a field's value is the wanted text, or a formatted form of it.
+func holds(f *script.Field, value, wanted string) bool {
+	switch {
+	case sameText(f, value, wanted), f.CodeBox && fieldvalue.Concealed(value, wanted):
+		return true
+	case f.Kind == script.Code:
+		return wanted == "" && strings.TrimSpace(value) == ""
+	case f.Kind != script.Rich && fieldvalue.Truncated(value, wanted): // an editor may turn a last emoji into a picture
+		return false
+	}
+	return fieldvalue.Formatted(value, wanted)
+}
+
+// confirm compares what a field holds with what it was given.
+func (r *run) confirm(f *script.Field, value, wanted string) error {
+	r.setValue(f, value)
+	if !holds(f, value, wanted) {
+		return fault.NotApplied.Errorf("%s was given the text, but now holds %q", f.Description, *r.result.Value)
+	}
+	if f.Kind != script.Code && !sameText(f, value, wanted) {
+		r.note("the field formatted the text: see value")
+	}
+	return nil
+}
+
+// setField is a field that an action has changed.
+type setField struct {
+	field         *script.Field
+	before, after string
+}
+
+// expect notes a field to be read again once the page has settled.
+func (r *run) expect(f *script.Field, before, after string) {
+	r.set = slices.DeleteFunc(r.set, func(s setField) bool { return s.field == f })
+	if before != after && f.Kind != script.Code {
+		r.set = append(r.set, setField{f, before, after})
+	}
+}
+
+// recheck catches a page that takes a value, and sets it back when its server or a timer says no,
+// or makes another amount of it once typing has paused or the focus has left.
+func (r *run) recheck(ctx context.Context) error {
+	for _, s := range r.set {
+		state, err := s.field.State(ctx, false)
+		if s.field.Kind == script.Checkbox || s.field.Kind == script.Radio {
+			state.Value = state.Checked
+		}
+		firstBox := s.field.CodeBox && strings.HasPrefix(s.after, state.Value)
+		if err == nil && s.field.Kind == script.Line && !firstBox && state.Value != s.before && fieldvalue.OtherAmount(state.Value, s.after) {
+			return fault.NotApplied.Errorf("%s took the value, but the page then made it %q", s.field.Description, echo(s.field, state.Value))
+		}
+		if err != nil || state.Value != s.before {
+			continue // one that has left the page was not set back
+		}
+		sent := ""
+		if len(r.result.Requests) > 0 {
+			sent = ", after the requests " + strings.Join(r.result.Requests, ", ")
+		}
+		return fault.NotApplied.Errorf("%s took the value, but the page then set it back%s; snapshot may show why", s.field.Description, sent)
+	}
+	return nil
+}

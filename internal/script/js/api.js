@@ -1,0 +1,196 @@
+// The entry module: what Go may call.
+
+import { beginAction, endAction, hasSetTimers, quiet, steadyViewport, waitForMutation } from "./activity.js";
+import { aimThrough, frameMatrix } from "./aim.js";
+import { collectStep } from "./collect.js";
+import { addClosedRoots, isFrame, pierce, unprobedHosts } from "./dom.js";
+import { fieldOf, fieldState, focusField, paste, readTyped, setValue, vetValue } from "./field.js";
+import { dropStaged, giveStaged, stageFiles, stagePart } from "./files.js";
+import { arrive, awaitHandled, awaitVerdict, endWatch, takeAim, watchDrop, watchStrayPress } from "./gesture.js";
+import { renderedHTML, sourceHTML } from "./html.js";
+import { inspect } from "./inspect.js";
+import {
+  awaitSubmit,
+  checkPoint,
+  focusedId,
+  highlight,
+  setFocus,
+  submitForm,
+  vetForm,
+  watchInput,
+  watchTap,
+} from "./interact.js";
+import { expectKeys, guardStrayKeys, releaseKeys, stopKeys, wasRewritten } from "./keys.js";
+import { addListening, setListeners } from "./listeners.js";
+import { locate } from "./locate.js";
+import { labelIndexes } from "./names.js";
+import { findOption, selectOptions, showsChoice } from "./options.js";
+import { outline } from "./outline.js";
+import { describePart, listParts, prose } from "./parts.js";
+import {
+  controlsInView,
+  hideOffscreenFixed,
+  reserveScrollbar,
+  restoreScrollbars,
+  showOffscreenFixed,
+} from "./picture.js";
+import { query, shows } from "./query.js";
+import { elementOf, nextId, pruneIds } from "./refs.js";
+import { elementBox, findPane, paneState, reveal, scrollPane } from "./scroll.js";
+import { newSecrets, withSecrets } from "./secrets.js";
+import { leapTo, seekStep } from "./seek.js";
+import { Refusal } from "./strings.js";
+import { describeInRow, findTargets } from "./target.js";
+import { visibleText } from "./text.js";
+import { actFor, noteCall } from "./ticks.js";
+import { drawsFrames, nextFrame } from "./timers.js";
+
+const bornIn = document;
+let left = false;
+// A page in the back-forward cache is frozen, not destroyed.
+addEventListener(
+  "pagehide",
+  (event) => {
+    left ||= event.isTrusted;
+  },
+  true,
+);
+
+/** The first document of a frame hands its window, and so this script, to the next. So does a reloaded extension. */
+const hasLeft = () => left || document !== bornIn || (pierce !== null && !chrome.runtime?.id);
+
+let token = "";
+
+const TOO_DEEP = "the page nests its elements too deeply to be read; eval still reaches them";
+
+/**
+ * An extension's world outlives a debugger session. Going on with the script that is there keeps the page's refs.
+ * @param {string} fresh a name for this run of the script
+ * @param {string} earlier the name of the run to go on with, if it is still here
+ */
+export function start(fresh, earlier) {
+  const world = /** @type {any} */ (globalThis);
+  if (world.espaiScript?.token === earlier && world.espaiScript.hasLeft?.() === false) return world.espaiScript.call;
+  token = fresh;
+  world.espaiScript = { token, hasLeft, call };
+  return call;
+}
+
+/** @type {Record<string, (...args: any[]) => unknown>} */
+const methods = {
+  about: () => ({ token, pierces: pierce !== null }),
+  actFor,
+  addClosedRoots,
+  addListening,
+  aim: takeAim,
+  aimThrough,
+  arrive,
+  awaitHandled,
+  awaitSubmit,
+  awaitVerdict,
+  beginAction,
+  check: (id) => void elementOf(id),
+  checkPoint,
+  collectStep,
+  controlsInView,
+  describeInRow,
+  describePart,
+  drawsFrames,
+  dropStaged,
+  elementBox,
+  endAction,
+  endWatch,
+  expectKeys,
+  fieldOf,
+  fieldState,
+  findOption,
+  findPane,
+  findTargets,
+  focusedId,
+  focusField,
+  frameMatrix,
+  giveStaged,
+  guardStrayKeys,
+  hasSetTimers,
+  heldRefs: pruneIds,
+  highlight,
+  inspect,
+  isFrame: (id) => isFrame(elementOf(id)),
+  leapTo,
+  listParts,
+  locate,
+  location: () => ({ url: location.href, title: document.title, readyState: document.readyState }),
+  nextFrame,
+  outline,
+  paneState,
+  paste,
+  prose,
+  query,
+  quiet,
+  readTyped,
+  releaseKeys,
+  renderedHTML,
+  reserveScrollbar,
+  restoreScrollbars,
+  reveal,
+  scrollPane,
+  seekStep,
+  selectOptions,
+  setFocus,
+  setListeners,
+  setValue,
+  shows,
+  showsChoice,
+  sourceHTML,
+  stageFiles,
+  stagePart,
+  steadyViewport,
+  waitForMutation,
+  stopKeys,
+  submitForm,
+  showOffscreenFixed,
+  hideOffscreenFixed,
+  vetForm,
+  vetValue,
+  visibleText,
+  wasRewritten,
+  watchDrop,
+  watchInput,
+  watchStrayPress,
+  watchTap,
+};
+
+/**
+ * These give Go a handle on nodes, where the others give it text.
+ * @type {Record<string, (...args: any[]) => unknown>}
+ */
+const nodeMethods = { unprobedHosts, element: elementOf, document: () => document };
+
+/**
+ * The reply is one string, which crosses the relay several times faster than an object: a line of JSON, then the value.
+ * @param {string} method
+ * @param {unknown[]} args
+ * @returns {unknown}
+ */
+function call(method, ...args) {
+  if (method === "revealing") return withSecrets(() => call(String(args[0]), ...args.slice(1)));
+  const head = (more = {}) => `${JSON.stringify({ next: nextId, secrets: newSecrets(), ...more })}\n`;
+  /** @param {unknown} value */
+  const reply = (value) => `${head()}${typeof value === "string" ? value : JSON.stringify(value ?? null)}`;
+  /** @param {unknown} error */
+  const refuse = (error) => {
+    if (error instanceof RangeError) error = new Refusal("too_large", TOO_DEEP);
+    if (!(error instanceof Refusal)) throw error;
+    return head({ kind: error.kind, message: error.message });
+  };
+  if (hasLeft()) return '{"left":true}\n';
+  noteCall();
+  labelIndexes.clear();
+  try {
+    if (method in nodeMethods) return nodeMethods[method](...args);
+    const value = methods[method](...args);
+    return value instanceof Promise ? value.then(reply, refuse) : reply(value);
+  } catch (error) {
+    return refuse(error);
+  }
+}

@@ -121,6 +121,53 @@ linters:
             - github.com/espai/espai/snapshot
             - github.com/espai/espai/input
             - github.com/espai/espai/netcap
+        # The engine's rooms. The compiler keeps them from importing browser, and from cycles.
+        pure-rooms:
+          list-mode: lax
+          files: ["${config-path}/internal/{async,fieldvalue,outline,policy,secret,tabstate,feed}/**", "!$test"]
+          deny: *espai
+          allow:
+            - github.com/espai/espai/browser/transport
+            - github.com/espai/espai/internal/async
+            - github.com/espai/espai/internal/budget
+            - github.com/espai/espai/internal/fault
+            - github.com/espai/espai/internal/origin
+            - github.com/espai/espai/internal/protocol
+            - github.com/espai/espai/internal/sitelist
+            - github.com/espai/espai/internal/tabstate
+        script:
+          list-mode: lax
+          files: ["${config-path}/internal/script/**", "!$test"]
+          deny: *espai
+          allow:
+            - github.com/espai/espai/internal/async
+            - github.com/espai/espai/internal/budget
+            - github.com/espai/espai/internal/fault
+            - github.com/espai/espai/internal/outline
+            - github.com/espai/espai/internal/protocol
+            - github.com/espai/espai/internal/secret
+        below-actions:
+          list-mode: lax
+          files: ["${config-path}/internal/{evaluate,lease,override,screenshot,session,settle,sitefilter,wait}/**", "!$test"]
+          deny:
+            - pkg: github.com/espai/espai/internal/act
+              desc: only package browser starts actions
+            - pkg: github.com/espai/espai/snapshot
+              desc: below the actions, the page is internal/script's
+        settle:
+          list-mode: lax
+          files: ["${config-path}/internal/settle/**", "!$test"]
+          deny:
+            - pkg: github.com/espai/espai/internal/session
+              desc: settling sends no commands, so that it can be tested without a browser
+        act:
+          list-mode: lax
+          files: ["${config-path}/internal/act/**", "!$test"]
+          deny:
+            - pkg: github.com/espai/espai/internal/lease
+              desc: leases are enforced beneath the pipeline, in the transport
+            - pkg: github.com/espai/espai/internal/sitefilter
+              desc: the site lists are enforced beneath the pipeline, in the transport
         transport:
           list-mode: lax
           files: ["${config-path}/browser/transport/**", "!$test"]

@@ -100,7 +100,7 @@ func TestNoTimerKeepsAClosedBrowser(t *testing.T) {
 			t.Fatal(err)
 		}
 		closed := weak.Make(b)
-		synctest.Wait()
+		<-time.After(time.Millisecond) // a stopped timer is dropped only when the clock moves
 		if runtime.GC(); closed.Value() != nil {
 			t.Error("something still holds the browser")
 		}

@@ -59,6 +59,18 @@ soak:
 	@scripts/setup.sh browser
 	go run ./internal/suite/soak $(SOAK)
 
+.PHONY: apps app
+
+# Jobs in real applications, which are installed on first use. For fewer: make apps APPS='TestGitea|TestNodeRED'
+apps:
+	@scripts/setup.sh browser display
+	go test ./internal/suite/apps -count=1 -timeout 1h -v -run '$(APPS)' -apps $(APPS_FLAGS)
+
+# Starts one of them, for trying by hand: make app APP=TestGitea
+app:
+	@scripts/setup.sh browser display
+	go test ./internal/suite/apps -count=1 -timeout 0 -v -run '$(or $(APP),$(error name one, as in APP=TestGitea))' -apps -serve
+
 .PHONY: bench
 
 # espai beside Playwright and agent-browser. For saved pages in place of generated ones: make bench PAGES=folder

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what is missing of the things named, or says what to install.
-# Usage: scripts/setup.sh [browser] [curl] [display] [race] [linters] [zip]
+# Usage: scripts/setup.sh [browser] [curl] [display] [race] [linters] [zip] [php] [phpmyadmin]
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -74,6 +74,13 @@ for need in "$@"; do
   browser) have_browser || lack "chromium fonts-liberation" "Chromium (or set ESPAI_BROWSER to a browser's path)" ;;
   curl) have curl || lack curl "curl" ;;
   zip) have zip || lack zip "zip" ;;
+  php)
+    # The "core" packages bring no service.
+    [ -x /usr/sbin/mariadbd ] && have mariadb || lack "mariadb-server-core mariadb-client-core" "MariaDB"
+    [ "$(php -m 2>/dev/null | grep -cxE 'mysqli|gd|xml|mbstring')" = 4 ] ||
+      lack "php-cli php-mysql php-gd php-xml php-mbstring" "PHP, with mysqli, gd, xml and mbstring"
+    ;;
+  phpmyadmin) [ -d /usr/share/phpmyadmin ] || lack "dbconfig-no-thanks phpmyadmin" "phpMyAdmin" ;;
   display)
     [ "$(uname)" = Linux ] || continue
     have Xvfb || lack xvfb "Xvfb (the package is xvfb or xorg-x11-server-Xvfb)"
@@ -86,7 +93,7 @@ for need in "$@"; do
     linters=true
     ;;
   *)
-    echo "Unknown need '$need'. Name any of: browser curl display race linters zip" >&2
+    echo "Unknown need '$need'. Name any of: browser curl display race linters zip php phpmyadmin" >&2
     exit 2
     ;;
   esac

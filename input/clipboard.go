@@ -38,6 +38,7 @@ func (k *Keyboard) editOf(chord Chord) Edit {
 // pressEdit sends the press of a clipboard key's stroke.
 func (k *Keyboard) pressEdit(ctx context.Context, edit Edit, s stroke) error {
 	// A command that succeeds replaces the key's own, and this one does nothing without a value.
-	s.press[len(s.press)-1].Params["commands"] = []string{"defaultParagraphSeparator"}
+	last := &s.press[len(s.press)-1]
+	*last = withEdit(*last, "defaultParagraphSeparator")
 	return k.clipboard(ctx, edit, func() error { return play(ctx, k.session, stroke{press: s.press}) })
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	cdpinput "github.com/chromedp/cdproto/input"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -75,7 +76,7 @@ type drag struct {
 
 func newDrag(m *Mouse, from Point) *drag {
 	d := &drag{mouse: m, from: from}
-	d.intercepted, d.unsubscribe = m.session.Subscribe("Input.dragIntercepted")
+	d.intercepted, d.unsubscribe = m.session.Subscribe(cdpinput.DragIntercepted.Method)
 	return d
 }
 
@@ -188,9 +189,10 @@ func (d *drag) end(ctx context.Context, last ...protocol.Command) error {
 }
 
 func interceptDrags(enabled bool) protocol.Command {
-	return protocol.Command{Method: "Input.setInterceptDrags", Params: protocol.Params{"enabled": enabled}}
+	return protocol.Bind(cdpinput.SetInterceptDrags, cdpinput.SetInterceptDragsParams{Enabled: enabled})
 }
 
+// dragEvent passes data on as the browser gave it: cdproto's DragData would drop what it does not know.
 func dragEvent(kind string, p Point, data any) protocol.Command {
-	return protocol.Command{Method: "Input.dispatchDragEvent", Params: protocol.Params{"type": kind, "x": p.X, "y": p.Y, "data": data}}
+	return protocol.Command{Method: cdpinput.DispatchDragEvent.Method, Params: protocol.Params{"type": kind, "x": p.X, "y": p.Y, "data": data}}
 }

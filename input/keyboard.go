@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/cdp"
+	cdpinput "github.com/chromedp/cdproto/input"
 
 	"github.com/espai/espai/internal/protocol"
 )
@@ -128,17 +129,24 @@ func (k *Keyboard) Insert(ctx context.Context, text string) error {
 	return play(ctx, k.session, insertion(text))
 }
 
+const unidentified = "Unidentified"
+
+// withEdit makes a key event run an editing command.
+func withEdit(keyEvent protocol.Command, command string) protocol.Command {
+	params, _ := keyEvent.Params.(cdpinput.DispatchKeyEventParams)
+	params.Commands = []string{command}
+	return protocol.Bind(cdpinput.DispatchKeyEvent, params)
+}
+
 func insertion(text string) stroke {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	if text == "\n" {
 		// Inserted alone, it would submit a one-line field's form. So it goes as an
 		// edit on a key with no name, as from a phone's keyboard.
-		nameless := key{name: "Unidentified"}
-		down := nameless.down(0)
-		down.Params["commands"] = []string{"insertParagraph"}
-		return stroke{press: []protocol.Command{down}, release: []protocol.Command{nameless.up(0)}}
+		nameless := key{name: unidentified}
+		return stroke{press: []protocol.Command{withEdit(nameless.down(0), "insertParagraph")}, release: []protocol.Command{nameless.up(0)}}
 	}
-	return stroke{press: []protocol.Command{{Method: "Input.insertText", Params: protocol.Params{"text": text}}}}
+	return stroke{press: []protocol.Command{protocol.Bind(cdpinput.InsertText, cdpinput.InsertTextParams{Text: text})}}
 }
 
 // Split cuts text at the places where typing may pause: never within an emoji or a line break.
@@ -199,36 +207,35 @@ func (c Chord) stroke(held Modifiers) stroke {
 }
 
 func (k key) down(held Modifiers) protocol.Command {
-	event := k.event("rawKeyDown", held)
+	event := k.event(cdpinput.DispatchKeyEventTypeRawKeyDown, held)
 	text := k.nameWith(held)
 	if text == "Enter" {
 		text = "\r"
 	}
 	if held&^Shift == 0 && utf8.RuneCountInString(text) == 1 {
-		event.Params["type"], event.Params["text"] = "keyDown", text
+		event.Type, event.Text = cdpinput.DispatchKeyEventTypeKeyDown, text
 	}
 	if held&Meta != 0 {
 		if command, ok := macCommands[held.String()+"+"+k.name]; ok {
-			event.Params["commands"] = []string{command}
+			event.Commands = []string{command}
 		}
 	}
-	return event
+	return protocol.Bind(cdpinput.DispatchKeyEvent, event)
 }
 
-func (k key) up(held Modifiers) protocol.Command { return k.event("keyUp", held) }
+func (k key) up(held Modifiers) protocol.Command {
+	return protocol.Bind(cdpinput.DispatchKeyEvent, k.event(cdpinput.DispatchKeyEventTypeKeyUp, held))
+}
 
-func (k key) event(kind string, held Modifiers) protocol.Command {
-	params := protocol.Params{"type": kind, "key": k.nameWith(held), "code": k.code, "windowsVirtualKeyCode": k.keyCode}
-	if held != 0 {
-		params["modifiers"] = int(held)
-	}
+func (k key) event(kind cdpinput.DispatchKeyEventType, held Modifiers) cdpinput.DispatchKeyEventParams {
+	event := cdpinput.DispatchKeyEventParams{Type: kind, Key: k.nameWith(held), Code: k.code, WindowsVirtualKeyCode: int64(k.keyCode), Modifiers: int64(held)}
 	switch k.location {
 	case leftSide:
-		params["location"] = leftSide
+		event.Location = int64(leftSide)
 	case keypad:
-		params["isKeypad"] = true
+		event.IsKeypad = new(true)
 	}
-	return protocol.Command{Method: "Input.dispatchKeyEvent", Params: params}
+	return event
 }
 
 func (k key) nameWith(held Modifiers) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
+	cdpinput "github.com/chromedp/cdproto/input"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -152,55 +153,61 @@ func (m *Mouse) Up(ctx context.Context, p Point, options *ClickOptions) error {
 // Tap touches p with one finger and lifts it. The pointer stays where it is, and
 // the click that follows may outlast the call.
 func (m *Mouse) Tap(ctx context.Context, p Point) error {
-	touch := func(kind string, points ...Point) []protocol.Command {
-		params := protocol.Params{"type": kind, "touchPoints": points, "modifiers": int(m.held)}
-		return []protocol.Command{{Method: "Input.dispatchTouchEvent", Params: params}}
+	touch := func(kind cdpinput.DispatchTouchEventType, points []*cdpinput.TouchPoint) []protocol.Command {
+		return []protocol.Command{protocol.Bind(cdpinput.DispatchTouchEvent, cdpinput.DispatchTouchEventParams{Type: kind, TouchPoints: points, Modifiers: int64(m.held)})}
 	}
-	return play(ctx, m.session, stroke{press: touch("touchStart", p), release: touch("touchEnd")})
+	return play(ctx, m.session, stroke{
+		press:   touch(cdpinput.DispatchTouchEventTypeTouchStart, []*cdpinput.TouchPoint{{X: p.X, Y: p.Y}}),
+		release: touch(cdpinput.DispatchTouchEventTypeTouchEnd, []*cdpinput.TouchPoint{}),
+	})
 }
 
 // Wheel turns the wheel over p by dx and dy pixels; positive is right and down.
 // The scrolling that follows may outlast the call.
 func (m *Mouse) Wheel(ctx context.Context, p Point, dx, dy float64) error {
-	wheel := m.event("mouseWheel", p, 0)
-	wheel.Params["deltaX"], wheel.Params["deltaY"] = dx, dy
+	// cdproto omits a delta of 0, and Chromium requires both.
+	wheel := protocol.Command{Method: cdpinput.DispatchMouseEvent.Method, Params: struct {
+		cdpinput.DispatchMouseEventParams
+		DeltaX float64 `json:"deltaX"`
+		DeltaY float64 `json:"deltaY"`
+	}{m.event(cdpinput.DispatchMouseEventTypeMouseWheel, p, 0), dx, dy}}
 	return play(ctx, m.session, stroke{press: []protocol.Command{m.move(p, 0), wheel}})
 }
 
 func (m *Mouse) move(p Point, modifiers Modifiers) protocol.Command {
-	event := m.event("mouseMoved", p, modifiers)
+	event := m.event(cdpinput.DispatchMouseEventTypeMouseMoved, p, modifiers)
 	// Chromium drags and selects only on moves that name the held button.
 	for _, button := range []Button{Right, Middle, Left} {
 		if m.buttons&buttonBits[button] != 0 {
-			event.Params["button"] = button
+			event.Button = cdpinput.MouseButton(button)
 		}
 	}
-	return event
+	return protocol.Bind(cdpinput.DispatchMouseEvent, event)
 }
 
 func (m *Mouse) press(p Point, o ClickOptions) protocol.Command {
 	m.buttons |= buttonBits[o.Button]
-	return m.buttonEvent("mousePressed", p, o)
+	return m.buttonEvent(cdpinput.DispatchMouseEventTypeMousePressed, p, o)
 }
 
 func (m *Mouse) release(p Point, o ClickOptions) protocol.Command {
 	m.buttons &^= buttonBits[o.Button]
-	return m.buttonEvent("mouseReleased", p, o)
+	return m.buttonEvent(cdpinput.DispatchMouseEventTypeMouseReleased, p, o)
 }
 
-func (m *Mouse) buttonEvent(kind string, p Point, o ClickOptions) protocol.Command {
+func (m *Mouse) buttonEvent(kind cdpinput.DispatchMouseEventType, p Point, o ClickOptions) protocol.Command {
 	event := m.event(kind, p, o.Modifiers)
-	event.Params["button"], event.Params["clickCount"] = o.Button, o.Clicks
-	return event
+	event.Button, event.ClickCount = cdpinput.MouseButton(o.Button), int64(o.Clicks)
+	return protocol.Bind(cdpinput.DispatchMouseEvent, event)
 }
 
-func (m *Mouse) event(kind string, p Point, modifiers Modifiers) protocol.Command {
+func (m *Mouse) event(kind cdpinput.DispatchMouseEventType, p Point, modifiers Modifiers) cdpinput.DispatchMouseEventParams {
 	m.at, m.placed = p, true
-	params := protocol.Params{"type": kind, "x": p.X, "y": p.Y, "buttons": m.buttons, "modifiers": int(modifiers | m.held)}
+	params := cdpinput.DispatchMouseEventParams{Type: kind, X: p.X, Y: p.Y, Buttons: int64(m.buttons), Modifiers: int64(modifiers | m.held)}
 	if m.buttons != 0 {
-		params["force"] = 0.5 // a real mouse's pressure; some libraries take 0 for a screen reader
+		params.Force = 0.5 // a real mouse's pressure; some libraries take 0 for a screen reader
 	}
-	return protocol.Command{Method: "Input.dispatchMouseEvent", Params: params}
+	return params
 }
 
 // Reset releases every button that is down, even if ctx has ended. It does so

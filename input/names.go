@@ -1,6 +1,10 @@
 package input
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	cdpinput "github.com/chromedp/cdproto/input"
+)
 
 // KeyName returns the KeyboardEvent.key that a page sees for the chord's own key.
 func (k *Keyboard) KeyName(chord Chord) string { return chord.key.nameWith(k.held | chord.held()) }
@@ -13,8 +17,8 @@ func (k *Keyboard) KeyNames(text string) (names []string) {
 		if keyed {
 			r, _ := utf8.DecodeRuneInString(piece)
 			name = k.KeyName(character(r))
-		} else {
-			name, _ = insertion(piece).press[0].Params["key"].(string)
+		} else if _, byKey := insertion(piece).press[0].Params.(cdpinput.DispatchKeyEventParams); byKey {
+			name = unidentified
 		}
 		names = append(names, name)
 	}

@@ -10,20 +10,17 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 
 	"github.com/espai/espai/internal/protocol"
 )
 
-const (
-	requestPaused = "Fetch.requestPaused"
-	authRequired  = "Fetch.authRequired"
-
-	// answerTimeout bounds how long a request stays paused.
-	answerTimeout = 10 * time.Second
-)
+// answerTimeout bounds how long a request stays paused.
+const answerTimeout = 10 * time.Second
 
 type paused struct {
-	ID      string `json:"requestId"`
+	ID      fetch.RequestID `json:"requestId"`
 	Request struct {
 		URL     string       `json:"url"`
 		Method  string       `json:"method"`
@@ -38,7 +35,7 @@ type paused struct {
 // routes it leaves them all to whoever else has enabled that domain.
 func (r *Router) Observe(s cdp.Session, method string, params []byte) {
 	var p paused
-	if method != requestPaused && method != authRequired || protocol.Unmarshal(params, &p) != nil {
+	if method != fetch.RequestPaused.Method && method != fetch.AuthRequired.Method || protocol.Unmarshal(params, &p) != nil {
 		return
 	}
 	r.mu.Lock()
@@ -47,15 +44,14 @@ func (r *Router) Observe(s cdp.Session, method string, params []byte) {
 		return
 	}
 	var answer protocol.Command
-	if method == authRequired {
+	if method == fetch.AuthRequired.Method {
 		answer = r.challenged(&p)
 	} else {
 		answer = r.decide(&p)
 	}
-	answer.Params["requestId"] = p.ID
 	r.answering.Go(func() {
 		if r.send(s, answer) != nil {
-			failure := protocol.Command{Method: "Fetch.failRequest", Params: protocol.Params{"requestId": p.ID, "errorReason": "Failed"}}
+			failure := protocol.Bind(fetch.FailRequest, fetch.FailRequestParams{RequestID: p.ID, ErrorReason: network.ErrorReasonFailed})
 			_ = r.send(s, failure) // the page has usually given the request up
 		}
 	})
@@ -85,53 +81,60 @@ func (r *Router) decide(p *paused) protocol.Command {
 		switch {
 		case rule.Action == AddHeaders:
 		case preflight: // so that the request itself follows, and meets its route
-			return fulfil(&Route{Status: http.StatusNoContent, Headers: map[string]string{
+			return fulfil(p.ID, &Route{Status: http.StatusNoContent, Headers: map[string]string{
 				"access-control-allow-methods": method,
 				"access-control-allow-headers": headers["access-control-request-headers"],
 				"access-control-max-age":       "0",
 			}}, headers["origin"])
 		case rule.Action == Mock:
 			rule.hits++
-			return fulfil(&rule.Route, headers["origin"])
+			return fulfil(p.ID, &rule.Route, headers["origin"])
 		default:
 			rule.hits++
-			return protocol.Command{Method: "Fetch.failRequest", Params: protocol.Params{"errorReason": "BlockedByClient"}}
+			return protocol.Bind(fetch.FailRequest, fetch.FailRequestParams{RequestID: p.ID, ErrorReason: network.ErrorReasonBlockedByClient})
 		}
 	}
-	onward := protocol.Command{Method: "Fetch.continueRequest", Params: protocol.Params{}}
+	onward := fetch.ContinueRequestParams{RequestID: p.ID}
 	if len(matching) > 0 && !preflight && headers != nil {
 		for _, rule := range matching {
 			rule.hits++
 			maps.Copy(headers, rule.Headers)
 		}
-		onward.Params["headers"] = pairs(headers)
+		onward.Headers = headerEntries(headers)
 	}
-	return onward
+	return protocol.Bind(fetch.ContinueRequest, onward)
 }
 
 // challenged lets the page see a 401 for credentials that a route sent, rather than the user a prompt.
 // None are ever given in answer: the browser would remember them for all its tabs. It needs r.mu.
 func (r *Router) challenged(p *paused) protocol.Command {
-	response := "Default"
+	response := fetch.AuthChallengeResponseResponseDefault
 	for _, rule := range r.rules {
 		if p.Challenge.Source != "Proxy" && rule.Action == AddHeaders && rule.Headers["authorization"] != "" && rule.matches(p.Request.Method, p.Request.URL) {
-			response = "CancelAuth"
+			response = fetch.AuthChallengeResponseResponseCancelAuth
 		}
 	}
-	return protocol.Command{Method: "Fetch.continueWithAuth", Params: protocol.Params{"authChallengeResponse": protocol.Params{"response": response}}}
+	return protocol.Bind(fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: p.ID, AuthChallengeResponse: &fetch.AuthChallengeResponse{Response: response}})
 }
 
 // fulfil gives a mock the headers that a page at requester needs in order to read it.
-func fulfil(mock *Route, requester string) protocol.Command {
+func fulfil(id fetch.RequestID, mock *Route, requester string) protocol.Command {
 	headers := map[string]string{"cache-control": "no-store"}
 	if requester != "" {
 		headers["access-control-allow-origin"], headers["access-control-allow-credentials"] = requester, "true"
 	}
 	maps.Copy(headers, mock.Headers)
-	return protocol.Command{Method: "Fetch.fulfillRequest", Params: protocol.Params{
-		"responseCode": mock.Status, "responsePhrase": cmp.Or(http.StatusText(mock.Status), "Mocked"),
-		"responseHeaders": pairs(headers), "body": append([]byte{}, mock.Body...),
-	}}
+	return protocol.Bind(fetch.FulfillRequest, fetch.FulfillRequestParams{
+		RequestID: id, ResponseCode: int64(mock.Status), ResponsePhrase: cmp.Or(http.StatusText(mock.Status), "Mocked"),
+		ResponseHeaders: headerEntries(headers), Body: mock.Body,
+	})
+}
+
+func headerEntries(headers map[string]string) (entries []*fetch.HeaderEntry) {
+	for _, header := range pairs(headers) {
+		entries = append(entries, &fetch.HeaderEntry{Name: header.Name, Value: header.Value})
+	}
+	return entries
 }
 
 // pair is a header, a cookie or a member of a query.

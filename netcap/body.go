@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"golang.org/x/net/html/charset"
 
 	"github.com/espai/espai/internal/fault"
@@ -117,7 +118,7 @@ func (e *entry) readFrom(ctx context.Context, s cdp.Session) (body, error) {
 	}
 	open := !e.done && !e.abandoned
 	if open && e.Size > 0 {
-		err := e.ask(ctx, s, "Network.streamResourceContent", pageTimeout, &reply)
+		err := e.ask(ctx, s, network.StreamResourceContent.Method, pageTimeout, &reply)
 		if len(reply.BufferedData) > 0 || fault.KindOf(err) != "" {
 			if b.bytes = reply.BufferedData; !e.isWhole() {
 				b.note = "the response is still open: this is what has arrived"
@@ -129,7 +130,7 @@ func (e *entry) readFrom(ctx context.Context, s cdp.Session) (body, error) {
 	if open {
 		timeout = pageTimeout
 	}
-	if err := e.ask(ctx, s, "Network.getResponseBody", timeout, &reply); err != nil {
+	if err := e.ask(ctx, s, network.GetResponseBody.Method, timeout, &reply); err != nil {
 		return b, err
 	}
 	if reply.Body == "" && e.Size > 0 {
@@ -143,10 +144,12 @@ func (e *entry) readFrom(ctx context.Context, s cdp.Session) (body, error) {
 	return b, err
 }
 
+// ask sends one of the commands that take only a request's id. Their results are
+// decoded by hand, since cdproto's refuse a body that holds half an emoji.
 func (e *entry) ask(ctx context.Context, s cdp.Session, method string, timeout time.Duration, reply any) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	return protocol.Start(ctx, s, method, protocol.Params{"requestId": e.requestID})(reply)
+	return protocol.Start(ctx, s, method, network.GetResponseBodyParams{RequestID: network.RequestID(e.requestID)})(reply)
 }
 
 func bytesOf(text string, isBase64 bool) ([]byte, error) {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/espai/espai/internal/secret"
 )
@@ -68,23 +70,23 @@ type response struct {
 }
 
 var handlers = map[string]func(*Log, *event){
-	"Network.requestWillBeSent":                  (*Log).requested,
-	"Network.requestWillBeSentExtraInfo":         (*Log).wireRequest,
-	"Network.responseReceivedExtraInfo":          (*Log).wireResponse,
-	"Network.responseReceived":                   onEntry((*Log).responded),
-	"Network.dataReceived":                       onEntry((*Log).received),
-	"Network.loadingFinished":                    onEntry((*Log).finished),
-	"Network.loadingFailed":                      onEntry((*Log).failed),
-	"Network.eventSourceMessageReceived":         onEntry((*Log).streamEvent),
-	"Network.webSocketCreated":                   onEntry((*Log).socketCreated),
-	"Network.webSocketWillSendHandshakeRequest":  onEntry((*Log).socketRequested),
-	"Network.webSocketHandshakeResponseReceived": onEntry((*Log).responded),
-	"Network.webSocketFrameSent":                 onEntry((*Log).socketSent),
-	"Network.webSocketFrameReceived":             onEntry((*Log).socketReceived),
-	"Network.webSocketFrameError":                onEntry((*Log).failed),
-	"Network.webSocketClosed":                    onEntry((*Log).finished),
-	"Page.frameNavigated":                        (*Log).frameNavigated,
-	"Page.frameDetached":                         (*Log).frameDetached,
+	network.RequestWillBeSent.Method:                  (*Log).requested,
+	network.RequestWillBeSentExtraInfo.Method:         (*Log).wireRequest,
+	network.ResponseReceivedExtraInfo.Method:          (*Log).wireResponse,
+	network.ResponseReceived.Method:                   onEntry((*Log).responded),
+	network.DataReceived.Method:                       onEntry((*Log).received),
+	network.LoadingFinished.Method:                    onEntry((*Log).finished),
+	network.LoadingFailed.Method:                      onEntry((*Log).failed),
+	network.EventSourceMessageReceived.Method:         onEntry((*Log).streamEvent),
+	network.WebSocketCreated.Method:                   onEntry((*Log).socketCreated),
+	network.WebSocketWillSendHandshakeRequest.Method:  onEntry((*Log).socketRequested),
+	network.WebSocketHandshakeResponseReceived.Method: onEntry((*Log).responded),
+	network.WebSocketFrameSent.Method:                 onEntry((*Log).socketSent),
+	network.WebSocketFrameReceived.Method:             onEntry((*Log).socketReceived),
+	network.WebSocketFrameError.Method:                onEntry((*Log).failed),
+	network.WebSocketClosed.Method:                    onEntry((*Log).finished),
+	page.FrameNavigated.Method:                        (*Log).frameNavigated,
+	page.FrameDetached.Method:                         (*Log).frameDetached,
 }
 
 // onEntry adapts a handler of one request. A frame's document or a worker's

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -115,7 +117,7 @@ func (l *Log) Close() {
 func (l *Log) Watch(ctx context.Context, s cdp.Session) (stop func(), err error) {
 	stop = watch.Start(s, l, slices.Collect(maps.Keys(handlers))...)
 	if err = Enable(ctx, s)(); err == nil {
-		err = protocol.Run(ctx, s, protocol.Command{Method: "Page.enable"})
+		err = protocol.Do(ctx, s, page.Enable, page.EnableParams{})
 	}
 	if err != nil && protocol.ReasonOf(err) != protocol.UnknownMethod { // a worker has no Page
 		stop()
@@ -128,13 +130,12 @@ func (l *Log) Watch(ctx context.Context, s cdp.Session) (stop func(), err error)
 // routes events to [Log.Observe] itself. Resume a paused frame or worker before
 // calling wait: it may not answer until then.
 func Enable(ctx context.Context, s cdp.Session) (wait func() error) {
-	started := protocol.Start(ctx, s, "Network.enable", protocol.Params{
-		"enableDurableMessages": true,
-		"maxTotalBufferSize":    64 << 20,
-		"maxResourceBufferSize": 32 << 20,
-		"maxPostDataSize":       maxRequestBody,
-	})
-	return func() error { return started(nil) }
+	return protocol.StartAll(ctx, s, protocol.Bind(network.Enable, network.EnableParams{
+		EnableDurableMessages: new(true),
+		MaxTotalBufferSize:    new(int64(64 << 20)),
+		MaxResourceBufferSize: new(int64(32 << 20)),
+		MaxPostDataSize:       new(int64(maxRequestBody)),
+	}))
 }
 
 // Observe records one event of s, and never blocks. It reads the Network

@@ -6,6 +6,8 @@ import (
 	"mime"
 	"strconv"
 
+	"github.com/chromedp/cdproto/network"
+
 	"github.com/espai/espai/internal/fault"
 )
 
@@ -71,7 +73,7 @@ func (e *entry) askRequestBody(ctx context.Context) ([]byte, error) {
 		Base64Encoded bool   `json:"base64Encoded"`
 	}
 	for _, s := range e.sessions {
-		if e.ask(ctx, s, "Network.getRequestPostData", pageTimeout, &reply) == nil {
+		if e.ask(ctx, s, network.GetRequestPostData.Method, pageTimeout, &reply) == nil {
 			return bytesOf(reply.PostData, reply.Base64Encoded)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -94,7 +96,7 @@ func (r *Router) Routes(secrets bool) []RouteInfo {
 
 // Watch answers the paused requests of s until stop is called or the session ends, and enables the routes on it.
 func (r *Router) Watch(ctx context.Context, s cdp.Session) (stop func(), err error) {
-	unwatch := watch.Start(s, r, requestPaused, authRequired)
+	unwatch := watch.Start(s, r, fetch.RequestPaused.Method, fetch.AuthRequired.Method)
 	stop = func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pageTimeout)
 		defer cancel()
@@ -121,19 +123,19 @@ func (r *Router) Enable(ctx context.Context, s cdp.Session) (wait func() error) 
 }
 
 func intercept(ctx context.Context, s cdp.Session, patterns []string) (wait func() error) {
-	fetch, on := protocol.Command{Method: "Fetch.disable"}, len(patterns) > 0 // which lets paused requests go on
+	command, on := protocol.Bind(fetch.Disable, cdp.Empty{}), len(patterns) > 0 // which lets paused requests go on
 	if on {
-		list := make([]protocol.Params, len(patterns))
+		list := make([]*fetch.RequestPattern, len(patterns))
 		for i, pattern := range patterns {
-			list[i] = protocol.Params{"urlPattern": pattern}
+			list[i] = &fetch.RequestPattern{URLPattern: pattern}
 		}
-		fetch = protocol.Command{Method: "Fetch.enable", Params: protocol.Params{"patterns": list, "handleAuthRequests": true}}
+		command = protocol.Bind(fetch.Enable, fetch.EnableParams{Patterns: list, HandleAuthRequests: new(true)})
 	}
 	// A cache or a service worker would answer before a route could.
 	return protocol.StartAll(ctx, s,
-		protocol.Command{Method: "Network.setCacheDisabled", Params: protocol.Params{"cacheDisabled": on}},
-		protocol.Command{Method: "Network.setBypassServiceWorker", Params: protocol.Params{"bypass": on}},
-		fetch)
+		protocol.Bind(network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: on}),
+		protocol.Bind(network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: on}),
+		command)
 }
 
 // Forget does nothing: a router keeps nothing of a session. It lets a Router stand where a [Log] does.

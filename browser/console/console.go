@@ -15,6 +15,8 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -74,7 +76,7 @@ func New() *Log { return &Log{known: map[identity]*entry{}} }
 // session too. A page that logs without pause slows the browser while it is watched.
 func (l *Log) Watch(ctx context.Context, s cdp.Session) (stop func(), err error) {
 	stop = watch.Start(s, l, consoleCalled, exceptionThrown, entryAdded)
-	if err := protocol.Run(ctx, s, protocol.Command{Method: "Runtime.enable"}, protocol.Command{Method: "Log.enable"}); err != nil {
+	if err := protocol.Run(ctx, s, protocol.Bind(runtime.Enable, cdp.Empty{}), protocol.Bind(log.Enable, cdp.Empty{})); err != nil {
 		stop()
 		return nil, err
 	}

@@ -7,14 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/protocol"
 )
 
-const (
-	consoleCalled   = "Runtime.consoleAPICalled"
-	exceptionThrown = "Runtime.exceptionThrown"
-	entryAdded      = "Log.entryAdded"
+var (
+	consoleCalled   = runtime.ConsoleAPICalled.Method
+	exceptionThrown = runtime.ExceptionThrown.Method
+	entryAdded      = log.EntryAdded.Method
 
 	maxArgs   = 50
 	maxSource = 200 // bytes

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/runtime"
+
 	"github.com/espai/espai/internal/protocol"
 )
 
@@ -21,7 +23,7 @@ var itself string
 
 // An inspector writes the objects of one line. The zero value asks the page nothing.
 type inspector struct {
-	call  func(method string, params protocol.Params, reply any) error
+	call  func(method string, params, reply any) error
 	calls int
 	err   error // of the first call that failed
 }
@@ -38,7 +40,7 @@ type properties struct {
 }
 
 func inspect(ctx context.Context, e *entry) *inspector {
-	return &inspector{call: func(method string, params protocol.Params, reply any) error {
+	return &inspector{call: func(method string, params, reply any) error {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
@@ -46,7 +48,7 @@ func inspect(ctx context.Context, e *entry) *inspector {
 	}}
 }
 
-func (in *inspector) ask(method string, params protocol.Params, reply any) bool {
+func (in *inspector) ask(method string, params, reply any) bool {
 	if in.call == nil || in.err != nil || in.calls == maxCalls {
 		return false
 	}
@@ -57,7 +59,9 @@ func (in *inspector) ask(method string, params protocol.Params, reply any) bool 
 
 // properties reads an object through the debugger, which runs no getter and no built-in.
 func (in *inspector) properties(o object) (found properties, ok bool) {
-	ok = in.ask("Runtime.getProperties", protocol.Params{"objectId": o.ObjectID, "ownProperties": true, "generatePreview": true}, &found)
+	ok = in.ask(runtime.GetProperties.Method, runtime.GetPropertiesParams{
+		ObjectID: runtime.RemoteObjectID(o.ObjectID), OwnProperties: new(true), GeneratePreview: new(true),
+	}, &found)
 	return found, ok
 }
 
@@ -77,8 +81,10 @@ func (in *inspector) describe(o object, depth int) string {
 		var reply struct {
 			Result object `json:"result"`
 		}
-		params := protocol.Params{"objectId": o.ObjectID, "functionDeclaration": itself, "generatePreview": true, "silent": true}
-		if o.Preview == nil && in.ask("Runtime.callFunctionOn", params, &reply) {
+		params := runtime.CallFunctionOnParams{
+			ObjectID: runtime.RemoteObjectID(o.ObjectID), FunctionDeclaration: itself, GeneratePreview: new(true), Silent: new(true),
+		}
+		if o.Preview == nil && in.ask(runtime.CallFunctionOn.Method, params, &reply) {
 			o = reply.Result
 		}
 		return o.previewed()

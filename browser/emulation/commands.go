@@ -6,6 +6,10 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	cdpemulation "github.com/chromedp/cdproto/emulation"
+
 	"github.com/espai/espai/internal/protocol"
 )
 
@@ -13,7 +17,7 @@ func changes(role Role, from, to Settings) []protocol.Command {
 	var commands []protocol.Command
 	if role != Worker && from.Timezone != "" && to.Timezone != "" && from.Timezone != to.Timezone {
 		// The browser checks a time zone only while there is none.
-		commands = append(commands, protocol.Command{Method: "Emulation.setTimezoneOverride", Params: protocol.Params{"timezoneId": ""}})
+		commands = append(commands, protocol.Bind(cdpemulation.SetTimezoneOverride, cdpemulation.SetTimezoneOverrideParams{}))
 	}
 	before := from.commands(role)
 	for i, c := range to.commands(role) {
@@ -25,10 +29,11 @@ func changes(role Role, from, to Settings) []protocol.Command {
 		return commands
 	}
 	if len(from.Permissions) > 0 {
-		commands = append(commands, protocol.Command{Method: "Browser.resetPermissions"})
+		commands = append(commands, protocol.Bind(browser.ResetPermissions, browser.ResetPermissionsParams{}))
 	}
 	for _, name := range slices.Sorted(maps.Keys(to.Permissions)) {
-		commands = append(commands, protocol.Command{Method: "Browser.setPermission", Params: protocol.Params{
+		// cdproto's descriptor always sends flags such as sysex, which belong to single permissions.
+		commands = append(commands, protocol.Command{Method: browser.SetPermission.Method, Params: protocol.Params{
 			"permission": protocol.Params{"name": name}, "setting": to.Permissions[name], "origin": to.Origin,
 		}})
 	}
@@ -38,23 +43,24 @@ func changes(role Role, from, to Settings) []protocol.Command {
 // commands always returns the same subjects for a role, in the same order. Each sets its subject or clears it.
 func (s Settings) commands(role Role) []protocol.Command {
 	device := devices[s.Device]
-	metrics := protocol.Command{Method: "Emulation.clearDeviceMetricsOverride"}
+	metrics := protocol.Bind(cdpemulation.ClearDeviceMetricsOverride, cdp.Empty{})
 	if v := cmp.Or(s.Viewport, device.viewport); v != nil {
-		metrics = protocol.Command{Method: "Emulation.setDeviceMetricsOverride", Params: protocol.Params{
-			"width": v.Width, "height": v.Height, "screenWidth": v.Width, "screenHeight": v.Height,
-			"deviceScaleFactor": v.Scale, "mobile": v.Mobile, "screenOrientation": v.orientation(),
-		}}
+		metrics = protocol.Bind(cdpemulation.SetDeviceMetricsOverride, cdpemulation.SetDeviceMetricsOverrideParams{
+			Width: int64(v.Width), Height: int64(v.Height), ScreenWidth: int64(v.Width), ScreenHeight: int64(v.Height),
+			DeviceScaleFactor: v.Scale, Mobile: v.Mobile, ScreenOrientation: v.orientation(),
+		})
 	}
-	position := protocol.Command{Method: "Emulation.clearGeolocationOverride"}
+	position := protocol.Bind(cdpemulation.ClearGeolocationOverride, cdp.Empty{})
 	if p := s.Geolocation; p != nil {
-		position = protocol.Command{Method: "Emulation.setGeolocationOverride", Params: protocol.Params{
-			"latitude": p.Latitude, "longitude": p.Longitude, "accuracy": cmp.Or(p.Accuracy, 10),
-		}}
+		position = protocol.Bind(cdpemulation.SetGeolocationOverride, cdpemulation.SetGeolocationOverrideParams{
+			Latitude: new(p.Latitude), Longitude: new(p.Longitude), Accuracy: new(cmp.Or(p.Accuracy, 10)),
+		})
 	}
 	agent := protocol.Params{"userAgent": s.UserAgent, "acceptLanguage": s.Locale}
 	if s.UserAgent == "" {
 		agent["userAgent"], agent["platform"] = device.userAgent, device.platform
 	}
+	// cdproto lacks these two commands.
 	ofWorker := []protocol.Command{
 		{Method: "Network.setUserAgentOverride", Params: agent},
 		{Method: "Network.emulateNetworkConditions", Params: protocol.Params{
@@ -64,25 +70,25 @@ func (s Settings) commands(role Role) []protocol.Command {
 	}
 	// A worker has these from its frame's process. Given its own, it would end the frame's as it ends.
 	ofFrame := slices.Concat(ofWorker, []protocol.Command{
-		{Method: "Emulation.setLocaleOverride", Params: protocol.Params{"locale": s.Locale}},
-		{Method: "Emulation.setTimezoneOverride", Params: protocol.Params{"timezoneId": s.Timezone}},
-		{Method: "Emulation.setCPUThrottlingRate", Params: protocol.Params{"rate": max(s.CPU, 1)}},
-		{Method: "Emulation.setTouchEmulationEnabled", Params: protocol.Params{"enabled": s.Touch || device.touch, "maxTouchPoints": 5}},
-		{Method: "Emulation.setEmulatedMedia", Params: protocol.Params{"media": s.Media, "features": []protocol.Params{
-			{"name": "prefers-color-scheme", "value": s.ColorScheme},
-			{"name": "prefers-reduced-motion", "value": s.ReducedMotion},
-		}}},
+		protocol.Bind(cdpemulation.SetLocaleOverride, cdpemulation.SetLocaleOverrideParams{Locale: s.Locale}),
+		protocol.Bind(cdpemulation.SetTimezoneOverride, cdpemulation.SetTimezoneOverrideParams{TimezoneID: s.Timezone}),
+		protocol.Bind(cdpemulation.SetCPUThrottlingRate, cdpemulation.SetCPUThrottlingRateParams{Rate: max(s.CPU, 1)}),
+		protocol.Bind(cdpemulation.SetTouchEmulationEnabled, cdpemulation.SetTouchEmulationEnabledParams{Enabled: s.Touch || device.touch, MaxTouchPoints: 5}),
+		protocol.Bind(cdpemulation.SetEmulatedMedia, cdpemulation.SetEmulatedMediaParams{Media: s.Media, Features: []*cdpemulation.MediaFeature{
+			{Name: "prefers-color-scheme", Value: s.ColorScheme},
+			{Name: "prefers-reduced-motion", Value: s.ReducedMotion},
+		}}),
 	})
 	return map[Role][]protocol.Command{Tab: slices.Concat(ofFrame, []protocol.Command{metrics, position}), Frame: ofFrame, Worker: ofWorker}[role]
 }
 
-func (v *Viewport) orientation() protocol.Params {
+func (v *Viewport) orientation() *cdpemulation.ScreenOrientation {
 	if v.Mobile && v.Width > v.Height {
-		return protocol.Params{"type": "landscapePrimary", "angle": 90}
+		return &cdpemulation.ScreenOrientation{Type: cdpemulation.ScreenOrientationTypeLandscapePrimary, Angle: 90}
 	} else if v.Mobile {
-		return protocol.Params{"type": "portraitPrimary", "angle": 0}
+		return &cdpemulation.ScreenOrientation{Type: cdpemulation.ScreenOrientationTypePortraitPrimary}
 	}
-	return protocol.Params{"type": "landscapePrimary", "angle": 0}
+	return &cdpemulation.ScreenOrientation{Type: cdpemulation.ScreenOrientationTypeLandscapePrimary}
 }
 
 // throughput returns bytes a second, or -1 for no limit.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
+	cdpemulation "github.com/chromedp/cdproto/emulation"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -112,7 +113,7 @@ func (s Settings) Shared() Settings {
 func Restore(ctx context.Context, s cdp.Session, role Role, settings Settings) {
 	// A worker that was starting has missed the last change of locale. Another spelling counts as a new one.
 	if settings.Locale != "" {
-		protocol.Start(ctx, s, "Emulation.setLocaleOverride", protocol.Params{"locale": strings.ToUpper(settings.Locale)})
+		protocol.Send(ctx, s, cdpemulation.SetLocaleOverride, cdpemulation.SetLocaleOverrideParams{Locale: strings.ToUpper(settings.Locale)})
 	}
 	rest := settings
 	rest.Locale, rest.Timezone, rest.Permissions = "", "", nil

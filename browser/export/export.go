@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -57,15 +58,12 @@ func PDF(ctx context.Context, s cdp.Session, options *PDFOptions) ([]byte, error
 		return nil, fault.BadValue.Errorf("scale is from 0.1 to 2, and a margin from 0 to 60 mm")
 	}
 	margin /= mmPerInch
-	var reply struct {
-		Stream string `json:"stream"`
-	}
-	err := protocol.Start(ctx, s, "Page.printToPDF", protocol.Params{
-		"paperWidth": paper[0] / mmPerInch, "paperHeight": paper[1] / mmPerInch, "preferCSSPageSize": o.Paper == "",
-		"marginTop": margin, "marginBottom": margin, "marginLeft": margin, "marginRight": margin,
-		"landscape": o.Landscape, "printBackground": o.Background, "scale": scale, "pageRanges": o.Pages,
-		"transferMode": "ReturnAsStream",
-	})(&reply)
+	reply, err := protocol.Call(ctx, s, page.PrintToPDF, page.PrintToPDFParams{
+		PaperWidth: paper[0] / mmPerInch, PaperHeight: paper[1] / mmPerInch, PreferCSSPageSize: new(o.Paper == ""),
+		MarginTop: &margin, MarginBottom: &margin, MarginLeft: &margin, MarginRight: &margin,
+		Landscape: &o.Landscape, PrintBackground: &o.Background, Scale: scale, PageRanges: o.Pages,
+		TransferMode: page.PrintToPDFTransferModeReturnAsStream,
+	})
 	if protocol.ReasonOf(err) == protocol.BadPageRange {
 		return nil, fault.BadValue.Errorf("pages is a list such as 1-3,7 of pages that exist: %w", err)
 	} else if err != nil {
@@ -80,10 +78,7 @@ func PDF(ctx context.Context, s cdp.Session, options *PDFOptions) ([]byte, error
 
 // MHTML returns the page as it stands, with its frames, styles and pictures, and without its scripts.
 func MHTML(ctx context.Context, s cdp.Session) ([]byte, error) {
-	var reply struct {
-		Data string `json:"data"`
-	}
-	err := protocol.Start(ctx, s, "Page.captureSnapshot", protocol.Params{"format": "mhtml"})(&reply)
+	reply, err := protocol.Call(ctx, s, page.CaptureSnapshot, page.CaptureSnapshotParams{Format: page.CaptureSnapshotFormatMhtml})
 	if errors.Is(err, fault.TooLarge) || len(reply.Data) > MaxBytes {
 		return nil, fault.TooLarge.Errorf("the archive is past the limit of %d MiB: read the page's html instead", MaxBytes>>20)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/origin"
@@ -45,10 +46,10 @@ func (c Cookie) sentTo(host string) bool {
 func (c Cookie) expired() bool { return c.Expires > 0 && c.Expires <= float64(time.Now().Unix()) }
 
 // key has the members that tell one cookie from another.
-func (c Cookie) key() protocol.Params {
-	key := protocol.Params{"name": c.Name, "domain": c.Domain, "path": cmp.Or(c.Path, "/")}
+func (c Cookie) key() network.DeleteCookiesParams {
+	key := network.DeleteCookiesParams{Name: c.Name, Domain: c.Domain, Path: cmp.Or(c.Path, "/")}
 	if c.Partition != "" {
-		key["partitionKey"] = protocol.Params{"topLevelSite": c.Partition, "hasCrossSiteAncestor": c.CrossSiteAncestor == nil || *c.CrossSiteAncestor}
+		key.PartitionKey = &network.CookiePartitionKey{TopLevelSite: c.Partition, HasCrossSiteAncestor: c.CrossSiteAncestor == nil || *c.CrossSiteAncestor}
 	}
 	return key
 }
@@ -101,6 +102,7 @@ func allCookies(ctx context.Context, s cdp.Session) ([]Cookie, error) {
 			} `json:"partitionKey"`
 		} `json:"cookies"`
 	}
+	// cdproto lacks this command, which is deprecated.
 	if err := protocol.Start(ctx, s, "Network.getAllCookies", nil)(&reply); err != nil {
 		return nil, err
 	}
@@ -160,20 +162,17 @@ func SetCookie(ctx context.Context, s cdp.Session, site string, c Cookie) error 
 
 // setCookies reads them back, since the browser drops some in silence.
 func setCookies(ctx context.Context, s cdp.Session, cookies []Cookie) error {
-	list := make([]protocol.Params, len(cookies))
+	list := make([]*network.CookieParam, len(cookies))
 	wanted := map[[4]string]Cookie{}
 	for i, c := range cookies {
 		wanted[c.identity()] = c
-		list[i] = c.key()
-		list[i]["value"], list[i]["httpOnly"], list[i]["secure"] = c.Value, c.HTTPOnly, c.Secure
-		if c.Expires > 0 {
-			list[i]["expires"] = c.Expires
-		}
-		if c.SameSite != "" {
-			list[i]["sameSite"] = c.SameSite
+		key := c.key()
+		list[i] = &network.CookieParam{
+			Name: key.Name, Domain: key.Domain, Path: key.Path, PartitionKey: key.PartitionKey, Value: c.Value,
+			HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: network.CookieSameSite(c.SameSite), Expires: cdp.TimeSinceEpoch(max(c.Expires, 0)),
 		}
 	}
-	err := protocol.Start(ctx, s, "Network.setCookies", protocol.Params{"cookies": list})(nil)
+	err := protocol.Do(ctx, s, network.SetCookies, network.SetCookiesParams{Cookies: list})
 	if protocol.ReasonOf(err) == protocol.BadCookie {
 		return fault.BadValue.Errorf("the browser refused a cookie's domain or attributes, and set none")
 	} else if err != nil {
@@ -213,7 +212,7 @@ func deleteCookies(ctx context.Context, s cdp.Session, site string, matches func
 	var commands []protocol.Command
 	for _, c := range cookies {
 		if matches(c) {
-			commands = append(commands, protocol.Command{Method: "Network.deleteCookies", Params: c.key()})
+			commands = append(commands, protocol.Bind(network.DeleteCookies, c.key()))
 		}
 	}
 	return len(commands), protocol.Run(ctx, s, commands...)

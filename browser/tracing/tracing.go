@@ -9,6 +9,8 @@ import (
 	"fmt"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/performance"
+	cdptracing "github.com/chromedp/cdproto/tracing"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -39,13 +41,13 @@ func Start(ctx context.Context, s cdp.Session, categories ...string) error {
 			"disabled-by-default-v8.cpu_profiler", "v8.execute", "blink.user_timing", "blink.console", "loading", "latencyInfo",
 		}
 	}
-	err := protocol.Start(ctx, s, "Tracing.start", protocol.Params{
-		"transferMode": "ReturnAsStream",
-		"traceConfig": protocol.Params{
-			"recordMode": "recordUntilFull", "traceBufferSizeInKb": BufferBytes >> 10,
-			"includedCategories": categories, "excludedCategories": []string{"*"},
+	err := protocol.Do(ctx, s, cdptracing.Start, cdptracing.StartParams{
+		TransferMode: cdptracing.StartTransferModeReturnAsStream,
+		TraceConfig: &cdptracing.TraceConfig{
+			RecordMode: cdptracing.TraceConfigRecordModeRecordUntilFull, TraceBufferSizeInKb: BufferBytes >> 10,
+			IncludedCategories: categories, ExcludedCategories: []string{"*"},
 		},
-	})(nil)
+	})
 	if protocol.ReasonOf(err) == protocol.Tracing {
 		return fault.NotApplied.Errorf("the browser is recording a trace already, in this tab or another: stop that one first")
 	}
@@ -60,17 +62,14 @@ type Trace struct {
 
 // Stop ends the trace and returns it.
 func Stop(ctx context.Context, s cdp.Session) (*Trace, error) {
-	completions, cancel := s.Subscribe("Tracing.tracingComplete")
+	completions, cancel := s.Subscribe(cdptracing.TracingComplete.Method)
 	defer cancel()
-	if err := protocol.Start(ctx, s, "Tracing.end", nil)(nil); protocol.ReasonOf(err) == protocol.NotTracing {
+	if err := protocol.Do(ctx, s, cdptracing.End, cdp.Empty{}); protocol.ReasonOf(err) == protocol.NotTracing {
 		return nil, fault.NotApplied.Errorf("this tab is recording no trace: start one first")
 	} else if err != nil {
 		return nil, err
 	}
-	var complete struct {
-		Stream string `json:"stream"`
-		Lost   bool   `json:"dataLossOccurred"`
-	}
+	var complete cdptracing.EventTracingComplete
 	select {
 	case event := <-completions:
 		if protocol.Unmarshal(event, &complete) != nil {
@@ -85,7 +84,7 @@ func Stop(ctx context.Context, s cdp.Session) (*Trace, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &Trace{data, complete.Lost}, nil
+	return &Trace{data, complete.DataLossOccurred}, nil
 }
 
 //go:embed timings.js
@@ -112,17 +111,12 @@ type Metrics struct {
 
 // Measure returns a page's metrics.
 func Measure(ctx context.Context, s cdp.Session) (*Metrics, error) {
-	var reply struct {
-		Metrics []struct {
-			Name  string  `json:"name"`
-			Value float64 `json:"value"`
-		} `json:"metrics"`
-	}
 	// getMetrics overtakes earlier commands, so this one is awaited. It stays enabled, since calls may overlap.
-	if err := protocol.Start(ctx, s, "Performance.enable", nil)(nil); err != nil {
+	if err := protocol.Do(ctx, s, performance.Enable, performance.EnableParams{}); err != nil {
 		return nil, err
 	}
-	if err := protocol.Start(ctx, s, "Performance.getMetrics", nil)(&reply); err != nil {
+	reply, err := protocol.Call(ctx, s, performance.GetMetrics, cdp.Empty{})
+	if err != nil {
 		return nil, err
 	}
 	m := &Metrics{}

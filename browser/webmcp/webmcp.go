@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	cdpwebmcp "github.com/chromedp/cdproto/webmcp"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -73,9 +74,9 @@ func Tools(ctx context.Context, tab cdp.Session, frames ...cdp.Session) ([]Tool,
 
 // toolsOf relies on each enable announcing every tool before it is answered.
 func toolsOf(ctx context.Context, s cdp.Session) ([]Tool, error) {
-	announcements, cancel := s.Subscribe("WebMCP.toolsAdded")
+	announcements, cancel := s.Subscribe(cdpwebmcp.ToolsAdded.Method)
 	defer cancel()
-	err := protocol.Start(ctx, s, "WebMCP.enable", nil)(nil)
+	err := protocol.Do(ctx, s, cdpwebmcp.Enable, cdp.Empty{})
 	var tools []Tool
 	for range len(announcements) {
 		var added struct {
@@ -110,25 +111,24 @@ func Find(tools []Tool, name, frame string) (Tool, error) {
 
 // Call runs a tool from [Tools] once, with a JSON object, and returns its output. If ctx ends first, the tool is told to stop.
 func (t Tool) Call(ctx context.Context, input map[string]any) (json.RawMessage, error) {
-	responses, cancel := t.session.Subscribe("WebMCP.toolResponded")
+	responses, cancel := t.session.Subscribe(cdpwebmcp.ToolResponded.Method)
 	defer cancel()
-	var started struct {
-		ID string `json:"invocationId"`
-	}
-	err := protocol.Start(ctx, t.session, "WebMCP.invokeTool", protocol.Params{"frameId": t.Frame, "toolName": t.Name, "input": input})(&started)
+	var started cdpwebmcp.InvokeToolResult
+	// cdproto names a tool by an id, which is newer than the browsers that take its name.
+	err := protocol.Start(ctx, t.session, cdpwebmcp.InvokeTool.Method, protocol.Params{"frameId": t.Frame, "toolName": t.Name, "input": input})(&started)
 	for err == nil {
 		select {
 		case event := <-responses:
 			var r response
 			if protocol.Unmarshal(event, &r) != nil {
 				return nil, fault.Gone.Errorf("the tool's frame went away while it ran; it was not run again")
-			} else if r.ID == started.ID {
+			} else if r.ID == started.InvocationID {
 				return r.output()
 			}
 		case <-ctx.Done():
 			stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 			defer cancel()
-			protocol.Start(stopping, t.session, "WebMCP.cancelInvocation", protocol.Params{"invocationId": started.ID})
+			protocol.Send(stopping, t.session, cdpwebmcp.CancelInvocation, cdpwebmcp.CancelInvocationParams{InvocationID: started.InvocationID})
 			if err = context.Cause(ctx); errors.Is(err, context.DeadlineExceeded) {
 				err = fault.Timeout.Errorf("the tool did not answer in time, and was told to stop; it may have had its effect")
 			}

@@ -5,6 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/chromedp/cdproto/emulation"
+	cdppage "github.com/chromedp/cdproto/page"
+	cdptarget "github.com/chromedp/cdproto/target"
+
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/fault"
@@ -37,7 +41,7 @@ func (c *client) adopt(ctx context.Context, tab browser.TabID, origin origin) (i
 		return nil, err
 	}
 	// In order, so that no navigation falls between this description and the events that follow it.
-	link.SendInOrder(ctx, c.lease, page.command("Target.getTargetInfo", nil), func(result []byte, failure error) {
+	link.SendInOrder(ctx, c.lease, page.command(cdptarget.GetTargetInfo.Method, nil), func(result []byte, failure error) {
 		var reply targetReply
 		if err = cmp.Or(failure, protocol.Unmarshal(result, &reply)); err != nil {
 			return
@@ -71,14 +75,14 @@ func (c *client) attach(ctx context.Context, page *target) error {
 		return err
 	}
 	// Without both, a headed browser drops a background tab's input, and draws no frames.
-	c.lease.Send(ctx, page.command("Emulation.setFocusEmulationEnabled", []byte(`{"enabled":true}`)))
+	c.lease.Send(ctx, page.command(emulation.SetFocusEmulationEnabled.Method, []byte(`{"enabled":true}`)))
 	c.keepDrawing(ctx, page)
 	return nil
 }
 
 func (c *client) keepDrawing(ctx context.Context, page *target) {
 	const tiny = `{"format":"jpeg","quality":0,"maxWidth":16,"maxHeight":16,"everyNthFrame":1000000}`
-	c.lease.Send(ctx, page.command("Page.startScreencast", []byte(tiny)))
+	c.lease.Send(ctx, page.command(cdppage.StartScreencast.Method, []byte(tiny)))
 }
 
 // adoptPopup also gives the user back the tab that a popup from the background displaced.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
 	"github.com/espai/espai/browser/transport"
@@ -54,7 +55,7 @@ func (c *client) downloadBegan(params []byte) {
 	if c.downloads = append(c.downloads, d); len(c.downloads) > maxDownloads {
 		c.downloads = slices.Delete(c.downloads, 0, 1)
 	}
-	c.tellOfDownload("Browser.downloadWillBegin", jsonv2.Value(params))
+	c.tellOfDownload(browser.DownloadWillBegin.Method, jsonv2.Value(params))
 }
 
 // downloadEnded has only the URL to go by: the browser does not say whose download it was.
@@ -69,13 +70,14 @@ func (c *client) downloadEnded(ended transport.Downloaded) {
 		d.Name = d.ID
 	}
 	c.background(func(context.Context) {
-		progress := protocol.Params{"guid": d.ID, "state": "canceled", "totalBytes": 0, "receivedBytes": 0}
+		progress := browser.EventDownloadProgress{GUID: d.ID, State: browser.DownloadProgressStateCanceled}
 		if path, size, err := handOver(ended.Path, dir, d.Name); ended.Error == "" && err == nil {
-			progress = protocol.Params{"guid": d.ID, "state": "completed", "totalBytes": size, "receivedBytes": size, "filePath": path}
+			progress.State, progress.FilePath = browser.DownloadProgressStateCompleted, path
+			progress.TotalBytes, progress.ReceivedBytes = float64(size), float64(size)
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.tellOfDownload("Browser.downloadProgress", progress)
+		c.tellOfDownload(browser.DownloadProgress.Method, progress)
 	})
 }
 

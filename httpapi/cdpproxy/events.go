@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	cdppage "github.com/chromedp/cdproto/page"
+	cdptarget "github.com/chromedp/cdproto/target"
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/transport"
@@ -28,7 +30,7 @@ func (c *client) handle(event transport.Event) {
 	case transport.Navigated:
 		if page := c.find(e.Tab, ""); page != nil {
 			page.info["url"] = e.URL
-			c.announce("Target.targetInfoChanged", protocol.Params{"targetInfo": page.info})
+			c.announce(cdptarget.TargetInfoChanged.Method, protocol.Params{"targetInfo": page.info})
 		}
 	case transport.Detached:
 		c.drop(c.find(e.Tab, ""))
@@ -62,18 +64,18 @@ func (c *client) handleMessage(m transport.Message) {
 		return
 	}
 	switch m.Method {
-	case "Target.attachedToTarget", "Target.detachedFromTarget":
+	case cdptarget.AttachedToTarget.Method, cdptarget.DetachedFromTarget.Method:
 		c.handleChild(from, m)
 		return
-	case "Page.downloadWillBegin":
+	case "Page.downloadWillBegin": // deprecated, so not in cdproto
 		c.downloadBegan(m.Params)
-	case "Page.screencastFrame", "Page.screencastVisibilityChanged":
+	case cdppage.ScreencastFrame.Method, cdppage.ScreencastVisibilityChanged.Method:
 		if !from.casting {
 			return // it only keeps the tab awake
 		}
 	}
 	domain, _, _ := strings.Cut(m.Method, ".")
-	if from.treesAsked == 0 || domain != "Runtime" && domain != "Log" && m.Method != "Page.lifecycleEvent" {
+	if from.treesAsked == 0 || domain != "Runtime" && domain != "Log" && m.Method != cdppage.LifecycleEvent.Method {
 		c.pass(from, m)
 	} else if from.held = append(from.held, m); len(from.held) == maxHeld {
 		c.flush(from)

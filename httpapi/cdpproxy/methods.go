@@ -6,6 +6,9 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/page"
+
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/version"
@@ -44,15 +47,15 @@ func (c *client) dispatch(ctx context.Context, r *request) (any, error) {
 	switch {
 	case t == nil:
 		return c.forwardToAny(ctx, r)
-	case r.Method == "Page.getFrameTree":
+	case r.Method == page.GetFrameTree.Method:
 		return nil, c.getFrameTree(ctx, r, t)
 	case t.parent != nil:
-	case r.Method == "Page.close" && t.origin == lent:
+	case r.Method == page.Close.Method && t.origin == lent:
 		return c.closeTarget(ctx, r, t)
-	case r.Method == "Page.startScreencast":
+	case r.Method == page.StartScreencast.Method:
 		t.casting = true
-		c.lease.Send(ctx, t.command("Page.stopScreencast", nil))
-	case r.Method == "Page.stopScreencast":
+		c.lease.Send(ctx, t.command(page.StopScreencast.Method, nil))
+	case r.Method == page.StopScreencast.Method:
 		t.casting = false
 		defer c.keepDrawing(ctx, t)
 	}
@@ -69,17 +72,17 @@ func (c *client) forwardToAny(ctx context.Context, r *request) (any, error) {
 
 func (c *client) browserMethod(ctx context.Context, r *request, args arguments) (any, error) {
 	switch r.Method {
-	case "Browser.getVersion":
+	case browser.GetVersion.Method:
 		return versionOf(c.lease.About()), nil
-	case "Browser.close":
+	case browser.Close.Method:
 		return nil, c.link.Go(func() {
 			c.lease.Listen(nil) // or its end would hang up before the reply
 			c.reply(r, none{}, c.lease.Close())
 			c.link.HangUp()
 		})
-	case "Browser.setDownloadBehavior":
+	case browser.SetDownloadBehavior.Method:
 		return none{}, c.setDownloadBehavior(r.from, args)
-	case "Browser.crash", "Browser.crashGpuProcess":
+	case browser.Crash.Method, browser.CrashGPUProcess.Method:
 		return nil, errors.New("espai does not crash a browser that others use")
 	}
 	if r.from.target == nil {

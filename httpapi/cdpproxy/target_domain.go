@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/page"
+	cdptarget "github.com/chromedp/cdproto/target"
 
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/protocol"
@@ -26,29 +28,29 @@ func (c *client) targetMethod(ctx context.Context, r *request, args arguments) (
 		}
 	}
 	switch r.Method {
-	case "Target.getBrowserContexts":
-		return protocol.Params{"browserContextIds": []string{}}, nil
-	case "Target.createBrowserContext":
+	case cdptarget.GetBrowserContexts.Method:
+		return protocol.Params{"browserContextIds": []string{}}, nil // cdproto omits an empty list
+	case cdptarget.CreateBrowserContext.Method:
 		return nil, errors.New("espai has only the browser's own context, with its logins: use the default one, such as Playwright's browser.contexts()[0]")
-	case "Target.getTargets":
+	case cdptarget.GetTargets.Method:
 		return c.getTargets(ctx, r)
-	case "Target.getTargetInfo":
+	case cdptarget.GetTargetInfo.Method:
 		if t == nil {
 			return targetReply{infoOf(nil)}, nil
 		}
 		r.Params = nil
 		return c.forward(ctx, r, t)
-	case "Target.setDiscoverTargets":
+	case cdptarget.SetDiscoverTargets.Method:
 		return c.setDiscoverTargets(r.from, args.Discover)
-	case "Target.setAutoAttach":
+	case cdptarget.SetAutoAttach.Method:
 		return c.setAutoAttach(ctx, r, args)
-	case "Target.createTarget":
+	case cdptarget.CreateTarget.Method:
 		return c.later(ctx, r, func(ctx context.Context) (any, error) { return c.createTarget(ctx, args.URL) })
-	case "Target.attachToBrowserTarget":
-		return protocol.Params{"sessionId": c.open(r.from, nil).id}, nil
-	case "Target.detachFromTarget":
+	case cdptarget.AttachToBrowserTarget.Method:
+		return cdptarget.AttachToBrowserTargetResult{SessionID: cdptarget.SessionID(c.open(r.from, nil).id)}, nil
+	case cdptarget.DetachFromTarget.Method:
 		return c.detach(ctx, r, c.session(args.Session))
-	case "Target.attachToTarget", "Target.activateTarget", "Target.closeTarget":
+	case cdptarget.AttachToTarget.Method, cdptarget.ActivateTarget.Method, cdptarget.CloseTarget.Method:
 		if t == nil {
 			return nil, errNoTarget
 		}
@@ -60,14 +62,14 @@ func (c *client) targetMethod(ctx context.Context, r *request, args arguments) (
 
 func (c *client) onTarget(ctx context.Context, r *request, t *target, args arguments) (any, error) {
 	switch {
-	case r.Method == "Target.closeTarget":
+	case r.Method == cdptarget.CloseTarget.Method:
 		return c.closeTarget(ctx, r, t)
-	case r.Method == "Target.activateTarget":
+	case r.Method == cdptarget.ActivateTarget.Method:
 		return c.later(ctx, r, func(ctx context.Context) (any, error) { return none{}, c.lease.Do(ctx, t.tab, transport.Activate) })
 	case !args.Flatten:
 		return nil, errNotFlat
 	}
-	return protocol.Params{"sessionId": c.open(r.from, t).id}, nil
+	return cdptarget.AttachToTargetResult{SessionID: cdptarget.SessionID(c.open(r.from, t).id)}, nil
 }
 
 // getTargets asks each target, since no event tells of a new title or of a frame's address.
@@ -80,7 +82,7 @@ func (c *client) getTargets(ctx context.Context, r *request) (any, error) {
 				Info jsonv2.Value `json:"targetInfo"`
 			}
 			// One that does not answer has just gone.
-			if result, err := c.lease.Send(ctx, t.command("Target.getTargetInfo", nil))(); err == nil && protocol.Unmarshal(result, &reply) == nil {
+			if result, err := c.lease.Send(ctx, t.command(cdptarget.GetTargetInfo.Method, nil))(); err == nil && protocol.Unmarshal(result, &reply) == nil {
 				infos = append(infos, reply.Info)
 			}
 		}
@@ -91,7 +93,7 @@ func (c *client) getTargets(ctx context.Context, r *request) (any, error) {
 func (c *client) setDiscoverTargets(s *session, discover bool) (any, error) {
 	if discover && !s.discover {
 		for _, t := range c.targets {
-			c.emit(s, "Target.targetCreated", targetReply{t.info})
+			c.emit(s, cdptarget.TargetCreated.Method, targetReply{t.info})
 		}
 	}
 	s.discover = discover
@@ -131,9 +133,9 @@ func (c *client) createTarget(ctx context.Context, url string) (any, error) {
 		return nil, errors.Join(err, c.lease.Do(context.WithoutCancel(ctx), tab, transport.Remove))
 	}
 	if url != "" && url != "about:blank" {
-		params, _ := protocol.Marshal(protocol.Params{"url": url}) // a string
+		params, _ := protocol.Marshal(page.NavigateParams{URL: url}) // a string
 		// As in Chromium, the reply does not wait for the page.
-		c.lease.Send(ctx, transport.Command{Tab: tab, Method: "Page.navigate", Params: params})
+		c.lease.Send(ctx, transport.Command{Tab: tab, Method: page.Navigate.Method, Params: params})
 	}
 	return protocol.Params{"targetId": id}, nil
 }
@@ -154,7 +156,7 @@ func (c *client) closeTarget(ctx context.Context, r *request, t *target) (any, e
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.drop(t)
-		return protocol.Params{"success": true}, nil
+		return protocol.Params{"success": true}, nil // deprecated, so not in cdproto, but clients read it
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/runtime"
+	cdptarget "github.com/chromedp/cdproto/target"
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/browser/transport"
@@ -25,7 +27,7 @@ type target struct {
 	tab     browser.TabID
 	child   string // the debugger session of a frame or worker
 	parent  *target
-	info    protocol.Params // a TargetInfo
+	info    protocol.Params // a TargetInfo, as a map so that fields unknown to cdproto are passed on
 	origin  origin
 	casting bool // the client runs a screencast of its own
 
@@ -71,7 +73,7 @@ func first[T any](list []*T, matches func(*T) bool) *T {
 
 func (c *client) add(t *target) {
 	c.targets = append(c.targets, t)
-	c.announce("Target.targetCreated", targetReply{t.info})
+	c.announce(cdptarget.TargetCreated.Method, targetReply{t.info})
 }
 
 // announce tells the sessions that discover targets.
@@ -87,7 +89,7 @@ func (c *client) announce(method string, params any) {
 func (c *client) open(parent *session, t *target) *session {
 	s := &session{id: rand.Text(), target: t, parent: parent}
 	c.sessions = append(c.sessions, s)
-	c.emit(parent, "Target.attachedToTarget", protocol.Params{"sessionId": s.id, "targetInfo": infoOf(t), "waitingForDebugger": false})
+	c.emit(parent, cdptarget.AttachedToTarget.Method, protocol.Params{"sessionId": s.id, "targetInfo": infoOf(t), "waitingForDebugger": false})
 	return s
 }
 
@@ -106,7 +108,7 @@ func (c *client) end(s *session) {
 		}
 	}
 	c.sessions = slices.DeleteFunc(c.sessions, func(other *session) bool { return other == s })
-	c.emit(s.parent, "Target.detachedFromTarget", protocol.Params{"sessionId": s.id, "targetId": infoOf(s.target)["targetId"]})
+	c.emit(s.parent, cdptarget.DetachedFromTarget.Method, protocol.Params{"sessionId": s.id, "targetId": infoOf(s.target)["targetId"]})
 }
 
 // drop takes a target, which may be nil, and all beneath it out of the client's sight.
@@ -119,7 +121,7 @@ func (c *client) drop(t *target) {
 		c.end(s)
 	}
 	c.targets = slices.DeleteFunc(c.targets, func(other *target) bool { return other == t })
-	c.announce("Target.targetDestroyed", protocol.Params{"targetId": t.id()})
+	c.announce(cdptarget.TargetDestroyed.Method, protocol.Params{"targetId": t.id()})
 }
 
 func (c *client) dropChildren(t *target) {
@@ -143,7 +145,7 @@ func (c *client) handleChild(parent *target, m transport.Message) {
 	if protocol.Unmarshal(m.Params, &e) != nil || e.Session == "" {
 		return
 	}
-	if m.Method == "Target.detachedFromTarget" {
+	if m.Method == cdptarget.DetachedFromTarget.Method {
 		c.drop(c.find(m.Tab, e.Session))
 		return
 	}
@@ -151,7 +153,7 @@ func (c *client) handleChild(parent *target, m transport.Message) {
 	c.add(child)
 	owner := first(c.sessions, func(s *session) bool { return s.target == parent && s.attaches })
 	if owner == nil { // it has detached, and nobody else would let the child run
-		c.lease.Send(context.Background(), child.command("Runtime.runIfWaitingForDebugger", nil))
+		c.lease.Send(context.Background(), child.command(runtime.RunIfWaitingForDebugger.Method, nil))
 		return
 	}
 	c.sessions = append(c.sessions, &session{id: e.Session, target: child, parent: owner})

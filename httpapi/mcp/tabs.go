@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/chromedp/cdproto/page"
+
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/internal/protocol"
@@ -58,7 +60,7 @@ func (d *defaultTabs) follow(step command.Step, needsTab bool, reply []byte) {
 func navigates(c *command.Command, step command.Step) bool {
 	if args, _ := step.Args.(map[string]any); c.Name == "cdp" {
 		method, _ := args["method"].(string)
-		return slices.Contains([]string{"Page.navigate", "Page.navigateToHistoryEntry", "Page.reload", "Page.close"}, method)
+		return slices.Contains([]string{page.Navigate.Method, page.NavigateToHistoryEntry.Method, page.Reload.Method, page.Close.Method}, method)
 	}
 	return c.Navigates || c.Base() != nil && navigates(c.Base(), step)
 }

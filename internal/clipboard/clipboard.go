@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/fault"
@@ -117,14 +118,10 @@ func (c *Clipboard) Edit(ctx context.Context, f Frame, edit input.Edit, press fu
 // start calls a method of the guard.
 func (f Frame) start(ctx context.Context, guard, method string, argument any) (wait func() (contents, error)) {
 	encoded, _ := protocol.Marshal(argument) // numbers and strings always encode
-	params := protocol.Params{
-		"expression":   fmt.Sprintf("%s.%s(%s)", guard, method, encoded),
-		"awaitPromise": true, "returnByValue": true, "silent": true,
-	}
-	if f.Context != 0 {
-		params["contextId"] = f.Context
-	}
-	sent := protocol.Start(ctx, f.Session, "Runtime.evaluate", params)
+	sent := protocol.Start(ctx, f.Session, runtime.Evaluate.Method, runtime.EvaluateParams{
+		Expression: fmt.Sprintf("%s.%s(%s)", guard, method, encoded), ContextID: runtime.ExecutionContextID(f.Context),
+		AwaitPromise: new(true), ReturnByValue: new(true), Silent: new(true),
+	})
 	return func() (contents, error) {
 		var reply struct {
 			Result struct {

@@ -3,6 +3,16 @@ package fileguard
 import (
 	"slices"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/extensions"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/pwa"
+	"github.com/chromedp/cdproto/target"
+
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/policy"
@@ -10,15 +20,15 @@ import (
 	"github.com/espai/espai/internal/wire/link"
 )
 
-// naming are the commands that can name a file.
+// naming are the commands that can name a file. Those in quotes are deprecated: cdproto lacks them, but browsers take them.
 var naming = []string{
-	"Page.navigate", "Page.navigateToHistoryEntry", "Target.createTarget", "Network.loadNetworkResource", "Fetch.continueRequest",
-	"Network.continueInterceptedRequest", "DOM.setFileInputFiles", "Input.dispatchDragEvent", "Page.setDownloadBehavior",
-	"Browser.setDownloadBehavior", "Extensions.loadUnpacked", "PWA.launchFilesInApp",
+	page.Navigate.Method, page.NavigateToHistoryEntry.Method, target.CreateTarget.Method, network.LoadNetworkResource.Method, fetch.ContinueRequest.Method,
+	"Network.continueInterceptedRequest", dom.SetFileInputFiles.Method, input.DispatchDragEvent.Method, "Page.setDownloadBehavior",
+	browser.SetDownloadBehavior.Method, extensions.LoadUnpacked.Method, pwa.LaunchFilesInApp.Method,
 }
 
 func (g *Guard) checkCommand(c transport.Command) error {
-	if c.Method == "Target.sendMessageToTarget" || c.Method == "Target.exposeDevToolsProtocol" {
+	if c.Method == "Target.sendMessageToTarget" || c.Method == target.ExposeDevToolsProtocol.Method {
 		return fault.NotAllowed.Errorf("%s would carry commands past the check for private files; give a session instead", c.Method)
 	}
 	if !slices.Contains(naming, c.Method) || len(c.Params) == 0 {
@@ -37,7 +47,7 @@ func (g *Guard) checkCommand(c transport.Command) error {
 	if err := protocol.Unmarshal(c.Params, &params); err != nil {
 		return &transport.Error{Code: -32602, Message: "Invalid parameters"} // as the browser puts it
 	}
-	if c.Method == "Page.navigateToHistoryEntry" {
+	if c.Method == page.NavigateToHistoryEntry.Method {
 		params.URL = g.update(c.Tab, nil).history[params.Entry]
 	}
 	for _, path := range slices.Concat(params.Files, params.Data.Files, []string{params.Path}) {

@@ -11,6 +11,10 @@ import (
 	"sync"
 	"time"
 
+	cdpfetch "github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/policy"
 	"github.com/espai/espai/internal/protocol"
@@ -96,7 +100,7 @@ func (g *Guard) attachToFile(ctx context.Context, id transport.TabID, url string
 		Tree frameTree `json:"frameTree"`
 	}
 	// A page that has crashed or is stuck must still be reached, to cure it.
-	if data, err := g.Transport.Send(ctx, transport.Command{Tab: id, Method: "Page.getFrameTree"})(); err == nil {
+	if data, err := g.Transport.Send(ctx, transport.Command{Tab: id, Method: page.GetFrameTree.Method})(); err == nil {
 		_ = protocol.Unmarshal(data, &reply) // the browser's own JSON
 	}
 	if err := reply.Tree.check(g.rules); err != nil {
@@ -128,11 +132,11 @@ func (g *Guard) Send(ctx context.Context, c transport.Command) link.Wait {
 		return link.Failed(err)
 	}
 	switch c.Method {
-	case "Page.navigate", "Page.navigateToHistoryEntry", "Page.close", "Page.handleJavaScriptDialog":
+	case page.Navigate.Method, page.NavigateToHistoryEntry.Method, page.Close.Method, page.HandleJavaScriptDialog.Method:
 		return g.Transport.Send(ctx, c) // the ways out of a private file
-	case "Page.getNavigationHistory":
+	case page.GetNavigationHistory.Method:
 		return g.noteHistory(c.Tab, g.Transport.Send(ctx, c))
-	case "Fetch.enable", "Fetch.disable":
+	case cdpfetch.Enable.Method, cdpfetch.Disable.Method:
 		c = g.keepIntercepting(c)
 	}
 	if err := g.checkTab(c.Tab); err != nil {
@@ -183,14 +187,14 @@ func (g *Guard) Listen(handle func(transport.Event)) {
 // consumes reports whether an event is not for the driver.
 func (g *Guard) consumes(m transport.Message) bool {
 	switch m.Method {
-	case "Page.frameNavigated":
+	case page.FrameNavigated.Method:
 		var e frameTree
 		if m.Session == "" && protocol.Unmarshal(m.Params, &e) == nil && e.Frame.Parent == "" {
 			g.shows(m.Tab, e.Frame.URL)
 		}
-	case "Fetch.requestPaused":
+	case cdpfetch.RequestPaused.Method:
 		return m.Session == "" && g.answers(m)
-	case "Page.screencastFrame", "Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Runtime.bindingCalled":
+	case page.ScreencastFrame.Method, runtime.ConsoleAPICalled.Method, runtime.ExceptionThrown.Method, runtime.BindingCalled.Method:
 		return g.checkTab(m.Tab) != nil
 	}
 	return false

@@ -3,6 +3,9 @@ package fileguard
 import (
 	"context"
 
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/policy"
 	"github.com/espai/espai/internal/protocol"
@@ -13,7 +16,7 @@ func (g *Guard) intercept(id transport.TabID) {
 	first := false
 	t := g.update(id, func(t *tab) { first, t.intercepting = !t.intercepting, true })
 	if first {
-		g.post(id, "Fetch.enable", withFiles(t.fetch))
+		g.post(id, fetch.Enable.Method, withFiles(t.fetch))
 	}
 }
 
@@ -23,17 +26,18 @@ func (g *Guard) keepIntercepting(c transport.Command) transport.Command {
 		return c
 	}
 	t := g.update(c.Tab, func(t *tab) {
-		if t.fetch = nil; c.Method == "Fetch.enable" {
+		if t.fetch = nil; c.Method == fetch.Enable.Method {
 			t.fetch = append([]byte{}, c.Params...)
 		}
 	})
 	if t.intercepting {
-		c.Method = "Fetch.enable"
+		c.Method = fetch.Enable.Method
 		c.Params, _ = protocol.Marshal(withFiles(t.fetch)) // it has just been JSON
 	}
 	return c
 }
 
+// withFiles adds files to a client's parameters for Fetch.enable. They stay a map, so that those unknown to cdproto are passed on.
 func withFiles(own []byte) protocol.Params {
 	params := protocol.Params{}
 	_ = protocol.Unmarshal(own, &params) // there may be none
@@ -67,17 +71,17 @@ func (g *Guard) answers(m transport.Message) bool {
 			e.Frame = ""
 		}
 		g.stopped(m.Tab, e.Frame, err)
-		g.post(m.Tab, "Fetch.failRequest", protocol.Params{"requestId": e.ID, "errorReason": "Aborted"})
+		g.post(m.Tab, fetch.FailRequest.Method, fetch.FailRequestParams{RequestID: fetch.RequestID(e.ID), ErrorReason: network.ErrorReasonAborted})
 		return true
 	}
 	if t.fetch == nil {
-		g.post(m.Tab, "Fetch.continueRequest", protocol.Params{"requestId": e.ID})
+		g.post(m.Tab, fetch.ContinueRequest.Method, fetch.ContinueRequestParams{RequestID: fetch.RequestID(e.ID)})
 	}
 	return t.fetch == nil
 }
 
 // post sends a command whose reply nobody waits for.
-func (g *Guard) post(id transport.TabID, method string, params protocol.Params) {
+func (g *Guard) post(id transport.TabID, method string, params any) {
 	encoded, _ := protocol.Marshal(params) // strings, and what has been JSON
 	g.Transport.Send(context.Background(), transport.Command{Tab: id, Method: method, Params: encoded})
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/espai/espai/internal/fault"
 )
@@ -11,39 +13,33 @@ import (
 // CallIsolated calls a function in the session's main frame, in a world whose
 // built-ins the page cannot have replaced. A throw is a fault.ScriptError.
 func CallIsolated(ctx context.Context, s cdp.Session, function string, argument, result any) error {
-	var frames struct {
-		Tree struct {
-			Frame struct {
-				ID string `json:"id"`
-			} `json:"frame"`
-		} `json:"frameTree"`
-	}
-	if err := Start(ctx, s, "Page.getFrameTree", nil)(&frames); err != nil {
+	encoded, err := Marshal(argument)
+	if err != nil {
 		return err
 	}
-	var world struct {
-		ID int `json:"executionContextId"`
+	frames, err := Call(ctx, s, page.GetFrameTree, cdp.Empty{})
+	if err != nil {
+		return err
+	} else if frames.FrameTree == nil || frames.FrameTree.Frame == nil {
+		return fault.Gone.Errorf("the page has no frame")
 	}
-	err := Start(ctx, s, "Page.createIsolatedWorld", Params{"frameId": frames.Tree.Frame.ID, "worldName": "espai-calls"})(&world)
-	var reply struct {
-		Result struct {
-			Value       any    `json:"value"`
-			Description string `json:"description"`
-		} `json:"result"`
-		Exception *struct{} `json:"exceptionDetails"`
-	}
-	reply.Result.Value = result
+	world, err := Call(ctx, s, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frames.FrameTree.Frame.ID, WorldName: "espai-calls"})
+	var reply runtime.CallFunctionOnResult
 	if err == nil {
-		err = Start(ctx, s, "Runtime.callFunctionOn", Params{
-			"functionDeclaration": function, "executionContextId": world.ID, "arguments": []Params{{"value": argument}},
-			"returnByValue": true, "awaitPromise": true, "silent": true,
-		})(&reply)
+		reply, err = Call(ctx, s, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+			FunctionDeclaration: function, ExecutionContextID: world.ExecutionContextID, Arguments: []*runtime.CallArgument{{Value: encoded}},
+			ReturnByValue: new(true), AwaitPromise: new(true), Silent: new(true),
+		})
 	}
 	switch {
 	case ReasonOf(err) == DocumentGone:
 		return fault.Gone.Errorf("the page navigated during the call; make it again")
-	case err == nil && reply.Exception != nil:
+	case err != nil || reply.Result == nil:
+		return err
+	case reply.ExceptionDetails != nil:
 		return fault.ScriptError.Errorf("%.300s", reply.Result.Description)
+	case result == nil || len(reply.Result.Value) == 0:
+		return nil
 	}
-	return err
+	return Unmarshal(reply.Result.Value, result)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 )
 
-// Params are a command's parameters. cdproto's structs omit zero numbers that
-// Chromium requires, and each of its domains adds to the binary.
+// Params are a command's parameters where cdproto's struct cannot say them: it omits a zero
+// that Chromium requires, lacks the command, or would drop what is only passed on.
 type Params map[string]any
 
 // Marshal encodes v, writing invalid UTF-8 as U+FFFD.
@@ -54,10 +54,15 @@ func Start(ctx context.Context, s cdp.Session, method string, params any) (wait 
 	}
 }
 
-// Command is a method with its parameters.
+// Command is a method with its parameters, to be sent later. [Bind] makes one.
 type Command struct {
 	Method string
-	Params Params
+	Params any
+}
+
+// Bind pairs a command with its parameters.
+func Bind[P, R any](command cdp.Command[P, R], params P) Command {
+	return Command{command.Method, params}
 }
 
 // Run pipelines commands whose results do not matter, and returns the first error.

@@ -5,21 +5,23 @@ import (
 	"encoding/base64"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/io"
 
 	"github.com/espai/espai/internal/fault"
 )
 
 // ReadStream reads one of the IO domain's streams to its end, and closes it.
-func ReadStream(ctx context.Context, s cdp.Session, handle string, limit int) ([]byte, error) {
-	defer Start(ctx, s, "IO.close", Params{"handle": handle})
+func ReadStream(ctx context.Context, s cdp.Session, handle io.StreamHandle, limit int) ([]byte, error) {
+	defer Send(ctx, s, io.Close, io.CloseParams{Handle: handle})
 	var data []byte
 	for {
+		// Not io.ReadResult, which decodes the text by itself and refuses half an emoji.
 		var chunk struct {
 			Data   string `json:"data"`
 			Base64 bool   `json:"base64Encoded"`
 			EOF    bool   `json:"eof"`
 		}
-		err := Start(ctx, s, "IO.read", Params{"handle": handle, "size": 1 << 20})(&chunk)
+		err := Start(ctx, s, io.Read.Method, io.ReadParams{Handle: handle, Size: 1 << 20})(&chunk)
 		if chunk.Base64 {
 			data, err = base64.StdEncoding.AppendDecode(data, []byte(chunk.Data))
 		} else {

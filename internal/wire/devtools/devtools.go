@@ -8,7 +8,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/protocol"
@@ -56,17 +58,19 @@ func (t *Transport) start(ctx context.Context) error {
 	var version struct {
 		Product string `json:"product"`
 	}
-	if err := t.Call(ctx, "Browser.getVersion", nil, &version); err != nil {
+	if err := t.Call(ctx, browser.GetVersion.Method, nil, &version); err != nil {
 		return err
 	}
 	t.product = version.Product
 	// Downloads stay where the browser puts them, which is outside its profile.
 	// A grid may refuse this, and then reports none.
-	err := t.Call(ctx, "Browser.setDownloadBehavior", protocol.Params{"behavior": "default", "eventsEnabled": true}, nil)
+	err := t.Call(ctx, browser.SetDownloadBehavior.Method, browser.SetDownloadBehaviorParams{
+		Behavior: browser.SetDownloadBehaviorBehaviorDefault, EventsEnabled: new(true),
+	}, nil)
 	if _, refused := errors.AsType[*transport.Error](err); err != nil && !refused {
 		return err
 	}
-	return t.Call(ctx, "Target.setDiscoverTargets", protocol.Params{"discover": true, "filter": []protocol.Params{{"type": "page"}}}, nil)
+	return t.Call(ctx, target.SetDiscoverTargets.Method, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}}, nil)
 }
 
 // About implements transport.Transport.

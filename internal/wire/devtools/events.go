@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chromedp/cdproto/browser"
+	cdptarget "github.com/chromedp/cdproto/target"
+
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/wire/link"
@@ -41,13 +44,13 @@ type browserParams struct {
 func (t *Transport) browserEvent(method string, params []byte) error {
 	var handle func(browserParams) transport.Event
 	switch method {
-	case "Target.targetCreated", "Target.targetInfoChanged":
+	case cdptarget.TargetCreated.Method, cdptarget.TargetInfoChanged.Method:
 		handle = t.targetSeen
-	case "Target.targetDestroyed":
+	case cdptarget.TargetDestroyed.Method:
 		handle = t.targetDestroyed
-	case "Target.detachedFromTarget":
+	case cdptarget.DetachedFromTarget.Method:
 		handle = t.sessionEnded
-	case "Browser.downloadWillBegin", "Browser.downloadProgress":
+	case browser.DownloadWillBegin.Method, browser.DownloadProgress.Method:
 		handle = t.downloadChanged
 	default:
 		return nil

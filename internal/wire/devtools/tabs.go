@@ -6,6 +6,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/page"
+	cdptarget "github.com/chromedp/cdproto/target"
+
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -20,7 +24,7 @@ func (t *Transport) Tabs(ctx context.Context) ([]transport.Tab, error) {
 	var listed struct {
 		Infos []targetInfo `json:"targetInfos"`
 	}
-	if err := t.Call(ctx, "Target.getTargets", nil, &listed); err != nil {
+	if err := t.Call(ctx, cdptarget.GetTargets.Method, nil, &listed); err != nil {
 		return nil, err
 	}
 	windows := t.windowsOf(ctx, listed.Infos)
@@ -43,7 +47,7 @@ func (t *Transport) windowsOf(ctx context.Context, targets []targetInfo) map[str
 	waits := map[string]link.Wait{}
 	for _, info := range targets {
 		if info.Type == "page" {
-			waits[info.TargetID] = t.call(ctx, link.Session{}, "", "Browser.getWindowForTarget", protocol.Params{"targetId": info.TargetID})
+			waits[info.TargetID] = t.call(ctx, link.Session{}, "", browser.GetWindowForTarget.Method, browser.GetWindowForTargetParams{TargetID: cdptarget.ID(info.TargetID)})
 		}
 	}
 	windows := map[string]int{}
@@ -71,7 +75,7 @@ func (t *Transport) Open(ctx context.Context, active bool) (transport.TabID, err
 	t.newInFront = active
 	t.mu.Unlock()
 	var created targetInfo
-	err := t.Call(ctx, "Target.createTarget", protocol.Params{"url": blank, "background": !active}, &created)
+	err := t.Call(ctx, cdptarget.CreateTarget.Method, cdptarget.CreateTargetParams{URL: blank, Background: new(!active)}, &created)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.newInFront = false
@@ -115,7 +119,7 @@ func (t *Transport) Do(ctx context.Context, id transport.TabID, op transport.Op)
 	case transport.Remove:
 		return t.remove(ctx, id, target)
 	case transport.Reload:
-		return t.callOnce(ctx, target, "Page.reload", nil)
+		return t.callOnce(ctx, target, page.Reload.Method, nil)
 	case transport.Blank:
 		return t.blank(ctx, id, target)
 	default:
@@ -124,7 +128,7 @@ func (t *Transport) Do(ctx context.Context, id transport.TabID, op transport.Op)
 }
 
 func (t *Transport) activate(ctx context.Context, id transport.TabID, target string) error {
-	if err := t.Call(ctx, "Target.activateTarget", protocol.Params{"targetId": target}, nil); err != nil {
+	if err := t.Call(ctx, cdptarget.ActivateTarget.Method, cdptarget.ActivateTargetParams{TargetID: cdptarget.ID(target)}, nil); err != nil {
 		return err
 	}
 	t.mu.Lock()
@@ -144,11 +148,11 @@ func (t *Transport) stepBack(ctx context.Context, id transport.TabID) error {
 	if front == nil || front.id == id {
 		return nil
 	}
-	return t.Call(ctx, "Target.activateTarget", protocol.Params{"targetId": front.target}, nil)
+	return t.Call(ctx, cdptarget.ActivateTarget.Method, cdptarget.ActivateTargetParams{TargetID: cdptarget.ID(front.target)}, nil)
 }
 
 func (t *Transport) remove(ctx context.Context, id transport.TabID, target string) error {
-	if err := t.Call(ctx, "Target.closeTarget", protocol.Params{"targetId": target}, nil); err != nil {
+	if err := t.Call(ctx, cdptarget.CloseTarget.Method, cdptarget.CloseTargetParams{TargetID: cdptarget.ID(target)}, nil); err != nil {
 		return err
 	}
 	// The browser waits for a hung page for as long as it is being debugged.
@@ -159,7 +163,7 @@ func (t *Transport) remove(ctx context.Context, id transport.TabID, target strin
 }
 
 func (t *Transport) blank(ctx context.Context, id transport.TabID, target string) error {
-	if err := t.callOnce(ctx, target, "Page.navigate", protocol.Params{"url": blank}); err != nil {
+	if err := t.callOnce(ctx, target, page.Navigate.Method, page.NavigateParams{URL: blank}); err != nil {
 		return err
 	}
 	if err := t.until(ctx, func() bool { return t.tabs[id] == nil || t.tabs[id].url == blank }); err != nil {
@@ -182,12 +186,12 @@ func (t *Transport) attach(ctx context.Context, target string) (session string, 
 	var attached struct {
 		SessionID string `json:"sessionId"`
 	}
-	err = t.Call(ctx, "Target.attachToTarget", protocol.Params{"targetId": target, "flatten": true}, &attached)
+	err = t.Call(ctx, cdptarget.AttachToTarget.Method, cdptarget.AttachToTargetParams{TargetID: cdptarget.ID(target), Flatten: new(true)}, &attached)
 	return attached.SessionID, err
 }
 
 func (t *Transport) detach(ctx context.Context, session string) error {
-	err := t.Call(ctx, "Target.detachFromTarget", protocol.Params{"sessionId": session}, nil)
+	err := t.Call(ctx, cdptarget.DetachFromTarget.Method, cdptarget.DetachFromTargetParams{SessionID: cdptarget.SessionID(session)}, nil)
 	if _, refused := errors.AsType[*transport.Error](err); refused {
 		return nil // the session had ended already
 	}
@@ -224,7 +228,7 @@ func (t *Transport) callOnce(ctx context.Context, target, method string, params 
 		return err
 	}
 	// Sent even if ctx has ended, and not awaited.
-	defer t.call(context.WithoutCancel(ctx), link.Session{}, "", "Target.detachFromTarget", protocol.Params{"sessionId": session})
+	defer t.call(context.WithoutCancel(ctx), link.Session{}, "", cdptarget.DetachFromTarget.Method, cdptarget.DetachFromTargetParams{SessionID: cdptarget.SessionID(session)})
 	return t.CallIn(ctx, session, method, params, nil)
 }
 

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/wire/devtools"
 )
@@ -146,7 +148,7 @@ func (b *Browser) end() error {
 	defer cancel()
 	var err error
 	if b.Transport != nil {
-		_ = b.Call(ctx, "Browser.close", nil, nil) // it may exit before it answers
+		_ = b.Call(ctx, browser.Close.Method, nil, nil) // it may exit before it answers
 		err = b.Transport.Close()
 	}
 	select {

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"unicode/utf8"
 
+	"github.com/chromedp/cdproto/target"
+
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -150,7 +152,7 @@ func (l *Link) EndSession(session Session) {
 }
 
 func (l *Link) noteAttached(event transport.Event) {
-	if m, ok := event.(transport.Message); ok && m.Method == "Target.attachedToTarget" {
+	if m, ok := event.(transport.Message); ok && m.Method == target.AttachedToTarget.Method {
 		if child := childOf(m); child != "" {
 			l.mu.Lock()
 			defer l.mu.Unlock()
@@ -162,7 +164,7 @@ func (l *Link) noteAttached(event transport.Event) {
 func (l *Link) noteEnded(event transport.Event) {
 	switch e := event.(type) {
 	case transport.Message:
-		if e.Method != "Target.detachedFromTarget" {
+		if e.Method != target.DetachedFromTarget.Method {
 			return
 		}
 		if child := childOf(e); child != "" {

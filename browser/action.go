@@ -6,6 +6,7 @@ import (
 
 	"github.com/espai/espai/internal/act"
 	"github.com/espai/espai/internal/tabstate"
+	"github.com/espai/espai/netcap"
 )
 
 // MaxQueued is the most actions that a tab holds, counting the one in progress.
@@ -14,7 +15,7 @@ const MaxQueued = act.MaxQueued
 // ActionOptions are what every action takes. Nil means the defaults.
 type ActionOptions struct {
 	// Timeout is how long to wait for the target to be usable, and for a navigation
-	// that the action starts. Zero means [DefaultPatience] and [DefaultTimeout].
+	// that the action starts. Zero means [Options.Patience] and [DefaultTimeout].
 	Timeout time.Duration
 	// NoChanges skips the settling and the comparison, but none of the checks.
 	NoChanges bool
@@ -40,8 +41,10 @@ type Result struct {
 	// marked "+", "-" and "~", in at most 2 KB. Clocks and tickers are left out.
 	// It is nil if there was no comparison.
 	Changes []string `json:"changes,omitzero"`
-	// Requests are the calls to servers that the action started, as "ID METHOD URL STATUS".
-	Requests []string `json:"requests,omitzero"`
+	// Requests are the calls to servers that the action started, polling aside. [Tab.Network] has their bodies.
+	Requests []netcap.Request `json:"-"`
+	// RequestLines are the first ten of those in brief, as "ID METHOD URL STATUS".
+	RequestLines []string `json:"requests,omitzero"`
 	// Busy is what the action started that had not ended after two seconds.
 	Busy      []string  `json:"busy,omitzero"`
 	NewTab    TabID     `json:"new_tab,omitzero"`
@@ -61,7 +64,7 @@ func resultOf(r *act.Result, err error) (*Result, error) {
 	}
 	return &Result{
 		Target: r.Target, Value: r.Value, Values: r.Values, Scrolled: Scrolled(r.Scrolled),
-		URL: r.URL, Title: r.Title, Status: r.Status, Changes: r.Changes, Requests: r.Requests, Busy: r.Busy,
+		URL: r.URL, Title: r.Title, Status: r.Status, Changes: r.Changes, Requests: r.Requests, RequestLines: r.RequestLines, Busy: r.Busy,
 		NewTab: r.NewTab, NewTabURL: r.NewTabURL, Download: (*Download)(r.Download), Dialog: (*Dialog)(r.Dialog),
 		Closed: r.Closed, Note: r.Note,
 	}, err

@@ -27,7 +27,7 @@ const (
 	// DefaultTimeout is the deadline of a call whose context has none.
 	DefaultTimeout = async.Timeout // 30 seconds
 	// DefaultPatience is how long an action waits for its target to be usable.
-	DefaultPatience = act.DefaultPatience // 5 seconds
+	DefaultPatience = 5 * time.Second
 )
 
 // TabID names a tab for as long as it is open.
@@ -37,6 +37,8 @@ type TabID = transport.TabID
 type Options struct {
 	// Logger receives background errors. Nil discards.
 	Logger *slog.Logger
+	// Patience is how long an action waits for its target, unless it has a Timeout. The default is [DefaultPatience].
+	Patience time.Duration
 	// SleepAfter is how long a tab goes on behaving as if it were in front after
 	// the last action or picture. Reads do not wake it. The default is 30 seconds.
 	SleepAfter time.Duration
@@ -84,6 +86,7 @@ func New(t transport.Transport, options *Options) *Browser {
 	guarded := fileguard.New(t, b.fileRules, b.fileStopped)
 	b.leases.Link, b.leases.Engine, b.leases.Tasks = guarded, lender{b}, b.host.Tasks
 	b.transport, b.actions.CheckFile = sitefilter.Listing(b.leases.Unleased(), &b.host.Sites), b.CheckFile
+	b.actions.Patience = cmp.Or(opts.Patience, DefaultPatience)
 	if _, ok := t.(transport.Reporter); ok {
 		b.Observe(b.showAction, nil)
 	}

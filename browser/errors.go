@@ -44,3 +44,9 @@ var (
 	// ErrTimeout means that a call ran out of time. It matches context.DeadlineExceeded too.
 	ErrTimeout error = fault.Timeout
 )
+
+// Errorf returns an error that matches kind, one of the values above, and whose message is the formatted text alone.
+// A command of your own uses it to choose its code and HTTP status.
+func Errorf(kind error, format string, args ...any) error {
+	return fault.KindOf(kind).Errorf(format, args...)
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/espai/espai/internal/evaluate"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/session"
 	"github.com/espai/espai/internal/tabstate"
 )
@@ -21,15 +22,31 @@ type Evaluation struct {
 	Dialog *Dialog `json:"dialog,omitzero"`
 }
 
-// Eval runs the body of an async function once, in the page's own world, whatever
-// the page's Content Security Policy. A throw is an [ErrScript].
-func (t *Tab) Eval(ctx context.Context, body string) (*Evaluation, error) {
-	return EvalIn(ctx, t, "", body)
+// Eval runs JavaScript once, in the page's own world, whatever the page's Content Security Policy.
+// js is an expression, a function, or the body of an async function. args are passed as JSON: to a
+// function as its arguments, and otherwise in the array args. A throw is an [ErrScript].
+func (t *Tab) Eval(ctx context.Context, js string, args ...any) (*Evaluation, error) {
+	return EvalIn(ctx, t, "", js, args...)
+}
+
+// EvalInto is [Tab.Eval], and decodes the value into out as encoding/json does. Code that opens a dialog gives an [ErrDialogOpen].
+func (t *Tab) EvalInto(ctx context.Context, out any, js string, args ...any) error {
+	result, err := t.Eval(ctx, js, args...)
+	if err != nil {
+		return err
+	}
+	if err := (*tabstate.Dialog)(result.Dialog).Err(); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(result.Value, out); err != nil {
+		return fault.BadValue.Errorf("the code ran, but its value does not fit: %w", err)
+	}
+	return nil
 }
 
 // EvalIn is [Tab.Eval] in a frame of any site. frame is an id or a name from
 // [Tab.Info], or a part of one frame's URL; "" is the main frame.
-func EvalIn(ctx context.Context, t *Tab, frame, body string) (*Evaluation, error) {
+func EvalIn(ctx context.Context, t *Tab, frame, js string, args ...any) (*Evaluation, error) {
 	sent := false
 	value, err := session.Do(ctx, t.conn, session.NeedsPage, func(ctx context.Context) (json.RawMessage, error) {
 		in, err := t.conn.Realm(ctx, frame)
@@ -39,7 +56,7 @@ func EvalIn(ctx context.Context, t *Tab, frame, body string) (*Evaluation, error
 		sent = true
 		defer t.conn.State.BeginScript()()
 		defer t.conn.WakeIfSlow()()
-		return evaluate.Run(ctx, in, body)
+		return evaluate.Code(ctx, in, js, args)
 	})
 	t.showOn("eval", err)
 	switch opened, isDialog := errors.AsType[tabstate.DialogError](err); {

@@ -79,9 +79,9 @@ func (o *MouseOptions) Validate(action MouseAction) error {
 	case action != MouseMove && action != MouseDown && action != MouseUp && action != MouseWheel:
 		return fault.BadRequest.Errorf("%.40q is no mouse action: use move, down, up or wheel", action)
 	case action == MouseMove && o.At == nil:
-		return fault.BadRequest.Errorf("a move needs x and y")
+		return fault.BadRequest.Errorf("a move needs %w", fault.Hint{Go: "At", Agent: "x and y"})
 	case turns != (action == MouseWheel):
-		return fault.BadRequest.Errorf(`a wheel, and only a wheel, needs "by":[x,y] with a distance`)
+		return fault.BadRequest.Errorf("a wheel, and only a wheel, needs %w with a distance", fault.Hint{Go: "By", Agent: `"by":[x,y]`})
 	}
 	_, err := input.ParseButton(string(o.Button))
 	return err

@@ -31,7 +31,7 @@ func (o *ScrollOptions) Validate() error {
 	case !o.Target.IsZero():
 		return o.Target.Validate()
 	case offset == nil && strings.TrimSpace(o.Until) == "":
-		return fault.BadRequest.Errorf(`give "by":[x,y], "to":[x,y], "until":"text", or a target to bring into view`)
+		return fault.BadRequest.Errorf("give %w, or a target to bring into view", fault.Hint{Go: "By, To, Until", Agent: `"by":[x,y], "to":[x,y], "until":"text"`})
 	}
 	return nil
 }

@@ -2,18 +2,22 @@ package browser
 
 import (
 	"context"
+	"strings"
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/wait"
 	"github.com/espai/espai/netcap"
+	"github.com/espai/espai/snapshot"
 )
 
 // Condition is something to wait for. All the fields that are set must hold at once.
 type Condition struct {
 	Selector string // a visible element matches this CSS
 	Text     string // this text is visible, in any letter case
-	Gone     string // no visible element matches this CSS, and it is not visible as text
-	GoneRef  int    // this ref's element is hidden or has left
+	// In is where Text must be: in the visible text or the value of this element.
+	In      snapshot.Target
+	Gone    string // no visible element matches this CSS, and it is not visible as text
+	GoneRef int    // this ref's element is hidden or has left
 	// URL is a part of the tab's address or, if For names a request, a response,
 	// a download or a new tab, of that one's.
 	URL string
@@ -29,10 +33,17 @@ type Condition struct {
 // Validate reports a condition that has no field set.
 func (c Condition) Validate() error {
 	if c == (Condition{}) {
-		return fault.BadRequest.Errorf("there is nothing to wait for: give sel, text, gone, url, js, network_idle or for")
+		return fault.BadRequest.Errorf("there is nothing to wait for: %w", fault.Hint{Go: "set a field of the Condition", Agent: "give sel, text, gone, url, js, network_idle or for"})
+	}
+	if !c.In.IsZero() {
+		if c.Text == "" {
+			return fault.BadRequest.Errorf("there is an element to look in, but no text to wait for")
+		} else if err := c.In.Validate(); err != nil {
+			return err
+		}
 	}
 	switch c.For {
-	case "", ForDOM, ForLoad, ForRequest, ForResponse, ForDownload, ForNewTab:
+	case "", ForDOM, ForLoad, ForRequest, ForResponse, ForDownload, ForNewTab, ForDialog:
 		return nil
 	}
 	return fault.BadRequest.Errorf("%.40q is no occasion to wait for", c.For)
@@ -45,6 +56,7 @@ type Waited struct {
 	Download  *Download       `json:"download,omitzero"`
 	NewTab    TabID           `json:"new_tab,omitzero"`
 	NewTabURL string          `json:"new_tab_url,omitzero"`
+	Dialog    *Dialog         `json:"dialog,omitzero"`
 }
 
 // Occasion is a step in a page's loading, or something that a tab does, as a [Condition] names it.
@@ -58,6 +70,7 @@ const (
 	ForResponse Occasion = "response"         // one has been answered in full, with any status
 	ForDownload Occasion = "download"         // a file has been saved; one that fails is an [ErrNotApplied]
 	ForNewTab   Occasion = "new_tab"          // the page has opened a tab
+	ForDialog   Occasion = "dialog"           // a dialog is open, and waits for [Tab.AnswerDialog]
 )
 
 // Wait waits until a condition holds, in any frame and across navigations.
@@ -65,11 +78,28 @@ func (t *Tab) Wait(ctx context.Context, c Condition) (*Waited, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	o, err := wait.Until(ctx, t.conn, wait.Condition{
+	condition := wait.Condition{
 		Selector: c.Selector, Text: c.Text, Gone: c.Gone, GoneRef: c.GoneRef, URL: c.URL, For: string(c.For), JS: c.JS, NetworkIdle: c.NetworkIdle,
-	}, t.actor.LastAction())
+	}
+	if !c.In.IsZero() {
+		condition.In = func(ctx context.Context) (string, error) { return contentOf(ctx, (*snapshot.Page)(t.conn.Page), c.In) }
+	}
+	o, err := wait.Until(ctx, t.conn, condition, t.actor.LastAction())
 	if err != nil {
 		return nil, err
 	}
-	return &Waited{URL: o.URL, Request: o.Request, Download: (*Download)(o.Download), NewTab: o.NewTab, NewTabURL: o.NewTabURL}, nil
+	return &Waited{URL: o.URL, Request: o.Request, Download: (*Download)(o.Download), NewTab: o.NewTab, NewTabURL: o.NewTabURL, Dialog: (*Dialog)(o.Dialog)}, nil
+}
+
+// contentOf returns a field's value, or any other element's visible text.
+func contentOf(ctx context.Context, p *snapshot.Page, target snapshot.Target) (string, error) {
+	details, err := p.Inspect(ctx, target)
+	if err != nil {
+		return "", err
+	}
+	text, err := p.Text(ctx, &snapshot.ReadOptions{Within: details.Ref})
+	if details.Value != nil && *details.Value != text {
+		text = strings.TrimSpace(text + " " + *details.Value)
+	}
+	return text, err
 }

@@ -43,5 +43,5 @@ func ExampleTarget() {
 	// Output:
 	// [17]
 	// name "Delete", near "walk dog"
-	// there is no target: give "ref", "sel" or "name"
+	// there is no target: give a Ref, a Selector or a Name
 }

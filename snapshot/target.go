@@ -11,7 +11,7 @@ import (
 	"github.com/espai/espai/internal/script"
 )
 
-// Target says which element is meant: by Ref, by Selector, or by Name and Role.
+// Target says which element is meant: by Ref, or by any of the other fields, all of which must fit.
 // Several visible matches are an error, unless Near or Nth tells them apart.
 type Target struct {
 	// Ref is a number from an outline.
@@ -22,6 +22,8 @@ type Target struct {
 	Name string
 	// Role is the first word of an outline line, such as "button".
 	Role string
+	// Label, Placeholder and TestID are as in a [Locator]. A whole label or placeholder wins over a part of one.
+	Label, Placeholder, TestID string
 	// Near is text in the same row or group.
 	Near string
 	// Nth picks among the matches, counting from 0.
@@ -37,6 +39,15 @@ func CSS(selector string) Target { return Target{Selector: selector} }
 // Named returns the target for a name. role may be empty.
 func Named(role, name string) Target { return Target{Role: role, Name: name} }
 
+// Label returns the target for a field's label.
+func Label(text string) Target { return Target{Label: text} }
+
+// Placeholder returns the target for a field's placeholder.
+func Placeholder(text string) Target { return Target{Placeholder: text} }
+
+// TestID returns the target for a data-testid or the like.
+func TestID(id string) Target { return Target{TestID: id} }
+
 // IsZero reports whether t names nothing.
 func (t Target) IsZero() bool { return t == Target{} }
 
@@ -46,7 +57,9 @@ func (t Target) String() string {
 		return fmt.Sprintf("[%d]", t.Ref)
 	}
 	var parts []string
-	for _, part := range [][2]string{{"sel", t.Selector}, {"role", t.Role}, {"name", t.Name}, {"near", t.Near}} {
+	for _, part := range [][2]string{
+		{"sel", t.Selector}, {"role", t.Role}, {"name", t.Name}, {"label", t.Label}, {"placeholder", t.Placeholder}, {"test_id", t.TestID}, {"near", t.Near},
+	} {
 		if part[1] != "" {
 			parts = append(parts, fmt.Sprintf("%s %q", part[0], budget.Clip(part[1], 100)))
 		}
@@ -60,9 +73,9 @@ func (t Target) Validate() error {
 	case t.Ref < 0 || t.Nth != nil && *t.Nth < 0:
 		return fault.BadRequest.Errorf("ref and nth cannot be negative")
 	case t.Ref != 0 && t != Ref(t.Ref):
-		return fault.BadRequest.Errorf("a ref is a whole target: leave out sel, name, role, near and nth")
-	case t.Ref == 0 && strings.TrimSpace(t.Selector+t.Name+t.Role) == "":
-		return fault.BadRequest.Errorf(`there is no target: give "ref", "sel" or "name"`)
+		return fault.BadRequest.Errorf("a ref is a whole target: leave out the other ways to name one")
+	case t.Ref == 0 && strings.TrimSpace(t.Selector+t.Name+t.Role+t.Label+t.Placeholder+t.TestID) == "":
+		return fault.BadRequest.Errorf("there is no target: give %w", fault.Hint{Go: "a Ref, a Selector or a Name", Agent: `"ref", "sel" or "name"`})
 	}
 	return nil
 }
@@ -109,7 +122,10 @@ func (p *Page) resolve(ctx context.Context, t Target) (*script.Element, error) {
 
 // matches returns a target's best matches in the whole tab and, if there are none, near misses.
 func (p *Page) matches(ctx context.Context, t Target) (matches []*script.Element, similar []string, err error) {
-	wanted := map[string]any{"sel": t.Selector, "name": t.Name, "role": t.Role, "near": t.Near, "nth": t.Nth}
+	wanted := map[string]any{
+		"sel": t.Selector, "name": t.Name, "role": t.Role, "near": t.Near, "nth": t.Nth,
+		"label": t.Label, "placeholder": t.Placeholder, "test_id": t.TestID,
+	}
 	all, err := script.Read(ctx, p.script(), 0, func(root *script.Element) ([]candidates, error) {
 		all, _, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (candidates, []int, error) {
 			c := candidates{doc: d}

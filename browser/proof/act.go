@@ -23,7 +23,7 @@ func (r *runner) actAll(ctx context.Context) {
 			acted.ReadValue, err = r.act(ctx, a, i == baselineStep)
 		}
 		if acted.OK, acted.DurationMS = err == nil, since(start); err != nil {
-			acted.Error = err.Error()
+			acted.Error = fault.ForAgents(err).Error()
 		}
 		if r.evidence.Actions = append(r.evidence.Actions, acted); err != nil {
 			r.fail(fmt.Sprintf("act[%d]", i), err)

@@ -231,7 +231,7 @@ func (u unjudgeable) Error() string { return "cannot be judged: " + string(u) }
 
 // fail notes an error of the run, which is a failure unless it is unjudgeable.
 func (r *runner) fail(place string, err error) {
-	r.evidence.Errors = append(r.evidence.Errors, place+": "+err.Error())
+	r.evidence.Errors = append(r.evidence.Errors, place+": "+fault.ForAgents(err).Error())
 	r.weigh(err)
 }
 

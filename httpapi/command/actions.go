@@ -11,17 +11,23 @@ import (
 
 // TargetArgs is the arguments that name an element.
 type TargetArgs struct {
-	Ref      Ref    `json:"ref,omitzero"  jsonschema:"a number from the outline"`
-	Selector string `json:"sel,omitzero"  jsonschema:"CSS, which reaches into shadow roots and frames"`
-	Name     string `json:"name,omitzero" jsonschema:"a control's whole name; failing that, visible text"`
-	Role     string `json:"role,omitzero" jsonschema:"the first word of its outline line"`
-	Near     string `json:"near,omitzero" jsonschema:"text in the same row or group"`
-	Nth      *int   `json:"nth,omitzero"  jsonschema:"which of several matches, from 0"`
+	Ref         Ref    `json:"ref,omitzero"  jsonschema:"a number from the outline"`
+	Selector    string `json:"sel,omitzero"  jsonschema:"CSS, which reaches into shadow roots and frames"`
+	Name        string `json:"name,omitzero" jsonschema:"a control's whole name; failing that, visible text"`
+	Role        string `json:"role,omitzero" jsonschema:"the first word of its outline line"`
+	Label       string `json:"label,omitzero" jsonschema:"a field's label"`
+	Placeholder string `json:"placeholder,omitzero" jsonschema:"a field's placeholder"`
+	TestID      string `json:"test_id,omitzero" jsonschema:"its data-testid or the like"`
+	Near        string `json:"near,omitzero" jsonschema:"text in the same row or group"`
+	Nth         *int   `json:"nth,omitzero"  jsonschema:"which of several matches, from 0"`
 }
 
 // Target converts the arguments.
 func (a TargetArgs) Target() snapshot.Target {
-	return snapshot.Target{Ref: int(a.Ref), Selector: a.Selector, Name: a.Name, Role: a.Role, Near: a.Near, Nth: a.Nth}
+	return snapshot.Target{
+		Ref: int(a.Ref), Selector: a.Selector, Name: a.Name, Role: a.Role, Near: a.Near, Nth: a.Nth,
+		Label: a.Label, Placeholder: a.Placeholder, TestID: a.TestID,
+	}
 }
 
 // Validate requires a target.

@@ -160,7 +160,7 @@ func (c *Command) Prepare(args map[string]any) (_ *Call, err error) {
 // Every reply leaves by this method, so it is here that secrets are masked.
 func (c *Call) Run(ctx context.Context, b *browser.Browser, tab browser.TabID) (any, error) {
 	result, err := c.run(secret.Reveal(ctx, c.secrets), b, tab)
-	if c.secrets {
+	if err = fault.ForAgents(err); c.secrets {
 		return result, err
 	}
 	if !c.Command.Unmasked {

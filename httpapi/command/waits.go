@@ -11,18 +11,19 @@ import (
 )
 
 type waitArgs struct {
-	Selector    string `json:"sel,omitzero"          jsonschema:"CSS that something visible matches"`
-	Text        string `json:"text,omitzero"         jsonschema:"visible text, in any letter case"`
-	Gone        any    `json:"gone,omitzero"         jsonschema:"CSS, text or a ref that is no longer visible"`
-	URL         string `json:"url,omitzero"          jsonschema:"a part of the tab's address, or of the request's, download's or new tab's"`
-	JS          string `json:"js,omitzero"           jsonschema:"an expression or a function's body that gives a truthy value"`
-	NetworkIdle bool   `json:"network_idle,omitzero" jsonschema:"500 ms with no request in flight, streams and sockets aside"`
-	For         string `json:"for,omitzero"          jsonschema:"one of load|request|response|download|new_tab"`
-	State       string `json:"state,omitzero"        jsonschema:"one of domcontentloaded|load|networkidle: how far a load must have come; load by default"`
+	Selector    string     `json:"sel,omitzero"          jsonschema:"CSS that something visible matches"`
+	Text        string     `json:"text,omitzero"         jsonschema:"visible text, in any letter case"`
+	In          TargetArgs `json:"in,omitzero" jsonschema:"a target whose own text or value must hold the text"`
+	Gone        any        `json:"gone,omitzero"         jsonschema:"CSS, text or a ref that is no longer visible"`
+	URL         string     `json:"url,omitzero"          jsonschema:"a part of the tab's address, or of the request's, download's or new tab's"`
+	JS          string     `json:"js,omitzero"           jsonschema:"an expression or a function's body that gives a truthy value"`
+	NetworkIdle bool       `json:"network_idle,omitzero" jsonschema:"500 ms with no request in flight, streams and sockets aside"`
+	For         string     `json:"for,omitzero"          jsonschema:"one of load|request|response|download|new_tab|dialog"`
+	State       string     `json:"state,omitzero"        jsonschema:"one of domcontentloaded|load|networkidle: how far a load must have come; load by default"`
 }
 
 func (a waitArgs) condition() (browser.Condition, error) {
-	c := browser.Condition{Selector: a.Selector, Text: a.Text, URL: a.URL, JS: a.JS, NetworkIdle: a.NetworkIdle}
+	c := browser.Condition{Selector: a.Selector, Text: a.Text, In: a.In.Target(), URL: a.URL, JS: a.JS, NetworkIdle: a.NetworkIdle}
 	switch c.For = browser.Occasion(a.For); {
 	case a.State == "":
 	case c.For != "" && c.For != browser.ForLoad:
@@ -67,7 +68,8 @@ func (a collectArgs) Validate() error {
 }
 
 type evalArgs struct {
-	JS    string `json:"js" jsonschema:"the body of an async function"`
+	JS    string `json:"js" jsonschema:"an expression, a function, or the body of an async function"`
+	Args  []any  `json:"args,omitzero" jsonschema:"data: a function's arguments, and otherwise the array args"`
 	Frame any    `json:"frame,omitzero" jsonschema:"where to run it: a frame's id, name or part of its URL, or a ref of it or in it"`
 }
 
@@ -104,7 +106,7 @@ func eval(ctx context.Context, tab *browser.Tab, a evalArgs) (*browser.Evaluatio
 			return nil, err
 		}
 	}
-	return browser.EvalIn(ctx, tab, frame, a.JS)
+	return browser.EvalIn(ctx, tab, frame, a.JS, a.Args...)
 }
 
 func waitRows() Table {
@@ -120,7 +122,7 @@ func waitRows() Table {
 	})
 	waitFor := func(occasion, summary, help, gone string) *Command {
 		return wait.With(Spec{Name: "wait_for_" + occasion, Group: groupWait, Summary: summary, Help: help},
-			fixing("for", occasion, "sel", "text", "gone", "js", "network_idle", gone))
+			fixing("for", occasion, "sel", "text", "in", "gone", "js", "network_idle", gone))
 	}
 	return Table{
 		wait,
@@ -140,8 +142,8 @@ func waitRows() Table {
 		}),
 
 		OnTab(Spec{
-			Name: "eval", Group: groupWait, Unmasked: true, Example: `{"js":"return document.title"}`,
-			Summary: `Runs an async function's body once in the page or a "frame", and returns {"value":…}.`,
+			Name: "eval", Group: groupWait, Unmasked: true, Example: `{"js":"document.title"}`,
+			Summary: `Runs an expression, a function or a body once, with "args", in the page or a "frame", and returns {"value":…}.`,
 			Help:    `It works whatever the page's CSP. What JSON cannot hold is described in a string, such as "[circular]". The value is never cut or masked.`,
 		}, eval),
 	}

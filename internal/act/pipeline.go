@@ -17,9 +17,6 @@ import (
 	"github.com/espai/espai/snapshot"
 )
 
-// DefaultPatience is how long an action waits for its target to be usable.
-const DefaultPatience = 5 * time.Second
-
 // Options are what every action takes.
 type Options struct {
 	// Timeout is how long to wait for the target, and for a navigation. Zero means the defaults.

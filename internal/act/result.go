@@ -25,17 +25,18 @@ type Result struct {
 	Value  *string
 	Values []string
 	Scrolled
-	URL, Title string
-	Status     int
-	Changes    []string
-	Requests   []string
-	Busy       []string
-	NewTab     transport.TabID
-	NewTabURL  string
-	Download   *tabstate.Download
-	Dialog     *tabstate.Dialog
-	Closed     bool
-	Note       string
+	URL, Title   string
+	Status       int
+	Changes      []string
+	Requests     []netcap.Request
+	RequestLines []string
+	Busy         []string
+	NewTab       transport.TabID
+	NewTabURL    string
+	Download     *tabstate.Download
+	Dialog       *tabstate.Dialog
+	Closed       bool
+	Note         string
 }
 
 // report waits for what the action started, and fills in the result.
@@ -70,7 +71,8 @@ func (r *run) report(ctx context.Context) error {
 	if r.quick {
 		return nil
 	}
-	r.result.Requests = r.summarize(slices.DeleteFunc(t.settler.Started(r.start.Request), isSubresource))
+	r.result.Requests = slices.DeleteFunc(t.settler.Started(r.start.Request), isSubresource)
+	r.result.RequestLines = r.summarize(r.result.Requests)
 	if err := r.recheck(ctx); err != nil || r.baseline == nil {
 		return err
 	}

@@ -18,7 +18,7 @@ func (f final) Error() string { return fmt.Sprint(f.err) }
 
 // until is the one retry loop. It tries again for as long as time may cure the error, and patience lasts.
 func (r *run) until(ctx context.Context, try func(ctx context.Context, attempt int) error) error {
-	deadline := time.Now().Add(cmp.Or(r.timeout, DefaultPatience))
+	deadline := time.Now().Add(cmp.Or(r.timeout, r.tab.shared.Patience))
 	for attempt := 0; ; attempt++ {
 		err := try(ctx, attempt)
 		if f, ok := errors.AsType[final](err); ok {

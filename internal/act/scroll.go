@@ -81,7 +81,7 @@ func (r *run) seek(ctx context.Context, pane *script.Pane, text string) error {
 	case err != nil || found:
 		return err
 	case ended:
-		return fault.NoMatch.Errorf(`scrolled to the end without seeing %q; to search from the top, scroll "to":[0,0] first`, text)
+		return fault.NoMatch.Errorf("scrolled to the end without seeing %q; to search from the top, scroll %w first", text, fault.Hint{Go: "To 0, 0", Agent: `"to":[0,0]`})
 	}
 	return fault.Timeout.Errorf("the time ran out before %q showed; the same call goes on from here", text)
 }

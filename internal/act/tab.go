@@ -26,6 +26,8 @@ const MaxQueued = 100
 type Shared struct {
 	Observers Observers
 	Clipboard clipboard.Clipboard
+	// Patience is how long an action with no timeout waits for its target.
+	Patience time.Duration
 	// CheckFile refuses a local file that espai may not use.
 	CheckFile func(path string) error
 }

@@ -62,7 +62,8 @@ func checkTypable(f *script.Field, text string) error {
 	switch f.Kind {
 	case script.Line:
 		if strings.ContainsAny(text, "\r\n") {
-			return fault.BadValue.Errorf(`%s holds one line; leave out the line break, or press Enter with "submit":true. Nothing was typed`, f.Description)
+			return fault.BadValue.Errorf("%s holds one line; leave out the line break, or press Enter with %w. Nothing was typed",
+				f.Description, fault.Hint{Go: "TypeOptions.Submit", Agent: `"submit":true`})
 		}
 		return nil
 	case script.Lines, script.Rich, script.Code, script.Combobox:

@@ -129,7 +129,7 @@ func (r *run) recheck(ctx context.Context) error {
 		}
 		sent := ""
 		if len(r.result.Requests) > 0 {
-			sent = ", after the requests " + strings.Join(r.result.Requests, ", ")
+			sent = ", after the requests " + strings.Join(r.result.RequestLines, ", ")
 		}
 		return fault.NotApplied.Errorf("%s took the value, but the page then set it back%s; snapshot may show why", s.field.Description, sent)
 	}

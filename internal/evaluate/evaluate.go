@@ -41,7 +41,7 @@ func Run(ctx context.Context, in session.Realm, body string) (json.RawMessage, e
 	})
 	switch reason := protocol.ReasonOf(err); {
 	case errors.Is(err, context.DeadlineExceeded), reason == protocol.Terminated:
-		return nil, fault.Timeout.Errorf("the code did not finish in time, or the page is not answering; it was not run again. Raise timeout_ms, or ask for the title: if the page is stuck, that names the cure")
+		return nil, fault.Timeout.Errorf("the code did not finish in time, or the page is not answering; it was not run again. Ask for the title: if the page is stuck, that names the cure. If not, %w", fault.LongerDeadline)
 	case reason == protocol.DocumentGone:
 		return nil, fault.ScriptError.Errorf("the page navigated while the code ran, so its value is lost; it was not run again")
 	case err != nil:

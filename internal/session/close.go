@@ -29,7 +29,7 @@ func (t *Tab) Close(ctx context.Context, force bool) error {
 		}
 		status, err := t.State.Await(ctx, func(s tabstate.Status) bool { return s.Closed || s.Dialog != nil && !force })
 		if status.Dialog != nil && !force {
-			return fault.DialogOpen.Errorf("the tab stays open, since force=1 was not given and %w", status.Dialog.Err())
+			return fault.DialogOpen.Errorf("the tab stays open, since %w was not given and %w", fault.Hint{Go: "CloseOptions.Force", Agent: "force=1"}, status.Dialog.Err())
 		}
 		return err
 	})

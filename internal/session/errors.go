@@ -14,12 +14,12 @@ import (
 
 // Why a call has ended.
 var (
-	ErrBrowserGone = fault.BrowserGone.Errorf("the browser has gone; once it runs again, its new port is in ~/espai.toml")
+	ErrBrowserGone = fault.BrowserGone.Errorf("the browser has gone; once it runs again, %w", fault.Hint{Go: "connect to it again", Agent: "its new port is in ~/espai.toml"})
 	ErrPaused      = fault.Paused.Errorf("the user has paused espai; only they can resume it, with the switch in the extension's popup")
 	ErrDetached    = fault.Gone.Errorf("the browser ended the debugger's session on this tab, so the call may or may not have had its effect; take a new snapshot")
-	ErrClosed      = fault.Gone.Errorf("is closed, or never was open; GET /tabs lists those that are")
+	ErrClosed      = fault.Gone.Errorf("is closed, or never was open; %w lists those that are", fault.Hint{Go: "Browser.Tabs", Agent: "GET /tabs"})
 
-	errCrashed  = fault.TabCrashed.Errorf(`the page has crashed; navigate with {"reload":true} loads it again`)
+	errCrashed  = fault.TabCrashed.Errorf("the page has crashed; %w loads it again", fault.Hint{Go: "Tab.Reload", Agent: `navigate with {"reload":true}`})
 	errReleased = fault.Gone.Errorf("the tab was released during the call, which may or may not have had its effect; take a new snapshot")
 )
 
@@ -27,9 +27,10 @@ var (
 func ErrNoTab(id transport.TabID) error { return fmt.Errorf("tab %d %w", id, ErrClosed) }
 
 func (t *Tab) errStuck(what string) error {
-	return fault.Timeout.Errorf("tab %d %s. If it is only slow, raise timeout_ms. "+
+	return fault.Timeout.Errorf("tab %d %s. If it is only slow, %w. "+
 		"A dialog from before espai attached is dismissed by navigating to the same URL with a #fragment; "+
-		"an endless loop ends by navigating to another site, or with DELETE /tabs/%[1]d?force=1", t.ID, what)
+		"an endless loop ends by navigating to another site, or with %w",
+		t.ID, what, fault.LongerDeadline, fault.Hint{Go: "Tab.Close and Force", Agent: fmt.Sprintf("DELETE /tabs/%d?force=1", t.ID)})
 }
 
 // shutOut reports whether the browser has refused to pass a command on, because of what the tab

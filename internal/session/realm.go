@@ -66,6 +66,8 @@ func (t *Tab) NearRealm(ctx context.Context, frameID string) (Realm, bool) {
 	return Realm{t.Root, id}, err == nil
 }
 
+var frameList = fault.Hint{Go: "Tab.Info", Agent: "frames"}
+
 func pickFrame(frames []Frame, wanted string) (id string, err error) {
 	for _, fits := range []func(Frame) bool{
 		func(f Frame) bool { return f.ID == wanted || f.Name == wanted },
@@ -76,10 +78,10 @@ func pickFrame(frames []Frame, wanted string) (id string, err error) {
 		case 1:
 			return found[0].ID, nil
 		default:
-			return "", fault.Ambiguous.Errorf("%d frames fit %q; give an id from frames, such as %s", len(found), budget.Clip(wanted, 100), found[0].ID)
+			return "", fault.Ambiguous.Errorf("%d frames fit %q; give an id from %w, such as %s", len(found), budget.Clip(wanted, 100), frameList, found[0].ID)
 		}
 	}
-	return "", fault.NoMatch.Errorf("no frame has %q as its id or name, or in its URL; frames lists the %d that there are", budget.Clip(wanted, 100), len(frames))
+	return "", fault.NoMatch.Errorf("no frame has %q as its id or name, or in its URL; %w lists the %d that there are", budget.Clip(wanted, 100), frameList, len(frames))
 }
 
 // contextOf finds the page's own context in a frame that shares its parent's

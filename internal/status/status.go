@@ -50,6 +50,7 @@ type Failure struct {
 
 // Of returns the status and the body for err.
 func Of(err error) (int, Failure) {
+	err = fault.ForAgents(err)
 	kind := fault.KindOf(err)
 	if status, known := statuses[kind]; known {
 		return status, Failure{kind, err.Error()}

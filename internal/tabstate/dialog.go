@@ -17,17 +17,18 @@ type Dialog struct {
 	Default string // a prompt's suggested answer
 }
 
+var answer = fault.Hint{Go: "Tab.AnswerDialog", Agent: `dialog {"accept":true} or false`}
+
 // DialogError ends the calls that a dialog would hang.
 type DialogError struct{ Dialog *Dialog }
 
 // Error names the dialog, and how to answer it.
 func (e DialogError) Error() string {
-	return fmt.Sprintf(`the page has a %s dialog open, %q; answer it with dialog {"accept":true} or false`,
-		e.Dialog.Type, budget.Clip(e.Dialog.Message, 300))
+	return fmt.Sprintf("the page has a %s dialog open, %q; answer it with %s", e.Dialog.Type, budget.Clip(e.Dialog.Message, 300), answer)
 }
 
-// Unwrap returns the error's kind.
-func (DialogError) Unwrap() error { return fault.DialogOpen }
+// Unwrap returns the error's kind, and its hint.
+func (DialogError) Unwrap() []error { return []error{fault.DialogOpen, answer} }
 
 // Err returns the error for a call that the dialog blocks, and nil for no dialog.
 func (d *Dialog) Err() error {

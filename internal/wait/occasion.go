@@ -26,6 +26,13 @@ func (t *waiter) occasionTest(c Condition) test {
 		return t.downloadTest(fits, none)
 	case ForNewTab:
 		return t.newTabTest(fits, none)
+	case ForDialog:
+		return func(context.Context) (string, error) {
+			if t.outcome.Dialog = t.State.Status().Dialog; t.outcome.Dialog == nil {
+				return "no dialog is open", nil
+			}
+			return "", nil
+		}
 	default:
 		return t.loadTest(c.For)
 	}

@@ -31,6 +31,8 @@ type Condition struct {
 	GoneRef              int
 	URL, For, JS         string
 	NetworkIdle          bool
+	// In reads the element that must hold Text. Nil means anywhere.
+	In func(context.Context) (string, error)
 }
 
 // The values of [Condition.For].
@@ -41,6 +43,7 @@ const (
 	ForResponse = "response"
 	ForDownload = "download"
 	ForNewTab   = "new_tab"
+	ForDialog   = "dialog"
 )
 
 // Outcome is how things stood when a condition held.
@@ -50,6 +53,7 @@ type Outcome struct {
 	Download  *tabstate.Download
 	NewTab    transport.TabID
 	NewTabURL string
+	Dialog    *tabstate.Dialog
 }
 
 // Until waits until a condition holds. Requests, downloads and new tabs count from a mark.
@@ -60,7 +64,11 @@ func Until(ctx context.Context, tab *session.Tab, c Condition, from settle.Mark)
 		if err := poll(ctx, t.testsOf(c)); err != nil {
 			return nil, err
 		}
-		// A page that is being left answers nothing until the next has come.
+		// A page answers nothing while it has a dialog open, or is being left.
+		if t.outcome.Dialog != nil {
+			t.outcome.URL = tab.State.Status().URL
+			return &t.outcome, nil
+		}
 		if t.outcome.URL = tab.State.Status().AwaitedURL(); t.outcome.URL != "" {
 			return &t.outcome, nil
 		}
@@ -79,13 +87,13 @@ type waiter struct {
 
 // need spares a wait for what the browser reports from first waiting for a busy page.
 func (c Condition) need() session.Need {
-	if c.For != "" && c.For != ForDOM && c.For != ForLoad {
-		c.For, c.URL = "", ""
+	switch {
+	case c.Selector+c.Text+c.Gone+c.JS != "" || c.GoneRef != 0, c.For == ForDOM, c.For == ForLoad, c.For == "" && c.URL != "":
+		return session.NeedsPage
+	case c.For == ForDialog:
+		return session.NeedsSession
 	}
-	if c == (Condition{NetworkIdle: c.NetworkIdle}) {
-		return session.NeedsFrame
-	}
-	return session.NeedsPage
+	return session.NeedsFrame
 }
 
 // test says what is still wanting, or "" if nothing is.
@@ -142,7 +150,11 @@ func (t *waiter) testsOf(c Condition) []test {
 		tests = append(tests, t.urlTest(c.URL))
 	}
 	sight(script.Sight{Selector: c.Selector}, true, "nothing visible matches %q", c.Selector)
-	sight(script.Sight{Text: c.Text}, true, "the text %q is not visible", c.Text)
+	if c.In != nil {
+		tests = append(tests, contentTest(c.In, c.Text))
+	} else {
+		sight(script.Sight{Text: c.Text}, true, "the text %q is not visible", c.Text)
+	}
 	sight(script.Sight{Either: c.Gone}, false, "%q is still visible", c.Gone)
 	if c.GoneRef != 0 {
 		tests = append(tests, t.goneTest(c.GoneRef))
@@ -151,6 +163,20 @@ func (t *waiter) testsOf(c Condition) []test {
 		tests = append(tests, t.scriptTest(c.JS))
 	}
 	return tests
+}
+
+func contentTest(read func(context.Context) (string, error), text string) test {
+	fold := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
+	return func(ctx context.Context) (string, error) {
+		content, err := read(ctx)
+		switch {
+		case errors.Is(err, fault.NoMatch):
+			return err.Error(), nil
+		case err != nil || strings.Contains(fold(content), fold(text)):
+			return "", err
+		}
+		return fmt.Sprintf("the element holds %q", budget.Clip(content, 200)), nil
+	}
 }
 
 func (t *waiter) urlTest(part string) test {

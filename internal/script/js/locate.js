@@ -51,29 +51,49 @@ function showing(text) {
 }
 
 /**
+ * @param {Element[]} elements
+ * @param {Locator} locator
+ * @param {(has: string, wanted: string) => boolean} says
+ */
+export function withWording(elements, locator, says) {
+  for (const [member, textsOf] of WORDINGS) {
+    const wanted = locator[member];
+    if (wanted && typeof wanted === "string") {
+      elements = elements.filter((el) => textsOf(el).some((has) => says(has ?? "", wanted)));
+    }
+  }
+  return elements;
+}
+
+/**
+ * The elements that a locator fits, hidden ones too, and the frames that may have more.
+ * @param {Locator} locator
+ */
+export function fitting(locator) {
+  const { sel, role, text, test_id: testId, exact } = locator;
+  /** @type {(has: string, wanted: string) => boolean} */
+  const says = (has, wanted) => (exact ? squeeze(has) === squeeze(wanted) : folded(has).includes(folded(wanted)));
+  let { found, frames } = select(sel || "*");
+  if (testId) found = found.filter((el) => TEST_IDS.some((name) => attr(el, name) === testId));
+  if (role) found = found.filter((el) => roleOf(el) === role.toLowerCase());
+  found = withWording(found, locator, says);
+  if (text) {
+    const shows = showing(text);
+    found = found.filter((el) => shows.has(el) && (!exact || says(textOf(el), text)));
+    const outer = new Set(found.flatMap((el) => [...lineage(parentOf(el))]));
+    found = found.filter((el) => !outer.has(el));
+  }
+  return { found, frames };
+}
+
+/**
  * @param {Locator} locator
  * @param {number} limit how many matches to describe
  */
 export function locate(locator, limit) {
-  const { sel, role, text, test_id: testId, exact, hidden } = locator;
-  /** @type {(wanted: string) => (has: string | null) => boolean} */
-  const says = (wanted) => (has) =>
-    exact ? squeeze(has ?? "") === squeeze(wanted) : folded(has ?? "").includes(folded(wanted));
-  let { found, frames } = select(sel || "*");
-  if (testId) found = found.filter((el) => TEST_IDS.some((name) => attr(el, name) === testId));
-  if (role) found = found.filter((el) => roleOf(el) === role.toLowerCase());
-  for (const [member, textsOf] of WORDINGS) {
-    const wanted = locator[member];
-    if (typeof wanted === "string") found = found.filter((el) => textsOf(el).some(says(wanted)));
-  }
-  if (text) {
-    const shows = showing(text);
-    found = found.filter((el) => shows.has(el) && (!exact || says(text)(textOf(el))));
-    const outer = new Set(found.flatMap((el) => [...lineage(parentOf(el))]));
-    found = found.filter((el) => !outer.has(el));
-  }
+  const { found, frames } = fitting(locator);
   const visible = new Set(found.filter((el) => surfacesOf(el).length));
-  const items = (hidden ? found : [...visible]).slice(0, limit).map((el) => {
+  const items = (locator.hidden ? found : [...visible]).slice(0, limit).map((el) => {
     const shown = visible.has(el);
     const name = cut(nameOf(el, roleOf(el), tagOf(el), !shown), 200);
     const own = shown ? cut(squeeze(textOf(el)), 200) : "";

@@ -20,9 +20,9 @@ import {
 import { rowText } from "./guess.js";
 import { hoverHostOf } from "./hover.js";
 import { flatten, isText } from "./items.js";
+import { fitting, withWording } from "./locate.js";
 import { nameOf } from "./names.js";
 import { describe, lineBody } from "./outline.js";
-import { select } from "./query.js";
 import { elementOf, idOf, refText } from "./refs.js";
 import { CONTROL_ROLES, FIELD_ROLES, isRow, roleOf } from "./roles.js";
 import { bare, cut, folded, hasWord, phrasePattern, quote, squeeze } from "./strings.js";
@@ -36,6 +36,9 @@ import { walk } from "./walk.js";
  * @property {string} [sel]
  * @property {string} [name]
  * @property {string} [role]
+ * @property {string} [label]
+ * @property {string} [placeholder]
+ * @property {string} [test_id]
  * @property {string} [near]
  * @property {number} [nth]
  */
@@ -54,7 +57,8 @@ const RANK_HIDDEN = 20;
 
 /** @param {Wanted} wanted */
 export function findTargets(wanted) {
-  let { candidates, frames, similar } = wanted.sel ? bySelector(wanted) : byName(wanted);
+  let { candidates, frames, similar } =
+    wanted.sel || wanted.label || wanted.placeholder || wanted.test_id ? byLocator(wanted) : byName(wanted);
   if (wanted.near) candidates = nearest(candidates, phrasePattern(wanted.near));
   const modal = candidates.length > 1 ? openModal() : null;
   for (const candidate of candidates) {
@@ -109,14 +113,15 @@ function isPutAway(el) {
 }
 
 /** @param {Wanted} wanted */
-function bySelector({ sel = "", role, name }) {
-  const { found, frames } = select(sel);
+function byLocator({ sel, role, name, label, placeholder, test_id }) {
+  const { found, frames } = fitting({ sel, label, placeholder, test_id });
+  const whole = new Set(withWording(found, { label, placeholder }, (has, wanted) => bare(has) === bare(wanted)));
   /** @type {Candidate[]} */
   const candidates = found
     .filter(
       (el) => (!role || roleOf(el) === role) && (!name || bare(nameOf(el, roleOf(el)) || textOf(el)) === bare(name)),
     )
-    .map((el) => ({ el, rank: RANK_NAME + (surfacesOf(el).length ? 0 : RANK_HIDDEN) }));
+    .map((el) => ({ el, rank: (whole.has(el) ? RANK_NAME : RANK_PHRASE) + (surfacesOf(el).length ? 0 : RANK_HIDDEN) }));
   return { candidates, frames, similar: /** @type {string[]} */ ([]) };
 }
 

@@ -5,11 +5,15 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 # Cached findings carry absolute paths, so a cache shared with another checkout defeats the exclusions by path.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: test demo lint generated cross go-test fmt linters
+.PHONY: test quick demo lint generated cross go-test fmt linters
 .NOTPARALLEL:
 
 # Everything that CI checks.
 test: lint generated cross go-test
+
+# All tests that need no browser. One that starts a browser without testbrowser.Need finds none, and fails.
+quick:
+	ESPAI_BROWSER=none go test -short -vet=off ./...
 
 # A browser does a small task over HTTP.
 demo:

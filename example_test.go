@@ -8,12 +8,11 @@ import (
 	"os"
 
 	"github.com/espai/espai"
-	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 func Example() {
 	ctx := context.Background()
-	b, err := espai.Launch(ctx, &espai.LaunchOptions{Flags: testbrowser.QuietFlags()}) // or nil
+	b, err := espai.Launch(ctx, nil)
 	if err != nil {
 		panic(err)
 	}

@@ -2,6 +2,7 @@ package espai_test
 
 import (
 	"go/ast"
+	"go/doc"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -13,7 +14,6 @@ import (
 
 // cmp.Or evaluates all its arguments, so cmp.Or(err, act(ctx)) acts after an error too.
 func TestCmpOrRunsNothingAfterAnError(t *testing.T) {
-	files := token.NewFileSet()
 	check := func(n ast.Node) bool {
 		or, ok := n.(*ast.CallExpr)
 		if !ok || types.ExprString(or.Fun) != "cmp.Or" || len(or.Args) == 0 {
@@ -27,6 +27,34 @@ func TestCmpOrRunsNothingAfterAnError(t *testing.T) {
 		}
 		return true
 	}
+	eachFile(t, func(_ string, file *ast.File) { ast.Inspect(file, check) })
+}
+
+// A user cannot import internal packages, so an Example that does cannot be pasted.
+func TestPublicExamplesImportNothingInternal(t *testing.T) {
+	isInternal := func(path string) bool { return strings.Contains("/"+filepath.ToSlash(path), "/internal/") }
+	examples := 0
+	eachFile(t, func(path string, file *ast.File) {
+		if isInternal(path) || len(doc.Examples(file)) == 0 {
+			return
+		}
+		examples++
+		for _, imported := range file.Imports {
+			if isInternal(imported.Path.Value) {
+				t.Errorf("%s has an Example and imports %s", path, imported.Path.Value)
+			}
+		}
+	})
+	if examples == 0 {
+		t.Error("found no Example")
+	}
+}
+
+var files = token.NewFileSet()
+
+// eachFile visits the project's Go files.
+func eachFile(t *testing.T, visit func(path string, file *ast.File)) {
+	t.Helper()
 	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -38,7 +66,7 @@ func TestCmpOrRunsNothingAfterAnError(t *testing.T) {
 		}
 		file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
 		if err == nil {
-			ast.Inspect(file, check)
+			visit(path, file)
 		}
 		return err
 	})

@@ -7,13 +7,12 @@ import (
 
 	"github.com/espai/espai"
 	"github.com/espai/espai/browser"
-	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/snapshot"
 )
 
 func Example() {
 	ctx := context.Background()
-	b, err := espai.Launch(ctx, &espai.LaunchOptions{Flags: testbrowser.QuietFlags()})
+	b, err := espai.Launch(ctx, nil)
 	if err != nil {
 		panic(err)
 	}

@@ -9,12 +9,11 @@ import (
 	"github.com/espai/espai"
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/httpapi/command"
-	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 // An API that can look at pages, and do nothing to them. Package host serves one behind the guard.
 func Example() {
-	b, err := espai.Launch(context.Background(), &espai.LaunchOptions{Flags: testbrowser.QuietFlags()})
+	b, err := espai.Launch(context.Background(), nil)
 	if err != nil {
 		panic(err)
 	}

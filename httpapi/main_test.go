@@ -25,12 +25,15 @@ var (
 func api(b *browser.Browser) http.Handler { return httpapi.New(b, nil) }
 
 func TestMain(m *testing.M) {
+	if testbrowser.Short() {
+		return // the tests here share a browser
+	}
 	var err error
 	if host, err = testhost.Start(testbrowser.Options{}, api); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	code := m.Run()
+	code := testbrowser.Run(m)
 	if err := host.Close(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		code = 1

@@ -4,16 +4,23 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/espai/espai"
 	"github.com/espai/espai/input"
-	"github.com/espai/espai/internal/testkit/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	tab, done := testtab.Open(`<input style="width:200px;height:40px">`) // any cdp.Session: a *browser.Tab, or a chromedp target
-	defer done()
+	b, err := espai.Launch(ctx, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer b.Close()
+	tab, err := b.Open(ctx, `data:text/html,<input style="width:200px;height:40px">`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	if err != nil {
+		panic(err)
+	}
 
-	err := input.NewMouse(tab).Click(ctx, input.Point{X: 120, Y: 30}, nil)
+	err = input.NewMouse(tab).Click(ctx, input.Point{X: 120, Y: 30}, nil)
 	if err == nil {
 		err = input.NewKeyboard(tab).Type(ctx, "walk the dog")
 	}

@@ -46,7 +46,8 @@ func (k *Keyboard) Press(ctx context.Context, chord Chord) error {
 	}
 	if edit := k.editOf(chord); edit != "" {
 		err := k.pressEdit(ctx, edit, s)
-		return cmp.Or(err, release(ctx, k.session, s.release...)) // the keys come up whatever happened
+		released := release(ctx, k.session, s.release...) // the keys come up whatever happened
+		return cmp.Or(err, released)
 	}
 	return play(ctx, k.session, s)
 }

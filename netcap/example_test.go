@@ -3,16 +3,29 @@ package netcap_test
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"path"
 
-	"github.com/espai/espai/internal/testkit/testtab"
+	"github.com/espai/espai"
 	"github.com/espai/espai/netcap"
 )
 
 func Example() {
 	ctx := context.Background()
-	tab, done := testtab.Open(`<p>Hello`) // any cdp.Session: a *browser.Tab, or a chromedp target
-	defer done()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><p>Hello`)
+	}))
+	defer site.Close()
+	b, err := espai.Launch(ctx, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer b.Close()
+	tab, err := b.Open(ctx, site.URL) // any cdp.Session: a *browser.Tab, or a chromedp target
+	if err != nil {
+		panic(err)
+	}
 
 	log := netcap.New(nil)
 	defer log.Close()

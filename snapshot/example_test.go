@@ -5,14 +5,21 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/espai/espai/internal/testkit/testtab"
+	"github.com/espai/espai"
 	"github.com/espai/espai/snapshot"
 )
 
 func Example() {
 	ctx := context.Background()
-	tab, done := testtab.Open(`<button>Save</button><div role=dialog aria-label=Cookies style="position:fixed;inset:0"></div>`) // any cdp.Session: a *browser.Tab, or a chromedp target
-	defer done()
+	b, err := espai.Launch(ctx, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer b.Close()
+	tab, err := b.Open(ctx, `data:text/html,<button>Save</button><div role=dialog aria-label=Cookies style="position:fixed;inset:0"></div>`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	if err != nil {
+		panic(err)
+	}
 
 	page := snapshot.New(tab, nil)
 	outline, err := page.Outline(ctx, nil)

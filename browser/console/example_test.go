@@ -4,14 +4,21 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/espai/espai"
 	"github.com/espai/espai/browser/console"
-	"github.com/espai/espai/internal/testkit/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	tab, done := testtab.Open(`<script>console.error("%d left", 0, {cart: []})</script>`) // any cdp.Session: a *browser.Tab, or a chromedp target
-	defer done()
+	b, err := espai.Launch(ctx, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer b.Close()
+	tab, err := b.Open(ctx, `data:text/html,<script>console.error("%d left", 0, {cart: []})</script>`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	if err != nil {
+		panic(err)
+	}
 
 	log := console.New()
 	stop, err := log.Watch(ctx, tab)

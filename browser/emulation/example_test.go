@@ -4,17 +4,24 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/espai/espai"
 	"github.com/espai/espai/browser/emulation"
-	"github.com/espai/espai/internal/testkit/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	tab, done := testtab.Open(`<p>Hello`) // any cdp.Session: a *browser.Tab, or a chromedp target
-	defer done()
+	b, err := espai.Launch(ctx, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer b.Close()
+	tab, err := b.Open(ctx, `data:text/html,<p>Hello`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	if err != nil {
+		panic(err)
+	}
 
 	german := emulation.Settings{Locale: "de-DE", ColorScheme: "dark"}
-	err := emulation.Apply(ctx, tab, emulation.Settings{}, german)
+	err = emulation.Apply(ctx, tab, emulation.Settings{}, german)
 	if err != nil {
 		fmt.Println(err)
 		return

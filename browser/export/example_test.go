@@ -4,14 +4,21 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/espai/espai"
 	"github.com/espai/espai/browser/export"
-	"github.com/espai/espai/internal/testkit/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	tab, done := testtab.Open(`<h1>Invoice</h1>`) // any cdp.Session: a *browser.Tab, or a chromedp target
-	defer done()
+	b, err := espai.Launch(ctx, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer b.Close()
+	tab, err := b.Open(ctx, `data:text/html,<h1>Invoice</h1>`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	if err != nil {
+		panic(err)
+	}
 
 	pdf, err := export.PDF(ctx, tab, &export.PDFOptions{Paper: "letter", Background: true})
 	if err != nil {

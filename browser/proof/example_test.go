@@ -3,16 +3,29 @@ package proof_test
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 
+	"github.com/espai/espai"
 	"github.com/espai/espai/browser/proof"
-	"github.com/espai/espai/internal/testkit/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	tab, done := testtab.Open(`<form role=search onsubmit="found.value = 'Found ' + query.value; return false">
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><form role=search onsubmit="found.value = 'Found ' + query.value; return false">
 		<input type=search name=query aria-label=Query><button>Search</button><output id=found></output></form>`)
-	defer done()
+	}))
+	defer site.Close()
+	b, err := espai.Launch(ctx, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer b.Close()
+	tab, err := b.Open(ctx, site.URL)
+	if err != nil {
+		panic(err)
+	}
 
 	scouted, err := proof.Scout(ctx, tab, nil)
 	if err != nil {

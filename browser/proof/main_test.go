@@ -40,7 +40,7 @@ var (
 func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", "4") // the tests mostly wait for pages to settle
 	site = testbrowser.StartSite()
-	code := m.Run()
+	code := testbrowser.Run(m)
 	if site.Close(); chrome != nil {
 		b, _ := shared()
 		_ = b.Close()
@@ -107,6 +107,7 @@ type tab struct {
 func open(t *testing.T, html string) tab {
 	t.Helper()
 	url := site.Page(html)
+	testbrowser.Need(t)
 	opened := must(must(shared())(t).Open(t.Context(), url))(t)
 	ctx := testbrowser.Context(t)
 	t.Cleanup(func() { _ = opened.Close(context.WithoutCancel(ctx), &browser.CloseOptions{Force: true}) })

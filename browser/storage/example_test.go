@@ -3,17 +3,30 @@ package storage_test
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 
+	"github.com/espai/espai"
 	"github.com/espai/espai/browser/storage"
-	"github.com/espai/espai/internal/testkit/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	tab, done := testtab.Open(`<script>document.cookie = "theme=dark"</script>`) // any cdp.Session: a *browser.Tab, or a chromedp target
-	defer done()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><script>document.cookie = "theme=dark"</script>`)
+	}))
+	defer site.Close()
+	b, err := espai.Launch(ctx, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer b.Close()
+	tab, err := b.Open(ctx, site.URL) // any cdp.Session: a *browser.Tab, or a chromedp target
+	if err != nil {
+		panic(err)
+	}
 
-	cookies, err := storage.Cookies(ctx, tab, "http://127.0.0.1")
+	cookies, err := storage.Cookies(ctx, tab, site.URL)
 	if err != nil {
 		fmt.Println(err)
 		return

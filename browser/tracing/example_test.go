@@ -5,16 +5,23 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/espai/espai"
 	"github.com/espai/espai/browser/tracing"
-	"github.com/espai/espai/internal/testkit/testtab"
 )
 
 func Example() {
 	ctx := context.Background()
-	tab, done := testtab.Open(`<p>Hello`) // any cdp.Session: a *browser.Tab, or a chromedp target
-	defer done()
+	b, err := espai.Launch(ctx, nil)
+	if err != nil {
+		panic(err)
+	}
+	defer b.Close()
+	tab, err := b.Open(ctx, `data:text/html,<p>Hello`) // any cdp.Session: a *browser.Tab, or a chromedp target
+	if err != nil {
+		panic(err)
+	}
 
-	err := tracing.Start(ctx, tab, "blink.user_timing")
+	err = tracing.Start(ctx, tab, "blink.user_timing")
 	if err != nil {
 		fmt.Println(err)
 		return

@@ -2,20 +2,21 @@ package transport_test
 
 import (
 	"context"
-	"fmt"
+	"log"
+	"os"
 
 	"github.com/espai/espai/browser/transport"
-	"github.com/espai/espai/internal/testkit/testbrowser"
+	"github.com/espai/espai/extension"
 )
 
 // Commands keep their order, so several can be on their way at once.
 func Example() {
-	chrome, err := testbrowser.Start(testbrowser.Options{})
+	ctx := context.Background()
+	link, err := extension.NewRelay(ctx, os.Stdin, os.Stdout, nil) // in a native host, which the browser has started
 	if err != nil {
 		panic(err)
 	}
-	defer chrome.Close()
-	ctx, link := context.Background(), chrome.Transport // an *extension.Relay
+	defer link.Close()
 
 	tab, err := link.Open(ctx, false)
 	if err == nil {
@@ -27,6 +28,5 @@ func Example() {
 	link.Send(ctx, transport.Command{Tab: tab, Method: "Runtime.evaluate", Params: []byte(`{"expression":"word = 'first'"}`)})
 	wait := link.Send(ctx, transport.Command{Tab: tab, Method: "Runtime.evaluate", Params: []byte(`{"expression":"word"}`)})
 	reply, err := wait()
-	fmt.Println(string(reply), err)
-	// Output: {"result":{"type":"string","value":"first"}} <nil>
+	log.Println(string(reply), err) // {"result":{"type":"string","value":"first"}} <nil>
 }

@@ -13,6 +13,7 @@ import (
 )
 
 func TestSpecCommands(t *testing.T) {
+	testbrowser.Need(t)
 	program, err := installed.Build(t.Context(), "cmd/espai-host", t.TempDir())
 	noError(t, err)
 	t.Run("scout and run", func(t *testing.T) { scoutAndRun(terminal{t, program, t.TempDir()}) })

@@ -10,12 +10,11 @@ import (
 	"github.com/espai/espai"
 	"github.com/espai/espai/httpapi"
 	"github.com/espai/espai/httpapi/cdpproxy"
-	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
 // An API that DevTools clients can attach to. Package host serves one behind the guard.
 func Example() {
-	b, err := espai.Launch(context.Background(), &espai.LaunchOptions{Flags: testbrowser.QuietFlags()})
+	b, err := espai.Launch(context.Background(), nil)
 	if err != nil {
 		panic(err)
 	}

@@ -22,10 +22,13 @@ import (
 var shared *testguarded.Host
 
 func TestMain(m *testing.M) {
+	if testbrowser.Short() {
+		return // the tests here share a browser
+	}
 	var err error
 	code := 1
 	if shared, err = testguarded.Start(testbrowser.Options{Headed: true}); err == nil {
-		code = m.Run()
+		code = testbrowser.Run(m)
 		err = shared.Close()
 	}
 	if err != nil {

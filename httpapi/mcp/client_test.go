@@ -112,6 +112,7 @@ const shop = `<title>Shop</title><article><h1>Kettles</h1><p>All our kettles boi
 	<ul><li>red<li>blue</ul><div style="height:4000px"></div>`
 
 func TestWithTheTypeScriptClient(t *testing.T) {
+	testbrowser.Need(t)
 	program := filepath.Join(t.TempDir(), "espai-host.exe")
 	if output, err := exec.Command("go", "build", "-o", program, "../../cmd/espai-host").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"net/http"
@@ -24,6 +25,10 @@ import (
 var host *testhost.Host
 
 func TestMain(m *testing.M) {
+	if testbrowser.Short() {
+		_ = flag.Set("test.run", "^TestHeld") // the others share a browser
+		os.Exit(m.Run())
+	}
 	rows := web.Commands(&web.Options{Search: func() (*search.Client, error) {
 		return &search.Client{DuckDuckGo: search.DuckDuckGoOptions{BaseURL: host.Site.URL("/duck")}}, nil
 	}})

@@ -21,7 +21,7 @@ import (
 var chrome *browser.Browser
 
 func TestMain(m *testing.M) {
-	if flag.Parse(); flag.Lookup("test.fuzzworker").Value.String() == "true" {
+	if testbrowser.Short() || flag.Lookup("test.fuzzworker").Value.String() == "true" {
 		os.Exit(m.Run()) // which needs no browser
 	}
 	started, err := testbrowser.Start(testbrowser.Options{})
@@ -58,6 +58,7 @@ const appPage = `<!doctype html><meta name="csrf-token" content="csrf-secret-%[2
 </script>`
 
 func newApp(t *testing.T) *app {
+	testbrowser.Need(t)
 	t.Parallel()
 	a := &app{Site: testbrowser.NewSite(t), t: t, base: "/api/orders"}
 	a.HandleFunc("/", a.serve)

@@ -13,13 +13,6 @@ import (
 	"github.com/espai/espai/internal/testkit/testbrowser"
 )
 
-func Example() {
-	var t *testing.T     // the test's
-	var tab *browser.Tab // from espai.Launch and Browser.Open
-	prooftest.RunFile(t, tab, "testdata/order.json", &proof.Options{Args: map[string]any{"item": "tea"}, Confirm: true}).
-		Passes().HasAssertion("textPresent").Observed("heading", "Order")
-}
-
 // spy takes a test's failures.
 type spy struct {
 	testing.TB

@@ -135,37 +135,12 @@ func TestWhatTheAnswerToADialogStartsIsAwaited(t *testing.T) {
 	})
 }
 
-func TestAClockNeedsNoHistoryToBeLeftOut(t *testing.T) {
+// The rules for telling clocks from effects are tested with a fake clock, in internal/script.
+func TestAClockThatAnActionStartsIsReported(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
-		for range 40 {
-			slow, asked, release := held(h, "text/plain", "")
-			tab := page(t, h, `<p id=clock>Tick 0</p><p id=count>Count 0</p>
-<button onclick="even = 0, from = ticks; fetch('`+slow+`').then(() => count.textContent = 'Count 1')">Add</button>
-<button onclick="let n = 0; setInterval(() => count.textContent = 'Lap ' + ++n, 60)">Start</button>
-<script>var ticks = 0, from, even = 0, last = 0;
-setInterval(() => {
-  clock.textContent = "Tick " + ++ticks;
-  const gap = performance.now() - last;
-  last += gap;
-  if (from >= 0 && even < 5) even = Math.abs(gap - 80) < 15 ? even + 1 : 0;
-}, 80)</script>`)
-			steady := make(chan bool, 1)
-			go func() {
-				defer close(steady)
-				<-asked
-				tab.Post("wait", `{"js":"even == 5 || ticks > from + 12"}`)
-				steady <- strings.Contains(tab.Post("eval", `{"js":"return even == 5"}`).Body, "true")
-				release()
-			}()
-			reply := tab.Post("click", `{"name":"Add"}`).OK()
-			// A page that stalls keeps no beat, and uneven changes may well be an action's.
-			if <-steady && !strings.Contains(reply.Body, `"busy"`) {
-				wantChanges(t, reply, `~ text "Count 1"`)
-				tab.Post("click", `{"name":"Start"}`).OK("Lap")
-				return
-			}
-		}
-		t.Fatal("the page never kept its beat")
+		tab := page(t, h, `<p id=count>Count 0</p>
+<button onclick="let n = 0; setInterval(() => count.textContent = 'Lap ' + ++n, 60)">Start</button>`)
+		tab.Post("click", `{"name":"Start"}`).OK("Lap")
 	})
 }
 

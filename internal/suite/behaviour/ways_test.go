@@ -81,6 +81,7 @@ func attach(ctx context.Context, h *testhost.Host) (*browser.Browser, error) {
 
 func (w *way) open(t *testing.T) *testhost.Host {
 	t.Helper()
+	testbrowser.Need(t)
 	w.once.Do(func() { w.host, w.err = w.start() })
 	if w.err != nil {
 		t.Fatal(w.err)

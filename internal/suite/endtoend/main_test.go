@@ -16,6 +16,9 @@ import (
 var program string
 
 func TestMain(m *testing.M) {
+	if testbrowser.Short() {
+		return // the tests here share a browser
+	}
 	dir, err := os.MkdirTemp("", "espai-endtoend-")
 	if err != nil {
 		panic(err)

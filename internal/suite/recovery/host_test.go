@@ -27,6 +27,7 @@ type user struct {
 }
 
 func TestInstalledHost(t *testing.T) {
+	testbrowser.Need(t)
 	program, err := installed.Build(t.Context(), "cmd/espai-host", t.TempDir())
 	must.Do(t, err)
 	h, err := installed.Start(testbrowser.Context(t), program, installed.Home(t.TempDir()), testbrowser.Options{})

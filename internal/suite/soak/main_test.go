@@ -8,6 +8,7 @@ import (
 )
 
 func TestATinyRun(t *testing.T) {
+	testbrowser.Need(t)
 	var table strings.Builder
 	tiny := plan{clients: 3, tabs: 2, calls: 52, phrases: 3, requests: 20, lines: 200, holdLimit: testbrowser.Timeout}
 	if err := run(testbrowser.Context(t), tiny, &table); err != nil || !strings.Contains(table.String(), "| live heap") {

@@ -46,6 +46,7 @@ type sessionKey struct {
 // It takes over Transport.Listen, so a browser serves either sessions or an engine.
 func (b *Browser) NewSession(t testing.TB, url string) *Session {
 	t.Helper()
+	Need(t)
 	ctx, link := Context(t), b.Transport
 	link.Listen(b.route)
 	tab, err := link.Open(ctx, true)

@@ -101,6 +101,7 @@ func Context(t testing.TB) context.Context {
 // New starts a browser that ends with the test.
 func New(t testing.TB, opts Options) *Browser {
 	t.Helper()
+	Need(t)
 	b, err := Start(opts)
 	if err != nil {
 		t.Fatal(err)

@@ -45,6 +45,7 @@ func Start(options testbrowser.Options) (*Host, error) {
 // New is Start for one test.
 func New(t testing.TB, options testbrowser.Options) *Host {
 	t.Helper()
+	testbrowser.Need(t)
 	h, err := Start(options)
 	if err != nil {
 		t.Fatal(err)

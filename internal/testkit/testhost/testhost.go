@@ -44,6 +44,7 @@ func Start(options testbrowser.Options, api func(*browser.Browser) http.Handler)
 // New is Start for one test.
 func New(t testing.TB, options testbrowser.Options, api func(*browser.Browser) http.Handler) *Host {
 	t.Helper()
+	testbrowser.Need(t)
 	h, err := Start(options, api)
 	if err != nil {
 		t.Fatal(err)

@@ -42,6 +42,7 @@ func scratchTemp(t *testing.T) (wantNoProfile func()) {
 
 func quiet(t *testing.T) launcher.Options {
 	t.Helper()
+	testbrowser.Need(t)
 	return launcher.Options{Flags: testbrowser.QuietFlags(), Env: testbrowser.Env(t.TempDir())}
 }
 

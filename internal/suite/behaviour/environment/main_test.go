@@ -31,6 +31,9 @@ func options(via testbrowser.Via) testbrowser.Options {
 }
 
 func TestMain(m *testing.M) {
+	if testbrowser.Short() {
+		return // the tests here share a browser
+	}
 	var err error
 	if extension, err = testhost.Start(options(testbrowser.Extension), api); err != nil {
 		log.Fatal(err)

@@ -25,6 +25,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if testbrowser.Short() {
+		return // the tests here share a browser
+	}
 	if err := run(m); err != nil {
 		fmt.Println(err)
 		os.Exit(1)

@@ -1,0 +1,9 @@
+package browser_test
+
+import (
+	"testing"
+
+	"github.com/espai/espai/internal/testkit/testbrowser"
+)
+
+func TestMain(m *testing.M) { testbrowser.Run(m) }

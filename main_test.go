@@ -1,0 +1,9 @@
+package espai_test
+
+import (
+	"testing"
+
+	"github.com/espai/espai/internal/testkit/testbrowser"
+)
+
+func TestMain(m *testing.M) { testbrowser.Run(m) }

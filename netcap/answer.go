@@ -33,7 +33,7 @@ type paused struct {
 
 // Observe answers one event of the Fetch domain, and ignores the rest. With no
 // routes it leaves them all to whoever else has enabled that domain.
-func (r *Router) Observe(s cdp.Session, method string, params []byte) {
+func (r routerFeed) Observe(s cdp.Session, method string, params []byte) {
 	var p paused
 	if method != fetch.RequestPaused.Method && method != fetch.AuthRequired.Method || protocol.Unmarshal(params, &p) != nil {
 		return

@@ -40,7 +40,7 @@ type entry struct {
 	transcript                      transcript
 
 	began, answered, ended float64 // seconds on the browser's clock
-	prompted               bool    // see Log.Prompting
+	byAction               bool    // see BeginAction
 	followsPoll            bool
 	done                   bool
 	abandoned              bool // its document went away first

@@ -120,7 +120,7 @@ func (l *Log) requested(ev *event) {
 	e.sent = newRequestBody(ev.Request.HasPostData, ev.Request.PostDataEntries)
 	e.workerScript = ev.LoaderID == "" && (e.Type == "script" || e.Type == "other")
 	l.announce(e, ev.Request.URL)
-	l.rescue(e)
+	l.prefetch(e)
 	l.update(e)
 }
 
@@ -132,9 +132,9 @@ func (l *Log) announce(e *entry, url string) {
 	e.URL = cutURL(secret.URL(e.url), listedURL)
 	e.signature = signatureOf(e.Method, e.url, e.sent)
 	if e.Type != "document" {
-		markRecurring(e, l.entries, l.prompts > 0)
+		markRecurring(e, l.entries, l.actions > 0)
 	}
-	e.prompted = l.prompts > 0 && !e.Recurring
+	e.byAction = l.actions > 0 && !e.Recurring
 	if i := slices.Index(l.early, e); i >= 0 {
 		l.early = slices.Delete(l.early, i, i+1)
 	}

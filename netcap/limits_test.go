@@ -25,11 +25,11 @@ func TestARoutePastItsLimitsIsRefused(t *testing.T) {
 func TestBodiesPastTheirLimitsAreLeftWithTheBrowser(t *testing.T) {
 	log, s := netcap.New(nil), source{}
 	defer log.Close()
-	log.Observe(s, "Network.requestWillBeSent", fmt.Appendf(nil,
+	log.Feed().Observe(s, "Network.requestWillBeSent", fmt.Appendf(nil,
 		`{"requestId":"1","loaderId":"L","type":"XHR","request":{"method":"POST","url":"http://a/","hasPostData":true,"headers":{"Content-Length":"%d"}}}`, 4<<20+1))
-	log.Observe(s, "Network.responseReceived", []byte(`{"requestId":"1","response":{"status":200}}`))
-	log.Observe(s, "Network.dataReceived", fmt.Appendf(nil, `{"requestId":"1","dataLength":%d}`, netcap.MaxHARBodies+1))
-	log.Observe(s, "Network.loadingFinished", []byte(`{"requestId":"1"}`))
+	log.Feed().Observe(s, "Network.responseReceived", []byte(`{"requestId":"1","response":{"status":200}}`))
+	log.Feed().Observe(s, "Network.dataReceived", fmt.Appendf(nil, `{"requestId":"1","dataLength":%d}`, netcap.MaxHARBodies+1))
+	log.Feed().Observe(s, "Network.loadingFinished", []byte(`{"requestId":"1"}`))
 	archive, err := log.HAR(t.Context(), &netcap.HAROptions{Bodies: true})
 	must.Do(t, err)
 	has(t, string(archive), "an archive holds 32 MiB", "bodies past 4194304 are not read")

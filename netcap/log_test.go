@@ -21,16 +21,16 @@ type source struct{ cdp.Session }
 
 func request(log *netcap.Log, id int, url string, start, end float64) {
 	s := source{}
-	log.Observe(s, "Network.requestWillBeSent", fmt.Appendf(nil,
+	log.Feed().Observe(s, "Network.requestWillBeSent", fmt.Appendf(nil,
 		`{"requestId":"%d","loaderId":"L","type":"Fetch","timestamp":%g,"request":{"method":"GET","url":%q}}`, id, start, url))
-	log.Observe(s, "Network.loadingFinished", fmt.Appendf(nil, `{"requestId":"%d","timestamp":%g}`, id, end))
+	log.Feed().Observe(s, "Network.loadingFinished", fmt.Appendf(nil, `{"requestId":"%d","timestamp":%g}`, id, end))
 }
 
 func TestHeadersThatWerePromisedAreAwaited(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		log := netcap.New(nil)
 		tell := func(method, fields string) {
-			log.Observe(source{}, "Network."+method, []byte(`{"requestId":"r",`+fields+`}`))
+			log.Feed().Observe(source{}, "Network."+method, []byte(`{"requestId":"r",`+fields+`}`))
 		}
 		tell("requestWillBeSent", `"request":{"method":"GET","url":"http://a/"}`)
 		tell("responseReceived", `"response":{"status":200},"hasExtraInfo":true`)
@@ -72,7 +72,7 @@ func TestEventsMergeInAnyOrder(t *testing.T) {
 		slices.Sort(methods)
 		log := netcap.New(nil)
 		for _, method := range rapid.Permutation(methods).Draw(t, "order") {
-			log.Observe(source{}, "Network."+method, []byte(events[method][0]))
+			log.Feed().Observe(source{}, "Network."+method, []byte(events[method][0]))
 			events[method] = events[method][1:]
 		}
 		for i, want := range []string{"POST http://a/1 303 0 false 1 1", "GET http://a/2 200 7 false 2 2"} {
@@ -95,8 +95,8 @@ func TestRecurring(t *testing.T) {
 		url    string
 		want   string
 	}{
-		"a beat":                  {[]float64{1, 1.5, 2.02, 2.5}, 0.01, "/poll?t=%d", "..RR"},
-		"off the beat":            {[]float64{1, 2, 3, 3.3}, 0.01, "/poll?t=%d", "..R."},
+		"an interval":             {[]float64{1, 1.5, 2.02, 2.5}, 0.01, "/poll?t=%d", "..RR"},
+		"off the interval":        {[]float64{1, 2, 3, 3.3}, 0.01, "/poll?t=%d", "..R."},
 		"a burst":                 {[]float64{1, 1.001, 1.002, 1.003}, 0.01, "/row?id=%d", "...."},
 		"other paths":             {[]float64{1, 2, 3}, 0.01, "/row/%d", "..."},
 		"a long poll":             {[]float64{1, 6.01}, 5, "/wait", ".R"},

@@ -43,7 +43,7 @@ func open(t *testing.T, html string) *tab {
 		if !ok || m.Tab != s.Tab {
 			return
 		}
-		log.Observe(s.Child(m.Session), m.Method, m.Params)
+		log.Feed().Observe(s.Child(m.Session), m.Method, m.Params)
 		var child struct {
 			ID string `json:"sessionId"`
 		}
@@ -51,11 +51,11 @@ func open(t *testing.T, html string) *tab {
 		switch m.Method {
 		case "Target.attachedToTarget":
 			children.Go(func() { // a failure shows as a request that is missing
-				netcap.Enable(ctx, s.Child(child.ID))
+				log.Feed().Enable(ctx, s.Child(child.ID))
 				_ = protocol.Run(ctx, s.Child(child.ID), protocol.Command{Method: "Page.enable"}, attach, protocol.Command{Method: "Runtime.runIfWaitingForDebugger"})
 			})
 		case "Target.detachedFromTarget":
-			log.Forget(s.Child(child.ID))
+			log.Feed().Forget(s.Child(child.ID))
 		}
 	})
 	t.Cleanup(func() {
@@ -63,7 +63,7 @@ func open(t *testing.T, html string) *tab {
 		children.Wait()
 		log.Close()
 	})
-	must.Do(t, netcap.Enable(ctx, s)())
+	must.Do(t, log.Feed().Enable(ctx, s)())
 	must.Do(t, protocol.Run(ctx, s, attach))
 	s.Navigate(site.Page("<meta charset=utf-8><link rel=icon href=data:,>" + html))
 	return &tab{s, t, log}

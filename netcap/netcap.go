@@ -64,7 +64,7 @@ type Request struct {
 	Pending  bool      `json:"pending,omitzero"`  // see [Log.Pending]
 	Messages int       `json:"messages,omitzero"` // of a WebSocket or an EventSource
 	Started  time.Time `json:"-"`
-	// Recurring marks polling: the request keeps the steady beat of earlier ones
+	// Recurring marks polling: the request keeps the steady interval of earlier ones
 	// to its URL, query values aside, or follows at once on a long poll.
 	Recurring bool `json:"-"`
 }
@@ -80,14 +80,14 @@ type Log struct {
 	last     int
 	bytes    int
 	dropped  int
-	prompts  int
+	actions  int
 	changed  chan struct{}
 	masked   map[string]bool // see MaskHeader
 	rescuing int             // request bodies being fetched
 
-	open     context.Context // ends with Close
-	close    context.CancelFunc
-	rescuers sync.WaitGroup
+	open       context.Context // ends with Close
+	close      context.CancelFunc
+	prefetches sync.WaitGroup
 }
 
 // New returns an empty log.
@@ -109,14 +109,14 @@ func (l *Log) Close() {
 		e.stopWaiting()
 	}
 	l.mu.Unlock()
-	l.rescuers.Wait()
+	l.prefetches.Wait()
 }
 
 // Watch records the requests of s until stop is called or the session ends.
 // ctx bounds only the start. Call it for each frame's and worker's session too.
 func (l *Log) Watch(ctx context.Context, s cdp.Session) (stop func(), err error) {
-	stop = watch.Start(s, l, slices.Collect(maps.Keys(handlers))...)
-	if err = Enable(ctx, s)(); err == nil {
+	stop = watch.Start(s, l.Feed(), slices.Collect(maps.Keys(handlers))...)
+	if err = l.Feed().Enable(ctx, s)(); err == nil {
 		err = protocol.Do(ctx, s, page.Enable, page.EnableParams{})
 	}
 	if err != nil && protocol.ReasonOf(err) != protocol.UnknownMethod { // a worker has no Page
@@ -126,10 +126,7 @@ func (l *Log) Watch(ctx context.Context, s cdp.Session) (stop func(), err error)
 	return stop, nil
 }
 
-// Enable makes s report its requests and keep their bodies, for a program that
-// routes events to [Log.Observe] itself. Resume a paused frame or worker before
-// calling wait: it may not answer until then.
-func Enable(ctx context.Context, s cdp.Session) (wait func() error) {
+func (logFeed) Enable(ctx context.Context, s cdp.Session) (wait func() error) {
 	return protocol.StartAll(ctx, s, protocol.Bind(network.Enable, network.EnableParams{
 		EnableDurableMessages: new(true),
 		MaxTotalBufferSize:    new(int64(64 << 20)),
@@ -140,7 +137,7 @@ func Enable(ctx context.Context, s cdp.Session) (wait func() error) {
 
 // Observe records one event of s, and never blocks. It reads the Network
 // domain, Page.frameNavigated and Page.frameDetached, and ignores the rest.
-func (l *Log) Observe(s cdp.Session, method string, params []byte) {
+func (l logFeed) Observe(s cdp.Session, method string, params []byte) {
 	handle := handlers[method]
 	if handle == nil {
 		return
@@ -151,13 +148,13 @@ func (l *Log) Observe(s cdp.Session, method string, params []byte) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	handle(l, &ev)
+	handle(l.Log, &ev)
 	l.trim()
 }
 
 // Forget tells the log that s has ended. Its requests stay listed, but those in
 // flight end, and bodies that only it held are gone.
-func (l *Log) Forget(s cdp.Session) {
+func (l logFeed) Forget(s cdp.Session) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, e := range slices.Concat(l.entries, l.early) {

@@ -68,13 +68,13 @@ func (s signature) continues(a, b signature) bool {
 	return true
 }
 
-// Prompting says that the requests from now until done is called may be an action's. They are
+// BeginAction says that the requests from now until done is called may be an action's. They are
 // excluded from polling detection, so that actions at a steady pace are not taken for polling.
-func (l *Log) Prompting() (done func()) {
+func (l logFeed) BeginAction() (done func()) {
 	add := func(n int) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		l.prompts += n
+		l.actions += n
 	}
 	add(1)
 	return func() { add(-1) }
@@ -83,7 +83,7 @@ func (l *Log) Prompting() (done func()) {
 // markRecurring compares a new request with the last two that it resembles. acting means that it may be an action's.
 func markRecurring(e *entry, earlier []*entry, acting bool) {
 	const ( // seconds
-		fastestBeat = 0.04 // anything faster is a burst
+		minInterval = 0.04 // anything faster is a burst
 		longPoll    = 1.0
 		atOnce      = 0.1
 	)
@@ -92,13 +92,13 @@ func markRecurring(e *entry, earlier []*entry, acting bool) {
 	}
 	var previous *entry
 	for _, other := range slices.Backward(earlier) {
-		if !other.signature.resembles(e.signature) || other.requestID == e.requestID || other.prompted {
+		if !other.signature.resembles(e.signature) || other.requestID == e.requestID || other.byAction {
 			continue
 		}
 		if previous != nil {
-			beat, gap := previous.began-other.began, e.began-previous.began
-			onBeat := min(beat, gap) >= fastestBeat && math.Abs(gap-beat) <= max(beat/4, fastestBeat/2)
-			e.Recurring = e.Recurring || onBeat && (!acting || e.signature.continues(previous.signature, other.signature))
+			interval, gap := previous.began-other.began, e.began-previous.began
+			onSchedule := min(interval, gap) >= minInterval && math.Abs(gap-interval) <= max(interval/4, minInterval/2)
+			e.Recurring = e.Recurring || onSchedule && (!acting || e.signature.continues(previous.signature, other.signature))
 			return
 		}
 		previous = other

@@ -28,13 +28,13 @@ func TestAWriteOnTheBeatIsNoPoll(t *testing.T) {
 					sent["postDataEntries"] = []protocol.Params{{"bytes": []byte(body)}}
 				}
 				if i == 3 {
-					log.Prompting()
+					log.Feed().BeginAction()
 				}
 				event, err := protocol.Marshal(protocol.Params{"requestId": fmt.Sprint(i), "loaderId": "L", "type": "Fetch", "timestamp": i + 1, "request": sent})
 				if err != nil {
 					t.Fatal(err)
 				}
-				log.Observe(source{}, "Network.requestWillBeSent", event)
+				log.Feed().Observe(source{}, "Network.requestWillBeSent", event)
 			}
 			if got := log.Since(3)[0].Recurring; got != recurring {
 				t.Errorf("%s: %s has Recurring %t", name, last, got)

@@ -21,7 +21,7 @@ const (
 type requestBody struct {
 	bytes   []byte
 	partial bool // it has Blobs or files, or is too large to keep
-	asked   bool // a rescue has begun
+	asked   bool // a prefetch has begun
 }
 
 // bodyPart has no bytes if it is a Blob or a file.
@@ -41,9 +41,9 @@ func newRequestBody(exists bool, parts []bodyPart) requestBody {
 	return b
 }
 
-// rescue fetches a body that holds Blobs while its page is still there. Only
+// prefetch fetches a body that holds Blobs while its page is still there. Only
 // the headers on the wire say whether it is small enough.
-func (l *Log) rescue(e *entry) {
+func (l *Log) prefetch(e *entry) {
 	if !e.sent.partial || e.sent.asked || l.rescuing == maxRescuers || l.open.Err() != nil {
 		return
 	}
@@ -54,7 +54,7 @@ func (l *Log) rescue(e *entry) {
 	e.sent.asked = true
 	l.rescuing++
 	copied := *e
-	l.rescuers.Go(func() {
+	l.prefetches.Go(func() {
 		data, err := copied.askRequestBody(l.open)
 		l.mu.Lock()
 		defer l.mu.Unlock()

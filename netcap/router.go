@@ -96,7 +96,7 @@ func (r *Router) Routes(secrets bool) []RouteInfo {
 
 // Watch answers the paused requests of s until stop is called or the session ends, and enables the routes on it.
 func (r *Router) Watch(ctx context.Context, s cdp.Session) (stop func(), err error) {
-	unwatch := watch.Start(s, r, fetch.RequestPaused.Method, fetch.AuthRequired.Method)
+	unwatch := watch.Start(s, r.Feed(), fetch.RequestPaused.Method, fetch.AuthRequired.Method)
 	stop = func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pageTimeout)
 		defer cancel()
@@ -111,7 +111,7 @@ func (r *Router) Watch(ctx context.Context, s cdp.Session) (stop func(), err err
 }
 
 // Enable makes s pause the requests that the routes may match, and no others: call it after
-// each change. The session's Network domain must be enabled, and its events reach [Router.Observe].
+// each change. The session must have its Network domain enabled, and be watched: see [Router.Watch].
 func (r *Router) Enable(ctx context.Context, s cdp.Session) (wait func() error) {
 	patterns := map[string]bool{}
 	r.mu.Lock()
@@ -138,5 +138,5 @@ func intercept(ctx context.Context, s cdp.Session, patterns []string) (wait func
 		command)
 }
 
-// Forget does nothing: a router keeps nothing of a session. It lets a Router stand where a [Log] does.
-func (r *Router) Forget(cdp.Session) {}
+// Forget does nothing: a router keeps nothing of a session.
+func (r routerFeed) Forget(cdp.Session) {}

@@ -37,7 +37,7 @@ func (l *Log) wireRequest(ev *event) {
 		e.wire.lackRequest, e = lacking[1:], lacking[0]
 	}
 	e.wire.requests = append(e.wire.requests, ev.Headers)
-	l.rescue(e)
+	l.prefetch(e)
 	l.update(e)
 	l.signal()
 }

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// patience is how long one listing spends on reading objects. A page does
+	// inspectTimeout is how long one listing spends on reading objects. A page does
 	// not answer while it is stuck or shows a dialog.
-	patience = 2 * time.Second
+	inspectTimeout = 2 * time.Second
 )
 
 var severity = map[string]int{"": 0, "debug": 0, "log": 1, "info": 1, "warn": 2, "warning": 2, "error": 3}
@@ -49,7 +49,7 @@ func (l *Log) List(ctx context.Context, q *Query) (*Listing, error) {
 	if q.Limit < 0 || q.Since < 0 {
 		return nil, fault.BadRequest.Errorf("limit and since cannot be negative")
 	}
-	wait := patience
+	wait := inspectTimeout
 	if deadline, ok := ctx.Deadline(); ok {
 		wait = min(wait, time.Until(deadline)/2)
 	}

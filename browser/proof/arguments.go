@@ -55,13 +55,13 @@ func (s *Spec) bind(args map[string]any, hidden *secrets) (values, error) {
 	if hidden.full() {
 		return nil, fault.TooLarge.Errorf("the secret arguments are over %d lines or %d characters; nothing was done", maxPieces, maxPieces*pieceRunes)
 	}
-	if cause := cmp.Or(s.misfit(all), s.unusable(bound)); cause != "" {
+	if cause := cmp.Or(s.mismatch(all), s.unusable(bound)); cause != "" {
 		return nil, fault.BadRequest.Errorf("%s; nothing was done", budget.Clip(hidden.hide(cause), 500))
 	}
 	return bound, nil
 }
 
-func (s *Spec) misfit(args map[string]any) (cause string) {
+func (s *Spec) mismatch(args map[string]any) (cause string) {
 	schema := s.InputSchema
 	open := schema.PatternProperties != nil || schema.AdditionalProperties != nil && schema.AdditionalProperties.Not == nil
 	for _, key := range slices.Sorted(maps.Keys(args)) {

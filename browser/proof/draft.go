@@ -151,7 +151,7 @@ func (d *draft) newTexts(text, before string) (texts []string) {
 			continue
 		}
 		// What would have held before the steps proves nothing.
-		steady := d.steadyPart(d.withArguments(line, true))
+		steady := d.stablePart(d.withArguments(line, true))
 		if steady != "" && !old(d.withValues(steady)) && !slices.Contains(texts, steady) {
 			texts = append(texts, steady)
 		}
@@ -173,9 +173,9 @@ func (d *draft) newTexts(text, before string) (texts []string) {
 	return texts[:min(len(texts), maxTexts)]
 }
 
-// steadyPart returns the best run of words that another run will show too: one without
+// stablePart returns the best run of words that another run will show too: one without
 // numbers, which are ids, dates and counts, without mail addresses, and without values too short to be sure of.
-func (d *draft) steadyPart(line string) (best string) {
+func (d *draft) stablePart(line string) (best string) {
 	score := func(text string) int { return len(text) + maxAsserted*len(keysIn(text)) }
 	run := ""
 	for word := range strings.FieldsSeq(line) {

@@ -70,18 +70,18 @@ func Run(ctx context.Context, tab *browser.Tab, spec *Spec, options *Options) (*
 
 // Invoke does a spec's actions once, and neither observes nor asserts.
 func Invoke(ctx context.Context, tab *browser.Tab, spec *Spec, options *Options) (*Evidence, error) {
-	return carryOut(ctx, tab, spec, options, func(s *Spec) { s.Observe, s.Assert, s.Loop = nil, nil, s.Loop.once() })
+	return execute(ctx, tab, spec, options, func(s *Spec) { s.Observe, s.Assert, s.Loop = nil, nil, s.Loop.once() })
 }
 
 // Verify observes and asserts once, and does none of the actions.
 func Verify(ctx context.Context, tab *browser.Tab, spec *Spec, options *Options) (*Evidence, error) {
-	return carryOut(ctx, tab, spec, options, func(s *Spec) { s.Act, s.Loop = nil, s.Loop.once() })
+	return execute(ctx, tab, spec, options, func(s *Spec) { s.Act, s.Loop = nil, s.Loop.once() })
 }
 
 // Loop observes, acts and asserts until that passes, or the spec's loop allows no
 // more. It never repeats a high risk.
 func Loop(ctx context.Context, tab *browser.Tab, spec *Spec, options *Options) (*Evidence, error) {
-	return carryOut(ctx, tab, spec, options, func(*Spec) {})
+	return execute(ctx, tab, spec, options, func(*Spec) {})
 }
 
 // Check returns the error that [Run] would refuse a spec with. It needs no browser.
@@ -150,7 +150,7 @@ func (r *runner) admit() (err error) {
 	return nil
 }
 
-func carryOut(ctx context.Context, tab *browser.Tab, spec *Spec, options *Options, narrow func(*Spec)) (*Evidence, error) {
+func execute(ctx context.Context, tab *browser.Tab, spec *Spec, options *Options, narrow func(*Spec)) (*Evidence, error) {
 	r, err := newRunner(tab, spec, options)
 	if err != nil {
 		return nil, err

@@ -100,13 +100,13 @@ func (p *page) adopt(answer []byte) (*Spec, error) {
 	if slices.ContainsFunc(spec.Assert, func(a Assertion) bool { return a.Kind != "noErrors" }) {
 		spec.NewSince = firstStep // or it could assert what it saw on the page
 	}
-	if bad := cmp.Or(vetKinds(spec), p.vetSteps(spec)); bad != nil {
+	if bad := cmp.Or(validateKinds(spec), p.validateSteps(spec)); bad != nil {
 		return nil, bad
 	}
 	return spec, nil
 }
 
-func vetKinds(spec *Spec) *SpecError {
+func validateKinds(spec *Spec) *SpecError {
 	for i, o := range spec.Observe {
 		if o.Kind != "dom" {
 			return mistake(fmt.Sprintf("observe[%d]", i), "may not be of kind %s", o.Kind)
@@ -123,7 +123,7 @@ func vetKinds(spec *Spec) *SpecError {
 	return nil
 }
 
-func (p *page) vetSteps(spec *Spec) *SpecError {
+func (p *page) validateSteps(spec *Spec) *SpecError {
 	samePage := true // until a click, after which the model can only guess
 	for i, a := range spec.Act {
 		path := fmt.Sprintf("act[%d]", i)

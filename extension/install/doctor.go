@@ -57,7 +57,7 @@ func printable(text string) string {
 // A broken link is no error. Doctor writes nothing; it starts the installed host once,
 // with the argument "version", to see that it can run. opts may be nil.
 func Doctor(ctx context.Context, opts *Options) (*Diagnosis, error) {
-	e, err := newExam(cmp.Or(opts, &Options{}))
+	e, err := newDiagnosis(cmp.Or(opts, &Options{}))
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +88,8 @@ func Doctor(ctx context.Context, opts *Options) (*Diagnosis, error) {
 	return diagnosis, nil
 }
 
-// exam is one run of [Doctor].
-type exam struct {
+// diagnosis is one run of [Doctor].
+type diagnosis struct {
 	layout
 	id         string
 	files      map[string][]byte // the extension as this program would install it
@@ -102,8 +102,8 @@ type exam struct {
 	hosts []runningHost
 }
 
-func newExam(opts *Options) (e *exam, err error) {
-	e = &exam{}
+func newDiagnosis(opts *Options) (e *diagnosis, err error) {
+	e = &diagnosis{}
 	if e.layout, err = locate(opts); err != nil {
 		return nil, err
 	}
@@ -126,14 +126,14 @@ func newExam(opts *Options) (e *exam, err error) {
 	return e, err
 }
 
-func (e *exam) installCommand() string {
+func (e *diagnosis) installCommand() string {
 	if e.hostName == extension.HostName {
 		return "espai-host install"
 	}
 	return "this host's install command"
 }
 
-func (e *exam) reinstall() string { return "Run " + e.installCommand() + "." }
+func (e *diagnosis) reinstall() string { return "Run " + e.installCommand() + "." }
 
 func holds(format string, args ...any) Link { return Link{Found: fmt.Sprintf(format, args...)} }
 

@@ -22,7 +22,7 @@ import (
 
 const startTimeout = 20 * time.Second
 
-func (e *exam) checkBrowsers(context.Context) Link {
+func (e *diagnosis) checkBrowsers(context.Context) Link {
 	confined := e.confined()
 	// Naming a confined browser's folder with --user-data-dir does not free it.
 	e.locations = slices.DeleteFunc(e.locations, func(l nativemsg.Location) bool {
@@ -39,7 +39,7 @@ func (e *exam) checkBrowsers(context.Context) Link {
 		"no browser has a profile folder in %s", e.system.Home)
 }
 
-func (e *exam) checkManifests(context.Context) Link {
+func (e *diagnosis) checkManifests(context.Context) Link {
 	for _, location := range e.locations {
 		if link := e.checkManifest(location); link.Fix != "" {
 			return link
@@ -48,7 +48,7 @@ func (e *exam) checkManifests(context.Context) Link {
 	return holds("%s lets the extension %s start the host", e.hostName, e.id)
 }
 
-func (e *exam) checkManifest(location nativemsg.Location) Link {
+func (e *diagnosis) checkManifest(location nativemsg.Location) Link {
 	fix, file := e.reinstall(), location.File(e.hostName)
 	if !slices.Contains(e.system.Locations(), location) && !slices.Contains(e.remembered, location) {
 		fix = fmt.Sprintf("Run %s with --user-data-dir %s.", e.installCommand(), location.UserDataDir)
@@ -80,7 +80,7 @@ func (e *exam) checkManifest(location nativemsg.Location) Link {
 	return Link{}
 }
 
-func (e *exam) checkProgram(ctx context.Context) Link {
+func (e *diagnosis) checkProgram(ctx context.Context) Link {
 	if _, err := os.Stat(e.host); err != nil {
 		return broken(e.reinstall(), "the host is missing (%v)", err)
 	}
@@ -99,7 +99,7 @@ func (e *exam) checkProgram(ctx context.Context) Link {
 	return holds("%s runs", e.host)
 }
 
-func (e *exam) checkFiles(context.Context) Link {
+func (e *diagnosis) checkFiles(context.Context) Link {
 	var manifest struct{ Key, Version string }
 	stamp, err := os.ReadFile(filepath.Join(e.extension, extension.StampFile))
 	if err == nil {

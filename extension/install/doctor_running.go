@@ -46,7 +46,7 @@ func (h *runningHost) String() string {
 	return fmt.Sprintf("%s (pid %d, %s)", h.URL(), h.PID, cmp.Or(h.Browser, "an unnamed browser"))
 }
 
-func (e *exam) checkExtension(ctx context.Context) Link {
+func (e *diagnosis) checkExtension(ctx context.Context) Link {
 	listed, err := e.registry.List(ctx)
 	if err != nil {
 		return broken(fmt.Sprintf("Remove %s. %s", e.registry, reload), "%v", err)
@@ -64,7 +64,7 @@ func (e *exam) checkExtension(ctx context.Context) Link {
 }
 
 // whyNoHost explains the profile in which the extension is nearest to working.
-func (e *exam) whyNoHost() Link {
+func (e *diagnosis) whyNoHost() Link {
 	loaded, confined := loadedIn(e.locations, e.id), e.confined()
 	if len(loaded) == 0 {
 		if trapped := loadedIn(confined, e.id); len(trapped) > 0 {
@@ -91,7 +91,7 @@ func (e *exam) whyNoHost() Link {
 	}
 }
 
-func (e *exam) checkHealth(ctx context.Context) Link {
+func (e *diagnosis) checkHealth(ctx context.Context) Link {
 	var answering []string
 	for i := range e.hosts {
 		host := &e.hosts[i]
@@ -130,7 +130,7 @@ func (h *runningHost) askHealth(ctx context.Context) error {
 	return nil
 }
 
-func (e *exam) checkVersions(context.Context) Link {
+func (e *diagnosis) checkVersions(context.Context) Link {
 	program, err := os.Stat(e.host)
 	for _, host := range e.hosts {
 		switch {
@@ -145,7 +145,7 @@ func (e *exam) checkVersions(context.Context) Link {
 	return holds("the host and the worker that run are the installed ones")
 }
 
-func (e *exam) checkPause(context.Context) Link {
+func (e *diagnosis) checkPause(context.Context) Link {
 	for _, host := range e.hosts {
 		if host.health.Paused {
 			return broken("Click the extension's icon in the browser's toolbar, and resume there. Only the user can.", "the user has paused %s", &host)
@@ -154,7 +154,7 @@ func (e *exam) checkPause(context.Context) Link {
 	return holds("not paused")
 }
 
-func (e *exam) checkSettings(context.Context) Link {
+func (e *diagnosis) checkSettings(context.Context) Link {
 	for _, host := range e.hosts {
 		if mistakes := host.health.Settings.Mistakes; len(mistakes) > 0 {
 			fix := fmt.Sprintf("Mend %s. The host reads it again by itself.", filepath.Join(e.dir, settings.FileName))

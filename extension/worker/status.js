@@ -76,7 +76,7 @@ export function takeReport({ port, action, detail = "", failed }) {
     status.actions.unshift({ time: Date.now(), action: clip(action), detail: clip(detail), failed: failed === true });
     status.actions.splice(MAX_ACTIONS);
   }
-  tellWatchers();
+  notifyObservers();
 }
 
 function showIcon() {
@@ -88,9 +88,9 @@ function showIcon() {
   chrome.action.setBadgeText({ text });
   chrome.action.setBadgeBackgroundColor({ color });
   chrome.action.setTitle({ title: `${chrome.runtime.getManifest().name} ${state}` });
-  tellWatchers();
+  notifyObservers();
 }
 
-function tellWatchers() {
+function notifyObservers() {
   for (const watcher of watchers) watcher();
 }

@@ -76,11 +76,11 @@ func (c *client) attach(ctx context.Context, page *target) error {
 	}
 	// Without both, a headed browser drops a background tab's input, and draws no frames.
 	c.lease.Send(ctx, page.command(emulation.SetFocusEmulationEnabled.Method, []byte(`{"enabled":true}`)))
-	c.keepDrawing(ctx, page)
+	c.keepRendering(ctx, page)
 	return nil
 }
 
-func (c *client) keepDrawing(ctx context.Context, page *target) {
+func (c *client) keepRendering(ctx context.Context, page *target) {
 	const tiny = `{"format":"jpeg","quality":0,"maxWidth":16,"maxHeight":16,"everyNthFrame":1000000}`
 	c.lease.Send(ctx, page.command(cdppage.StartScreencast.Method, []byte(tiny)))
 }

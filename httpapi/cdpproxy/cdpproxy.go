@@ -27,7 +27,7 @@ import (
 	"github.com/espai/espai/internal/wire/socket"
 )
 
-// Guide tells of the routes, for httpapi.Options.Guide.
+// Guide describes the routes, for httpapi.Options.Guide.
 const Guide = "## DevTools protocol\n\n" +
 	"- `GET /cdp/events?tab=42&filter=Network.` Server-sent events (`curl -N`), `data: {\"tab_id\",\"event\",\"params\"}`.\n" +
 	"- `GET /json/version?tab=42` names a WebSocket for Playwright, Puppeteer or chromedp, with the same header. " +

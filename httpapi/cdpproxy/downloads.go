@@ -55,7 +55,7 @@ func (c *client) downloadBegan(params []byte) {
 	if c.downloads = append(c.downloads, d); len(c.downloads) > maxDownloads {
 		c.downloads = slices.Delete(c.downloads, 0, 1)
 	}
-	c.tellOfDownload(browser.DownloadWillBegin.Method, jsonv2.Value(params))
+	c.emitDownloadEvent(browser.DownloadWillBegin.Method, jsonv2.Value(params))
 }
 
 // downloadEnded has only the URL to go by: the browser does not say whose download it was.
@@ -77,11 +77,11 @@ func (c *client) downloadEnded(ended transport.Downloaded) {
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.tellOfDownload(browser.DownloadProgress.Method, progress)
+		c.emitDownloadEvent(browser.DownloadProgress.Method, progress)
 	})
 }
 
-func (c *client) tellOfDownload(method string, params any) {
+func (c *client) emitDownloadEvent(method string, params any) {
 	for _, s := range c.sessions {
 		if s.hearsDownloads {
 			c.emit(s, method, params)

@@ -57,7 +57,7 @@ func (c *client) dispatch(ctx context.Context, r *request) (any, error) {
 		c.lease.Send(ctx, t.command(page.StopScreencast.Method, nil))
 	case r.Method == page.StopScreencast.Method:
 		t.casting = false
-		defer c.keepDrawing(ctx, t)
+		defer c.keepRendering(ctx, t)
 	}
 	return c.forward(ctx, r, t)
 }

@@ -72,7 +72,7 @@ func (c *client) onTarget(ctx context.Context, r *request, t *target, args argum
 	return cdptarget.AttachToTargetResult{SessionID: cdptarget.SessionID(c.open(r.from, t).id)}, nil
 }
 
-// getTargets asks each target, since no event tells of a new title or of a frame's address.
+// getTargets asks each target, since no event reports a new title or of a frame's address.
 func (c *client) getTargets(ctx context.Context, r *request) (any, error) {
 	targets := slices.Clone(c.targets)
 	return c.later(ctx, r, func(ctx context.Context) (any, error) {

@@ -76,7 +76,7 @@ func (c *client) add(t *target) {
 	c.announce(cdptarget.TargetCreated.Method, targetReply{t.info})
 }
 
-// announce tells the sessions that discover targets.
+// announce notifies the sessions that discover targets.
 func (c *client) announce(method string, params any) {
 	for _, s := range c.sessions {
 		if s.discover {

@@ -46,16 +46,16 @@ func (look lookup) ask(client, server string) (bool, error) {
 	return look(from, to)
 }
 
-type vouchedKey struct{}
+type verifiedKey struct{}
 
 // ConnContext is for the field of that name in [http.Server]. With it a guard
 // looks up a caller's OS user once per connection; without it, once per request.
 func ConnContext(ctx context.Context, _ net.Conn) context.Context {
-	return context.WithValue(ctx, vouchedKey{}, new(atomic.Bool))
+	return context.WithValue(ctx, verifiedKey{}, new(atomic.Bool))
 }
 
 func (g *Guard) fromSameUser(r *http.Request, server *net.TCPAddr) (bool, error) {
-	vouched, remembers := r.Context().Value(vouchedKey{}).(*atomic.Bool)
+	vouched, remembers := r.Context().Value(verifiedKey{}).(*atomic.Bool)
 	if remembers && vouched.Load() {
 		return true, nil
 	}

@@ -18,7 +18,7 @@ import (
 const (
 	// maxConnections are served at once. A request on one more gets 413.
 	maxConnections = 512
-	// maxRefusing is how many more are held just to be told so. Any further one is closed unread.
+	// maxRefusing is how many more are accepted only to get a refusal. Any further one is closed unread.
 	maxRefusing = 64
 	// A client must take each writePart of a reply within writeLimit.
 	writePart  = 256 << 10

@@ -68,7 +68,7 @@ func (l *link) find(ctx context.Context, unreachable []Host) (*visit, error) {
 		return nil, context.Cause(ctx)
 	}
 	launched := false
-	for patience := time.Now().Add(returnLimit); ; {
+	for deadline := time.Now().Add(returnLimit); ; {
 		hosts, err := l.options.Hosts(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("listing the running hosts: %w", err)
@@ -80,7 +80,7 @@ func (l *link) find(ctx context.Context, unreachable []Host) (*visit, error) {
 		case len(hosts) > 0:
 			l.current = &visit{Host: hosts[0], client: l.client}
 			return l.current, nil
-		case l.current != nil && time.Now().Before(patience):
+		case l.current != nil && time.Now().Before(deadline):
 			select {
 			case <-time.After(50 * time.Millisecond):
 			case <-ctx.Done():

@@ -104,7 +104,7 @@ func (r *run) perform(ctx context.Context, work func(context.Context) error) (*R
 			defer done()
 		}
 		defer r.takeOver(ctx)()
-		defer t.conn.Network.Prompting()()
+		defer t.conn.Network.Feed().BeginAction()()
 		defer func() {
 			if r.activity != nil {
 				r.activity.End(ctx)

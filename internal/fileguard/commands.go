@@ -20,8 +20,8 @@ import (
 	"github.com/espai/espai/internal/wire/link"
 )
 
-// naming are the commands that can name a file. Those in quotes are deprecated: cdproto lacks them, but browsers take them.
-var naming = []string{
+// fileCommands are the commands that can name a file. Those in quotes are deprecated: cdproto lacks them, but browsers take them.
+var fileCommands = []string{
 	page.Navigate.Method, page.NavigateToHistoryEntry.Method, target.CreateTarget.Method, network.LoadNetworkResource.Method, fetch.ContinueRequest.Method,
 	"Network.continueInterceptedRequest", dom.SetFileInputFiles.Method, input.DispatchDragEvent.Method, "Page.setDownloadBehavior",
 	browser.SetDownloadBehavior.Method, extensions.LoadUnpacked.Method, pwa.LaunchFilesInApp.Method,
@@ -31,7 +31,7 @@ func (g *Guard) checkCommand(c transport.Command) error {
 	if c.Method == "Target.sendMessageToTarget" || c.Method == target.ExposeDevToolsProtocol.Method {
 		return fault.NotAllowed.Errorf("%s would carry commands past the check for private files; give a session instead", c.Method)
 	}
-	if !slices.Contains(naming, c.Method) || len(c.Params) == 0 {
+	if !slices.Contains(fileCommands, c.Method) || len(c.Params) == 0 {
 		return nil
 	}
 	var params struct {

@@ -52,7 +52,7 @@ func (o *Set) HasRoutes() bool { return len(o.router.Routes(false)) > 0 }
 
 // Observe implements [session.Overrides].
 func (o *Set) Observe(s *session.Session, method string, params []byte) {
-	o.router.Observe(s, method, params)
+	o.router.Feed().Observe(s, method, params)
 }
 
 func (o *Set) reroute(ctx context.Context, record func() error) error {

@@ -19,7 +19,6 @@ import (
 	"github.com/espai/espai/internal/origin"
 	"github.com/espai/espai/internal/policy"
 	"github.com/espai/espai/internal/protocol"
-	"github.com/espai/espai/netcap"
 )
 
 // Describe returns what the browser's list says of a tab.
@@ -141,7 +140,7 @@ func (s *Session) prepare() {
 	if s.HasPage() {
 		Post(s, page.Enable, page.EnableParams{})
 	}
-	netcap.Enable(t.Host.Tasks.Context(), s)
+	t.Network.Feed().Enable(t.Host.Tasks.Context(), s)
 	t.Overrides.Prepare(s)
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -23,7 +23,7 @@ func (t *Tab) Handle(m transport.Message) {
 	}
 	switch domain, _, _ := strings.Cut(m.Method, "."); domain {
 	case "Network", "Page":
-		t.Network.Observe(s, m.Method, m.Params)
+		t.Network.Feed().Observe(s, m.Method, m.Params)
 		t.State.Observe(tabstate.Source{Session: s.ID, Frame: s.Frame}, m.Method, m.Params)
 	case "Fetch":
 		t.Overrides.Observe(s, m.Method, m.Params)

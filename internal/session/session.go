@@ -125,7 +125,7 @@ func (s *Session) publish(method string, params []byte) {
 
 // ended tells everything that holds on to the session.
 func (s *Session) ended() {
-	s.tab.Network.Forget(s)
+	s.tab.Network.Feed().Forget(s)
 	s.tab.Console.Forget(s)
 	s.tab.Page.RemoveFrame(s.Frame, s)
 	s.mu.Lock()

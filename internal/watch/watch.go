@@ -14,6 +14,16 @@ type Observer interface {
 	Forget(s cdp.Session)
 }
 
+// Requests is the engine's side of a network log. The engine routes events itself, to keep their order.
+type Requests interface {
+	Observer
+	// Enable makes s report its requests and keep their bodies. Resume a paused
+	// frame or worker before calling wait: it may not answer until then.
+	Enable(ctx context.Context, s cdp.Session) (wait func() error)
+	// BeginAction excludes requests from polling detection until done is called.
+	BeginAction() (done func())
+}
+
 // Start subscribes to methods, and hands their events to o until stop is called
 // or the session ends. Events of one method keep their order, but there is none
 // between methods. stop waits for the last event, and may be called again.

@@ -30,32 +30,32 @@ func addedByPage(name string) bool {
 	return headerForm.MatchString(name) && !notBorrowed.MatchString(name) && !methodOverride.MatchString(name) && !random(name)
 }
 
-// A lender finds the values that a map must not hold. Each comes from the present page,
+// A tokenSource finds the values that a map must not hold. Each comes from the present page,
 // goes only to the origin that the page sends it to, and is kept for one call.
-type lender struct {
+type tokenSource struct {
 	page   *page
 	origin string
 	calls  []*netcap.Detail // the page's to origin, the latest first
 	lent   []string
 }
 
-// lenderFor looks no further back than the page's loading: an earlier token may be another user's.
-func (p *page) lenderFor(ctx context.Context, origin string) (*lender, error) {
+// tokenSourceFor looks no further back than the page's loading: an earlier token may be another user's.
+func (p *page) tokenSourceFor(ctx context.Context, origin string) (*tokenSource, error) {
 	calls := slices.DeleteFunc(p.calls(ctx, p.loaded(ctx)), func(d *netcap.Detail) bool { return originOf(d.URL) != origin })
 	slices.Reverse(calls)
 	if origin != p.Origin && len(calls) == 0 {
 		return nil, fault.BadValue.Errorf("the operation is on %s, which this page has not been seen to call, so load it again or use it first: %w", origin, ErrElsewhere)
 	}
-	return &lender{page: p, origin: origin, calls: calls}, nil
+	return &tokenSource{page: p, origin: origin, calls: calls}, nil
 }
 
 // sendsCookies reports whether the page's own calls do. A server that expects none may refuse them.
-func (l *lender) sendsCookies() bool {
+func (l *tokenSource) sendsCookies() bool {
 	return slices.ContainsFunc(l.calls, func(d *netcap.Detail) bool { return d.RequestHeaders["cookie"] != "" })
 }
 
 // header returns "" for one that the call can do without.
-func (l *lender) header(name string) (string, error) {
+func (l *tokenSource) header(name string) (string, error) {
 	if strings.Contains(name, "idempotency") {
 		return rand.Text(), nil // with the page's key, the server would answer as before and do nothing
 	}
@@ -74,7 +74,7 @@ func (l *lender) header(name string) (string, error) {
 	return l.lend("header", name, value)
 }
 
-func (l *lender) queryField(name string) (string, error) {
+func (l *tokenSource) queryField(name string) (string, error) {
 	for _, d := range l.calls {
 		if u, err := url.Parse(d.URL); err == nil && u.Query().Get(name) != "" {
 			return l.lend("parameter", name, u.Query().Get(name))
@@ -83,7 +83,7 @@ func (l *lender) queryField(name string) (string, error) {
 	return l.lend("parameter", name, "")
 }
 
-func (l *lender) bodyField(ctx context.Context, name string) (string, error) {
+func (l *tokenSource) bodyField(ctx context.Context, name string) (string, error) {
 	for _, d := range l.calls {
 		if d.RequestHeaders["content-type"] == "" {
 			continue
@@ -100,7 +100,7 @@ func (l *lender) bodyField(ctx context.Context, name string) (string, error) {
 }
 
 // lend falls back on the CSRF token in the markup: a page that has only read has not sent it yet.
-func (l *lender) lend(kind, name, value string) (string, error) {
+func (l *tokenSource) lend(kind, name, value string) (string, error) {
 	if fields := l.page.Fields; csrf.MatchString(name) && l.origin == l.page.Origin {
 		value = cmp.Or(value, fields[strings.ToLower(name)], fields["csrf-token"], fields["csrf_token"], fields["_csrf"],
 			fields["csrfmiddlewaretoken"], fields["authenticity_token"], fields["__requestverificationtoken"], fields["_token"])
@@ -114,7 +114,7 @@ func (l *lender) lend(kind, name, value string) (string, error) {
 }
 
 // mask hides what was lent in an answer that repeats it.
-func (l *lender) mask(text string) string {
+func (l *tokenSource) mask(text string) string {
 	const shortest = 8 // anything less is no secret, and would match by chance
 	for _, value := range l.lent {
 		if len(value) >= shortest {
@@ -125,7 +125,7 @@ func (l *lender) mask(text string) string {
 }
 
 // complete adds to a request what the page would.
-func (l *lender) complete(ctx context.Context, e Endpoint, r *request) (err error) {
+func (l *tokenSource) complete(ctx context.Context, e Endpoint, r *request) (err error) {
 	for _, name := range e.headers() {
 		value, err := l.header(name)
 		if err != nil {

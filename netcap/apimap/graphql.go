@@ -160,7 +160,7 @@ func (a graphAnswer) hasData() bool { return len(a.Data) > 0 && string(a.Data) !
 
 // speaksGraphQL reports whether the page has had a GraphQL answer from a path. A map's word
 // is not enough, or it could pass off any POST as a query.
-func (l *lender) speaksGraphQL(ctx context.Context, path string) bool {
+func (l *tokenSource) speaksGraphQL(ctx context.Context, path string) bool {
 	for _, d := range l.calls {
 		if u, err := url.Parse(d.URL); err != nil || u.EscapedPath() != path || d.Method != http.MethodPost {
 			continue

@@ -49,11 +49,11 @@ func successor(old Endpoint, before, now []Endpoint) (Endpoint, string, error) {
 		return Endpoint{}, "", fault.Ambiguous.Errorf("%s could now be any of %.1000s, so nothing was changed: scout anew, and choose", old, fmt.Sprint(candidates))
 	}
 	found := candidates[0]
-	rivals := where(before, func(e Endpoint) bool {
+	competing := where(before, func(e Endpoint) bool {
 		return e != old && e.compatible(found) && (fits(e, found) || meaning(e.Path) == meaning(found.Path)) && !slices.ContainsFunc(now, e.continuesAs)
 	})
-	if len(rivals) > 0 {
-		return Endpoint{}, "", fault.Ambiguous.Errorf("%s could stand for %s as well as for %s, so nothing was changed: scout anew, and choose", found, rivals[0], old)
+	if len(competing) > 0 {
+		return Endpoint{}, "", fault.Ambiguous.Errorf("%s could stand for %s as well as for %s, so nothing was changed: scout anew, and choose", found, competing[0], old)
 	}
 	return found, fmt.Sprintf("the page now calls %s and not %s; %s", found, old, why), nil
 }

@@ -104,7 +104,7 @@ func (p *page) send(ctx context.Context, e Endpoint, r *request, most int) (*Rep
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	l, err := p.lenderFor(ctx, e.Origin)
+	l, err := p.tokenSourceFor(ctx, e.Origin)
 	if err == nil {
 		err = l.complete(ctx, e, r)
 	}

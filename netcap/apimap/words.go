@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// This file tells the names that a programmer chose from the data of a user. When in
+// This file separates the names that a programmer chose from the data of a user. When in
 // doubt it says data: that costs a map some detail, and the other mistake costs privacy.
 
 //go:embed vocabulary.txt

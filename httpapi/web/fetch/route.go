@@ -14,8 +14,8 @@ import (
 	"github.com/espai/espai/internal/fault"
 )
 
-// patience is how long an address has to connect while there are others to try.
-const patience = 3 * time.Second
+// connectTimeout is how long an address has to connect while there are others to try.
+const connectTimeout = 3 * time.Second
 
 // route dials the hops of one fetch.
 type route struct {
@@ -90,7 +90,7 @@ func (r *route) judge(host string, addr netip.Addr) error {
 func (r *route) connect(ctx context.Context, address netip.AddrPort, isLast bool) (net.Conn, error) {
 	if !isLast {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, patience)
+		ctx, cancel = context.WithTimeout(ctx, connectTimeout)
 		defer cancel()
 	}
 	if r.client.Dial != nil {

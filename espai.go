@@ -14,6 +14,7 @@ package espai
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -113,6 +114,9 @@ type LaunchOptions struct {
 	Headed bool
 	// Profile is a user data directory, which is kept.
 	Profile string
+	// Downloads is the folder for downloads, where none replaces an earlier file.
+	// The default is a new temporary folder, which Close leaves if it holds any.
+	Downloads string
 	// Flags are passed to the browser.
 	Flags []string
 	// Env is added to the browser's environment, as KEY=value.
@@ -132,7 +136,14 @@ func Launch(ctx context.Context, options *LaunchOptions) (*browser.Browser, erro
 	if err != nil {
 		return nil, err
 	}
-	return browser.New(launched, &opts.Options), nil
+	b := browser.New(launched, &opts.Options)
+	if err = launched.SaveDownloadsIn(ctx, opts.Downloads); err == nil {
+		err = launched.HoldPopups(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
 }
 
 // NativeOptions configure [Native]. Nil means the process's stdin and stdout.

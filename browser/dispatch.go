@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"time"
 
 	"github.com/espai/espai/browser/transport"
@@ -29,6 +30,9 @@ func (b *Browser) handle(event transport.Event) {
 			e.URL = sites.Shown(e.URL)
 			opener.conn.Opened(e)
 		}
+		if e.Held {
+			b.resume(e)
+		}
 	case transport.Navigated:
 		events.Add(feed.Event{Type: "navigated", Tab: e.Tab, URL: e.URL})
 		if t := b.lookup(e.Tab); t != nil && sites.Blocks(e.URL) && t.conn.State.Status().Attached {
@@ -54,6 +58,24 @@ func (b *Browser) handle(event transport.Event) {
 			t.conn.Detached(session.ErrBrowserGone)
 		}
 	}
+}
+
+// resume lets a popup load. One that an action has opened is attached first, so that its log has all its requests.
+func (b *Browser) resume(popup transport.Opened) {
+	var t *Tab
+	if opener := b.lookup(popup.Opener); opener != nil && opener.conn.State.Status().Attributed {
+		t = b.adopt(popup.Tab)
+	}
+	b.host.Tasks.Go(func() {
+		ctx, cancel := b.host.Tasks.Cleanup()
+		defer cancel()
+		if t != nil {
+			attaching, cancel := context.WithTimeout(ctx, time.Second)
+			defer cancel()
+			_ = t.conn.Attach(attaching) // the popup must load all the same
+		}
+		_ = b.link.Do(ctx, popup.Tab, transport.Resume) // it may have closed
+	})
 }
 
 func (b *Browser) closed(id TabID) {

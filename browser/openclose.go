@@ -16,6 +16,8 @@ import (
 type OpenOptions struct {
 	// Active opens the tab in front, which takes the user's focus.
 	Active bool
+	// Context is the isolated context to open it in. Nil means the browser's own.
+	Context *Context
 }
 
 // Open opens url in a new tab in the background, and waits as [Tab.Navigate] does.
@@ -34,8 +36,8 @@ func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions)
 	}
 	ctx, cancel := async.WithDeadline(ctx)
 	defer cancel()
-	active := options != nil && options.Active
-	t, err := b.openBlank(ctx, active)
+	opts := cmp.Or(options, &OpenOptions{})
+	t, err := b.openBlank(ctx, opts)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -43,7 +45,7 @@ func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions)
 	switch {
 	case err == nil:
 		session.Post(t.conn.Root, page.ResetNavigationHistory, cdp.Empty{}) // or Back would lead to about:blank
-		if active {
+		if opts.Active {
 			_ = t.conn.Use(ctx, session.NeedsPage, t.conn.Page.AwaitViewport) // the tab is open, whatever its page does next
 		}
 		return t, result, nil
@@ -55,14 +57,14 @@ func (b *Browser) OpenTab(ctx context.Context, url string, options *OpenOptions)
 }
 
 // openBlank opens a tab, and closes it again if the caller has left before it is there.
-func (b *Browser) openBlank(ctx context.Context, active bool) (*Tab, error) {
+func (b *Browser) openBlank(ctx context.Context, opts *OpenOptions) (*Tab, error) {
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
 	var t *Tab
 	taken := make(chan bool, 1)
 	err := b.host.Tasks.Finish(ctx, func(lasting context.Context) error {
-		id, err := b.transport.Open(lasting, active)
+		id, err := b.open(lasting, opts.Context, opts.Active)
 		if err == nil {
 			t = b.adopt(id)
 			b.host.Tasks.Go(func() {

@@ -36,7 +36,11 @@ func Visit(t *Tab) storage.Visit {
 				return err
 			}
 		}
-		spare, err := t.browser.Open(ctx, blank)
+		in, err := t.context(ctx)
+		if err != nil {
+			return err
+		}
+		spare, _, err := t.browser.OpenTab(ctx, blank, &OpenOptions{Context: in})
 		if spare != nil {
 			defer spare.conn.Discard()
 		}

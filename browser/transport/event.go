@@ -17,6 +17,7 @@ type Opened struct {
 	URL       string
 	Opener    TabID // the tab whose page opened it, or 0
 	Displaced TabID // the tab that the user had in front until this one took its place, or 0
+	Held      bool  // it makes no request until the listener sends [Resume], so that it can be attached first
 }
 
 // Navigated reports that a tab, attached or not, shows another URL.

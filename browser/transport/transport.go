@@ -45,6 +45,16 @@ type Transport interface {
 	Close() error
 }
 
+// Isolator is a Transport whose browser can keep sets of tabs apart, each with its own cookies and storage.
+type Isolator interface {
+	// NewContext makes such a set, and returns its id.
+	NewContext(ctx context.Context) (string, error)
+	// OpenIn is Open in a context.
+	OpenIn(ctx context.Context, id string, active bool) (TabID, error)
+	// CloseContext closes a context's tabs, and discards its data.
+	CloseContext(ctx context.Context, id string) error
+}
+
 // About describes the browser at the other end of a transport.
 type About struct {
 	Browser string `json:"browser"` // its name
@@ -65,6 +75,7 @@ type Tab struct {
 	Title     string `json:"title"`
 	Window    int    `json:"window"`             // the id of the window that it is in
 	Active    bool   `json:"active"`             // in front in its window
+	Context   string `json:"context,omitzero"`   // the id of the isolated context that it is in, if any
 	Discarded bool   `json:"discarded,omitzero"` // unloaded to save memory
 	Blocked   bool   `json:"blocked,omitzero"`   // on a site that espai must stay out of, so it has no URL or title
 }
@@ -89,6 +100,8 @@ const (
 	// StepBack undoes a tab's coming to the front by itself, as a popup or with a leave-page dialog.
 	// The tab that it displaced is put back, and a window that lacked the focus is not given it, where that can be avoided.
 	StepBack Op = "stepBack"
+	// Resume lets a popup that was reported as [Opened.Held] begin to load.
+	Resume Op = "resume"
 	// Remove closes the tab without asking its page.
 	Remove Op = "remove"
 	// Reload starts to load the tab again, also a crashed or discarded one.

@@ -44,6 +44,7 @@ func launchCommand() *cobra.Command {
 
 func addLaunchFlags(cmd *cobra.Command, options *espai.LaunchOptions) {
 	cmd.Flags().BoolVar(&options.Headed, "headed", false, "show the launched browser's window")
+	cmd.Flags().StringVar(&options.Downloads, "downloads", "", "save the launched browser's downloads in this `folder`, in place of a new temporary one")
 	cmd.Flags().StringVar(&options.Profile, "profile", "", "launch on this user data `folder` and keep it, in place of a throwaway one")
 }
 

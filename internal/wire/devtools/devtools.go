@@ -21,8 +21,8 @@ import (
 type Transport struct {
 	link      *link.Link
 	product   string
-	opening   chan struct{}     // held while Open creates a target
-	downloads map[string]string // URLs by guid; the reader's own
+	opening   chan struct{}       // held while Open creates a target
+	downloads map[string]download // by guid; the reader's own
 
 	mu         sync.Mutex
 	lastID     transport.TabID
@@ -32,6 +32,10 @@ type Transport struct {
 	shown      []transport.TabID // tabs that have been in front, the one there now last
 	newInFront bool              // whether the next tab without an opener takes the front
 	changed    chan struct{}     // closed and replaced when a tab moves or closes
+
+	contexts       map[string]bool // those that NewContext made
+	downloadFolder string          // empty for the browser's own
+	holdsPopups    bool
 }
 
 var _ transport.Transport = (*Transport)(nil)
@@ -41,7 +45,8 @@ func New(ctx context.Context, conn Conn) (*Transport, error) {
 	t := &Transport{
 		link:      link.New(conn),
 		opening:   make(chan struct{}, 1),
-		downloads: map[string]string{},
+		downloads: map[string]download{},
+		contexts:  map[string]bool{},
 		tabs:      map[transport.TabID]*tab{},
 		byTarget:  map[string]*tab{},
 		bySession: map[string]*tab{},
@@ -62,12 +67,7 @@ func (t *Transport) start(ctx context.Context) error {
 		return err
 	}
 	t.product = version.Product
-	// Downloads stay where the browser puts them, which is outside its profile.
-	// A grid may refuse this, and then reports none.
-	err := t.Call(ctx, browser.SetDownloadBehavior.Method, browser.SetDownloadBehaviorParams{
-		Behavior: browser.SetDownloadBehaviorBehaviorDefault, EventsEnabled: new(true),
-	}, nil)
-	if _, refused := errors.AsType[*transport.Error](err); err != nil && !refused {
+	if err := t.followDownloads(ctx, ""); err != nil {
 		return err
 	}
 	return t.Call(ctx, target.SetDiscoverTargets.Method, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}}}, nil)

@@ -16,9 +16,12 @@ type tab struct {
 	id      transport.TabID
 	target  string
 	url     string
+	context string
 	session string // empty unless attached
 
-	uninvited bool // it is a popup that has not been activated since
+	uninvited bool   // it is a popup that has not been activated since
+	held      bool   // it is a popup that waits to be resumed
+	holder    string // the session that it waits for, once that is known
 }
 
 type targetInfo struct {
@@ -28,6 +31,7 @@ type targetInfo struct {
 	URL      string `json:"url"`
 	Title    string `json:"title"`
 	OpenerID string `json:"openerId"`
+	Context  string `json:"browserContextId"`
 }
 
 // browserParams holds the parameters of every browser-level event that matters here.
@@ -39,6 +43,8 @@ type browserParams struct {
 	URL       string     `json:"url"`
 	State     string     `json:"state"`
 	FilePath  string     `json:"filePath"`
+	Filename  string     `json:"suggestedFilename"`
+	Waiting   bool       `json:"waitingForDebugger"`
 }
 
 func (t *Transport) browserEvent(method string, params []byte) error {
@@ -46,6 +52,8 @@ func (t *Transport) browserEvent(method string, params []byte) error {
 	switch method {
 	case cdptarget.TargetCreated.Method, cdptarget.TargetInfoChanged.Method:
 		handle = t.targetSeen
+	case cdptarget.AttachedToTarget.Method:
+		handle = t.targetPaused
 	case cdptarget.TargetDestroyed.Method:
 		handle = t.targetDestroyed
 	case cdptarget.DetachedFromTarget.Method:
@@ -86,11 +94,11 @@ func (t *Transport) targetSeen(p browserParams) transport.Event {
 		return nil
 	}
 	t.lastID++
-	added := &tab{id: t.lastID, target: info.TargetID, url: info.URL}
+	added := &tab{id: t.lastID, target: info.TargetID, url: info.URL, context: info.Context}
 	t.tabs[added.id], t.byTarget[added.target] = added, added
 	opened := transport.Opened{Tab: added.id, URL: info.URL}
 	if opener := t.byTarget[info.OpenerID]; opener != nil {
-		opened.Opener = opener.id
+		opened.Opener, opened.Held, added.held = opener.id, t.holdsPopups, t.holdsPopups
 	}
 	// The protocol does not say which tab is in front. Popups open there.
 	if opened.Opener != 0 || t.newInFront || t.front() == 0 {
@@ -124,21 +132,6 @@ func (t *Transport) sessionEnded(p browserParams) transport.Event {
 	delete(t.bySession, attached.session)
 	attached.session = ""
 	return transport.Detached{Tab: attached.id}
-}
-
-func (t *Transport) downloadChanged(p browserParams) transport.Event {
-	url, known := t.downloads[p.GUID]
-	switch {
-	case p.State == "":
-		t.downloads[p.GUID] = p.URL
-	case known && p.State == "completed":
-		delete(t.downloads, p.GUID)
-		return transport.Downloaded{URL: url, Path: p.FilePath}
-	case known && p.State == "canceled":
-		delete(t.downloads, p.GUID)
-		return transport.Downloaded{URL: url, Error: "canceled or interrupted"}
-	}
-	return nil
 }
 
 func (t *Transport) front() transport.TabID {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	cdptarget "github.com/chromedp/cdproto/target"
 
@@ -33,9 +34,11 @@ func (t *Transport) Tabs(ctx context.Context) ([]transport.Tab, error) {
 	tabs := []transport.Tab{}
 	for _, info := range listed.Infos {
 		if known := t.byTarget[info.TargetID]; known != nil {
-			tabs = append(tabs, transport.Tab{
-				ID: known.id, URL: info.URL, Title: info.Title, Window: windows[info.TargetID], Active: known.id == t.front(),
-			})
+			listed := transport.Tab{ID: known.id, URL: info.URL, Title: info.Title, Window: windows[info.TargetID], Active: known.id == t.front()}
+			if t.contexts[known.context] {
+				listed.Context = known.context
+			}
+			tabs = append(tabs, listed)
 		}
 	}
 	slices.SortFunc(tabs, func(a, b transport.Tab) int { return cmp.Compare(a.ID, b.ID) })
@@ -64,6 +67,11 @@ func (t *Transport) windowsOf(ctx context.Context, targets []targetInfo) map[str
 
 // Open implements transport.Transport.
 func (t *Transport) Open(ctx context.Context, active bool) (transport.TabID, error) {
+	return t.OpenIn(ctx, "", active)
+}
+
+// OpenIn implements transport.Isolator.
+func (t *Transport) OpenIn(ctx context.Context, in string, active bool) (transport.TabID, error) {
 	// The new tab is announced before the reply names it, so only one may be on its way.
 	select {
 	case t.opening <- struct{}{}:
@@ -75,7 +83,7 @@ func (t *Transport) Open(ctx context.Context, active bool) (transport.TabID, err
 	t.newInFront = active
 	t.mu.Unlock()
 	var created targetInfo
-	err := t.Call(ctx, cdptarget.CreateTarget.Method, cdptarget.CreateTargetParams{URL: blank, Background: new(!active)}, &created)
+	err := t.Call(ctx, cdptarget.CreateTarget.Method, cdptarget.CreateTargetParams{URL: blank, Background: new(!active), BrowserContextID: cdp.BrowserContextID(in)}, &created)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.newInFront = false
@@ -116,6 +124,9 @@ func (t *Transport) Do(ctx context.Context, id transport.TabID, op transport.Op)
 		return t.activate(ctx, id, target)
 	case transport.StepBack:
 		return t.stepBack(ctx, id)
+	case transport.Resume:
+		t.resume(id)
+		return nil
 	case transport.Remove:
 		return t.remove(ctx, id, target)
 	case transport.Reload:

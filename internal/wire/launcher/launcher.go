@@ -46,6 +46,7 @@ type Browser struct {
 	stderr    tail
 	exited    chan struct{}
 	throwaway string // the profile to remove
+	downloads string // the folder to remove if it is still empty
 	stop      func() error
 }
 
@@ -87,6 +88,20 @@ func Launch(ctx context.Context, opts Options) (_ *Browser, err error) {
 	return b, nil
 }
 
+// SaveDownloadsIn has the browser save downloads in a folder, which is made if need be. "" is a new temporary one.
+func (b *Browser) SaveDownloadsIn(ctx context.Context, folder string) (err error) {
+	if folder == "" {
+		folder, err = os.MkdirTemp("", "espai-downloads-")
+		b.downloads = folder
+	} else if folder, err = filepath.Abs(folder); err == nil {
+		err = os.MkdirAll(folder, 0o700)
+	}
+	if err != nil {
+		return fmt.Errorf("make the folder for downloads: %w", err)
+	}
+	return b.Transport.SaveDownloadsIn(ctx, folder)
+}
+
 // PID returns the id of the browser's main process.
 func (b *Browser) PID() int { return b.cmd.Process.Pid }
 
@@ -94,7 +109,7 @@ func (b *Browser) PID() int { return b.cmd.Process.Pid }
 func (b *Browser) Exited() <-chan struct{} { return b.exited }
 
 // Close ends the browser and the transport, and removes a throwaway profile.
-// Downloads stay: they go to the user's download folder.
+// Downloads stay.
 func (b *Browser) Close() error { return b.stop() }
 
 func (b *Browser) start(opts Options, profile string) (devtools.Conn, error) {
@@ -156,6 +171,9 @@ func (b *Browser) end() error {
 	case <-ctx.Done():
 		kill(b.cmd.Process)
 		<-b.exited
+	}
+	if b.downloads != "" {
+		_ = os.Remove(b.downloads) // it stays if it holds anything
 	}
 	return errors.Join(err, os.RemoveAll(b.throwaway))
 }

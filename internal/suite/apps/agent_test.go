@@ -65,7 +65,7 @@ func (a *agent) check(call string, reply testhost.Reply) string {
 	a.calls++
 	a.bytes += len(reply.Body)
 	if reply.Status != http.StatusOK {
-		a.t.Fatalf("%.300s: %d %s", call, reply.Status, reply.Body)
+		a.t.Fatalf("%.300s: %d %.800s", call, reply.Status, reply.Body)
 	}
 	if *logCalls {
 		a.t.Logf("%.300s\n%.2500s", call, reply.Body)

@@ -10,6 +10,12 @@
 // what that started, and returns a [Result] that says what came of it. Once the
 // page has received an action it is never repeated.
 //
+// # Reading
+//
+// [Tab.Snapshot] is the page for a model to read. [Tab.TextOf], [Tab.ValueOf], [Tab.Inspect] and
+// [Tab.Locate] read elements, [Tab.EvalInto] a script's value, and [Tab.DecodeResponse] what a server
+// answered. Reads take the page as it is, and [Tab.Wait] waits for it.
+//
 // # Methods and functions
 //
 // What most tasks need is a method of [Tab]. Rarer work is a function that takes

@@ -15,6 +15,9 @@ import (
 type ClickOptions struct {
 	ActionOptions
 	input.ClickOptions
+	// At is a point from the top left of the target or, if that is zero, of the viewport.
+	// [Result.Target] then names what lies there.
+	At *input.Point
 }
 
 // Validate reports a number of clicks that is out of range.
@@ -31,23 +34,23 @@ func (t *Tab) Click(ctx context.Context, target snapshot.Target, options *ClickO
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	return resultOf(t.actor.Click(ctx, target, opts.ClickOptions, opts.common()))
+	return resultOf(t.actor.Click(ctx, target, opts.At, opts.ClickOptions, opts.common()))
 }
 
 // Hover puts the pointer on the target, where it stays until the next action that uses it.
 func (t *Tab) Hover(ctx context.Context, target snapshot.Target, options *ClickOptions) (*Result, error) {
 	opts := cmp.Or(options, &ClickOptions{})
-	return resultOf(t.actor.Hover(ctx, target, opts.Modifiers, opts.common()))
+	return resultOf(t.actor.Hover(ctx, target, opts.At, opts.Modifiers, opts.common()))
 }
 
 // Tap touches the target with a finger, and confirms that it got the touch.
 func Tap(ctx context.Context, t *Tab, target snapshot.Target, options *ActionOptions) (*Result, error) {
-	return resultOf(t.actor.Tap(ctx, target, options.common()))
+	return resultOf(t.actor.Tap(ctx, target, nil, options.common()))
 }
 
-// Drag drags one element onto another, whether the page uses HTML5 drag and drop or pointer events.
-func (t *Tab) Drag(ctx context.Context, from, to snapshot.Target, options *ActionOptions) (*Result, error) {
-	return resultOf(t.actor.Drag(ctx, from, to, options.common()))
+// TapAt is [Tap] at a point: see [ClickOptions.At].
+func TapAt(ctx context.Context, t *Tab, target snapshot.Target, at input.Point, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Tap(ctx, target, &at, options.common()))
 }
 
 // MouseAction is what [Mouse] does.

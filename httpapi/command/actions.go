@@ -69,42 +69,15 @@ type scrollResult struct {
 	Moved    bool   `json:"moved"`
 }
 
-type hoverArgs struct {
+type keyArgs struct {
+	Key string `json:"key" jsonschema:"a key or a chord: Enter, a, Control+a"`
 	TargetArgs
 	Modifiers []string `json:"modifiers,omitzero" jsonschema:"Shift, Control, Alt, Meta"`
 	ActionArgs
 }
 
-func (a hoverArgs) options() (*browser.ClickOptions, error) {
-	modifiers, err := input.ParseModifiers(a.Modifiers)
-	return &browser.ClickOptions{ActionOptions: *a.Options(), ClickOptions: input.ClickOptions{Modifiers: modifiers}}, err
-}
-
-func (a hoverArgs) Validate() error {
-	_, err := a.options()
-	return cmp.Or(a.TargetArgs.Validate(), err)
-}
-
-type clickArgs struct {
-	hoverArgs
-	Button input.Button `json:"button,omitzero" jsonschema:"one of left|right|middle"`
-	Clicks int          `json:"clicks,omitzero" jsonschema:"2 for a double click"`
-}
-
-func (a clickArgs) options() (*browser.ClickOptions, error) {
-	options, err := a.hoverArgs.options()
-	options.Button, options.Clicks = a.Button, a.Clicks
-	return options, cmp.Or(err, options.Validate())
-}
-
-func (a clickArgs) Validate() error {
-	_, err := a.options()
-	return cmp.Or(a.TargetArgs.Validate(), err)
-}
-
-type keyArgs struct {
-	Key string `json:"key" jsonschema:"a key or a chord: Enter, a, Control+a"`
-	hoverArgs
+func (a keyArgs) options() (*browser.ClickOptions, error) {
+	return hoverArgs{Modifiers: a.Modifiers, ActionArgs: a.ActionArgs}.options()
 }
 
 func (a keyArgs) Validate() error {
@@ -127,14 +100,6 @@ func (a scrollArgs) options() *browser.ScrollOptions {
 
 func (a scrollArgs) Validate() error { return a.options().Validate() }
 
-type dragArgs struct {
-	TargetArgs
-	To TargetArgs `json:"to" jsonschema:"the target to drop on"`
-	ActionArgs
-}
-
-func (a dragArgs) Validate() error { return cmp.Or(a.TargetArgs.Validate(), a.To.Validate()) }
-
 type dialogArgs struct {
 	Accept bool    `json:"accept"`
 	Text   *string `json:"text,omitzero" jsonschema:"the answer to a prompt"`
@@ -145,7 +110,7 @@ func actionRows() Table {
 	return Table{
 		OnTab(Spec{
 			Name: "click", Group: groupAct, Example: `{"ref":17}`,
-			Summary: `Also "clicks":2, "button":"right", "modifiers":["Shift"].`,
+			Summary: `Also "clicks":2, "button":"right", "modifiers":["Shift"], "at":[x,y] from its top left.`,
 			Help:    "It scrolls the target into view, hovers its row if only that shows it, presses a point that is its own, and confirms that it got the click.",
 		}, func(ctx context.Context, tab *browser.Tab, a clickArgs) (Acted, error) {
 			options, _ := a.options() // validated
@@ -181,10 +146,11 @@ func actionRows() Table {
 
 		OnTab(Spec{
 			Name: "drag", Group: groupAct, Example: `{"ref":17,"to":{"ref":20}}`,
-			Summary: "Drags one target onto another.",
-			Help:    "An HTML5 drop that the page refuses is not_applied. Of a pointer drag, changes shows what the page made.",
+			Summary: `Also "place":"before", "after" or "into"; or "by":[x,y], or "path":[[x,y],…]. note says where it went.`,
+			Help: "Without place, a row of a list takes the goal's place. Both ends may have at. " +
+				"A thing that lands elsewhere, or that the page puts back, is not_applied.",
 		}, func(ctx context.Context, tab *browser.Tab, a dragArgs) (Acted, error) {
-			return Report(tab.Drag(ctx, a.Target(), a.To.Target(), a.Options()))
+			return Report(tab.DragWith(ctx, a.Target(), a.options()))
 		}),
 
 		OnTab(Spec{

@@ -60,7 +60,14 @@ func interactionRows() Table {
 			Name: "blur", Summary: "Takes the focus from a target, or from whatever has it.",
 			Help: "That is when many forms check a field.",
 		}, browser.Blur),
-		action[targetedArgs](Spec{Name: "tap", Summary: "Touches a target with a finger: touch events, then a click."}, browser.Tap),
+		OnTab(Spec{
+			Name: "tap", Group: groupAct, Summary: "Touches a target with a finger: touch events, then a click.",
+		}, func(ctx context.Context, tab *browser.Tab, a tapArgs) (Acted, error) {
+			if a.At != nil {
+				return Report(browser.TapAt(ctx, tab, a.Target(), *point(a.At), a.Options()))
+			}
+			return Report(browser.Tap(ctx, tab, a.Target(), a.Options()))
+		}),
 		action[focusedArgs](Spec{
 			Name: "submit", Summary: "Submits the form that a target is or belongs to; with no target, the one that has the focus.",
 			Help: "It clicks the form's submit button if one shows. A field that the form's own rules refuse is bad_value, and nothing is sent.",

@@ -57,9 +57,17 @@ func (t *Tab) Mouse(ctx context.Context, opts MouseInput, options Options) (*Res
 }
 
 func (t *Tab) glide(ctx context.Context, to input.Point) error {
+	if t.mouse.Pressed() {
+		return t.slide(ctx, to, dragSteps)
+	}
+	return t.mouse.Move(ctx, to, 0)
+}
+
+// slide moves the pointer along a line.
+func (t *Tab) slide(ctx context.Context, to input.Point, steps int) error {
 	from, _ := t.mouse.Position()
-	for step := 1; t.mouse.Pressed() && step < dragSteps; step++ {
-		part := float64(step) / dragSteps
+	for step := 1; step < steps; step++ {
+		part := float64(step) / float64(steps)
 		if err := t.mouse.Move(ctx, input.Point{X: from.X + (to.X-from.X)*part, Y: from.Y + (to.Y-from.Y)*part}, 0); err != nil {
 			return err
 		}

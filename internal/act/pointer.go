@@ -13,12 +13,12 @@ import (
 )
 
 // Click presses the target, and confirms that it got the click.
-func (t *Tab) Click(ctx context.Context, target snapshot.Target, opts input.ClickOptions, options Options) (*Result, error) {
+func (t *Tab) Click(ctx context.Context, target snapshot.Target, at *input.Point, opts input.ClickOptions, options Options) (*Result, error) {
 	what := actionInfo{verb: "click"}
 	if opts.Clicks > 1 || opts.Modifiers != 0 || cmp.Or(opts.Button, input.Left) != input.Left {
 		what.input = []string{opts.Modifiers.String(), string(opts.Button), strconv.Itoa(opts.Clicks)}
 	}
-	return t.actOn(ctx, what, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
+	return t.actAt(ctx, what, target, at, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
 		err := r.click(ctx, e, attempt, opts)
 		r.verified = r.received
 		return err
@@ -26,8 +26,8 @@ func (t *Tab) Click(ctx context.Context, target snapshot.Target, opts input.Clic
 }
 
 // Hover puts the pointer on the target.
-func (t *Tab) Hover(ctx context.Context, target snapshot.Target, modifiers input.Modifiers, options Options) (*Result, error) {
-	return t.actOn(ctx, actionInfo{verb: "hover"}, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
+func (t *Tab) Hover(ctx context.Context, target snapshot.Target, at *input.Point, modifiers input.Modifiers, options Options) (*Result, error) {
+	return t.actAt(ctx, actionInfo{verb: "hover"}, target, at, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
 		p, _, err := r.aim(ctx, e, script.Hover, attempt)
 		if err != nil {
 			return err

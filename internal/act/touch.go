@@ -13,8 +13,8 @@ import (
 const tapLimit = 500 * time.Millisecond
 
 // Tap touches the target with a finger, and confirms that it got the touch.
-func (t *Tab) Tap(ctx context.Context, target snapshot.Target, options Options) (*Result, error) {
-	return t.actOn(ctx, actionInfo{verb: "tap"}, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
+func (t *Tab) Tap(ctx context.Context, target snapshot.Target, at *input.Point, options Options) (*Result, error) {
+	return t.actAt(ctx, actionInfo{verb: "tap"}, target, at, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
 		p, scrolled, err := e.Aim(ctx, script.Press, attempt)
 		if err != nil {
 			return err

@@ -68,6 +68,9 @@ func (d *Document) aim(ctx context.Context, method string, args ...any) (aimed, 
 // scrolled reports that what lies under the pointer may have changed.
 func (e *Element) Aim(ctx context.Context, purpose Purpose, attempt int) (p Point, scrolled bool, err error) {
 	aiming := map[string]any{"purpose": purpose, "attempt": attempt, "phrase": e.phrase, "occurrence": e.occurrence}
+	if e.pin != nil {
+		aiming["pin"] = aimed{Points: []Point{e.pin.point}, Scrolled: e.pin.scrolled}
+	}
 	for {
 		a, err := e.doc.aim(ctx, "aim", e.id, aiming)
 		if a.Survey {

@@ -13,6 +13,7 @@ type Element struct {
 	phrase     string // the words in it that were asked for, if it was found by them
 	occurrence int    // which of several in it
 	line       string
+	pin        *pin // set by [Element.At]
 }
 
 // Document returns the main frame's document.

@@ -4,6 +4,7 @@ import { beginAction, endAction, hasSetTimers, quiet, steadyViewport, waitForMut
 import { aimThrough, frameMatrix } from "./aim.js";
 import { collectStep } from "./collect.js";
 import { addClosedRoots, isFrame, pierce, unprobedHosts } from "./dom.js";
+import { beginDrag, dragOutcome, steerDrag } from "./drag.js";
 import { fieldOf, fieldState, focusField, paste, readTyped, setValue, vetValue } from "./field.js";
 import { dropStaged, giveStaged, stageFiles, stagePart } from "./files.js";
 import { arrive, awaitHandled, awaitVerdict, endWatch, takeAim, watchDrop, watchStrayPress } from "./gesture.js";
@@ -34,6 +35,7 @@ import {
   restoreScrollbars,
   showOffscreenFixed,
 } from "./picture.js";
+import { pointOn } from "./point.js";
 import { query, shows } from "./query.js";
 import { elementOf, nextId, pruneIds } from "./refs.js";
 import { elementBox, findPane, paneState, reveal, scrollPane } from "./scroll.js";
@@ -89,6 +91,10 @@ const methods = {
   awaitSubmit,
   awaitVerdict,
   beginAction,
+  beginDrag,
+  dragOutcome,
+  pointOn,
+  steerDrag,
   check: (id) => void elementOf(id),
   checkPoint,
   collectStep,

@@ -4,13 +4,14 @@ import { aim, coverText, hitAt, isOwn, stateObstacle } from "./aim.js";
 import { boxOf, closest, contentOf, holds, isVisible, matches, parentOf, rectsOf, shadowOf, tagOf } from "./dom.js";
 import { labelsOf } from "./names.js";
 import { describe } from "./outline.js";
+import { hasNativeControls, playButtonOf } from "./point.js";
 import { elementOf } from "./refs.js";
 import { isRow } from "./roles.js";
 import { isDisabled } from "./states.js";
-import { lastInput, noteInput } from "./ticks.js";
+import { changeCount, lastInput, noteInput } from "./ticks.js";
 import { afterInput, later } from "./timers.js";
 
-/** @import { Aiming } from "./aim.js" */
+/** @import { Aim, Aiming } from "./aim.js" */
 
 const PRESS_EVENTS = [
   "pointerdown",
@@ -140,11 +141,13 @@ function noteMove(event) {
 
 /**
  * @param {number} id
- * @param {Aiming} aiming
+ * @param {Aiming & {pin?: Aim}} aiming pin is the answer, for an element that was found by a point
  */
 export function takeAim(id, aiming) {
-  const result = aim(id, aiming);
+  const result = aiming.pin ?? aim(id, aiming);
   const el = elementOf(id);
+  const play = !aiming.pin && result.points && playButtonOf(el);
+  if (play) result.points = [play];
   movedSinceAim = false;
   for (const type of ["pointermove", "mousemove"]) addEventListener(type, noteMove, { capture: true, passive: true });
   if (result.points) aimed = { id, el, parent: parentOf(el), box: boxOf(el) };
@@ -215,6 +218,8 @@ export function watchPress(target, reaches, clicks) {
   let count = 0;
   let stopped = false;
   let sawPress = false;
+  /** The count of the page's changes when the release reached the target. */
+  let atRelease = Number.POSITIVE_INFINITY;
   /** @param {Verdict} verdict */
   const explainMiss = (verdict) => {
     const hit = hitAt(point);
@@ -225,6 +230,8 @@ export function watchPress(target, reaches, clicks) {
     );
     if (count) verdict.problem = `it got ${count} of ${clicks} clicks, then was no longer under the pointer`;
     else if (!sawPress) verdict.problem = "only the release reached it, so it got no click";
+    else if (changeCount > atRelease)
+      verdict.note = "the page acted on the release itself, before a click could follow";
     else if (replaced) verdict.problem = "the page redrew it between the press and the release, so it got no click";
     else if (isVisible(target) && !under)
       verdict.problem = "it moved away between the press and the release, so it got no click";
@@ -243,6 +250,7 @@ export function watchPress(target, reaches, clicks) {
       if (count >= clicks && verdict.received) return;
       const hit = pressed(event);
       sawPress ||= event.type.endsWith("down");
+      if (event.type.endsWith("up") && reaches(hit)) atRelease = Math.min(atRelease, changeCount);
       // A listener that the page set before this one may have kept the first events from it.
       if (event.type === "pointerdown" || !verdict.received) {
         point = { x: event.clientX, y: event.clientY };
@@ -265,7 +273,11 @@ export function watchPress(target, reaches, clicks) {
         if (count >= clicks || stopped || (verdict.note && !captured)) decide();
       }
     },
-    (verdict) => verdict.received && explainMiss(verdict),
+    (verdict) => {
+      if (hasNativeControls(target) && !verdict.problem && matches(target, HOVERED)) {
+        Object.assign(verdict, { received: true, note: `it is ${target.paused ? "paused" : "playing"}` });
+      } else if (verdict.received) explainMiss(verdict);
+    },
   );
   // The browser's own menu would stay open on the user's screen, and no call could work it.
   addEventListener("contextmenu", (event) => event.preventDefault(), { signal });

@@ -1,6 +1,6 @@
 // Buttons that a row shows only while the pointer is on it.
 
-import { attr, descendants, isVisible, lineage, matches, outnumbers, parentOf } from "./dom.js";
+import { attr, boxOf, closest, descendants, isVisible, lineage, matches, outnumbers, parentOf } from "./dom.js";
 import { HEARS_HOVER, HEARS_PRESS, hears } from "./listeners.js";
 import { isRow } from "./roles.js";
 
@@ -86,10 +86,20 @@ function isSubmenu(el) {
  * @returns {Element | null} the element to hover so that it can be
  */
 export function hoverHostOf(el) {
+  if (isVisible(el) && isOutOfItsRow(el)) return closest(el, (outer) => isVisible(outer) && !isOutOfItsRow(outer));
   let revealed = false;
   for (const ancestor of lineage(el)) {
     if (isVisible(ancestor) && getComputedStyle(ancestor).pointerEvents !== "none") return revealed ? ancestor : null;
     revealed ||= hoverButtons(ancestor).includes(el);
   }
   return null;
+}
+
+/**
+ * Whether el is moved out of the row that it belongs to, or out of the page, which keeps it in reach of screen readers.
+ * @param {Element} el
+ */
+function isOutOfItsRow(el) {
+  const [box, row] = [boxOf(el), boxOf(closest(parentOf(el), isRow) ?? document.documentElement)];
+  return box.right <= row.left || box.left >= row.right || box.bottom <= row.top;
 }

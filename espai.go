@@ -9,6 +9,8 @@
 // This package holds only the ways to get a [browser.Browser]. Package browser
 // drives it, and package httpapi serves it to agents with curl. The parts
 // beneath them, such as snapshot, input and netcap, each work alone.
+//
+// Match its errors with errors.Is and browser.ErrNotFound.
 package espai
 
 import (
@@ -28,9 +30,6 @@ import (
 	"github.com/espai/espai/internal/wire/remote"
 	"github.com/espai/espai/registry"
 )
-
-// ErrNotFound means that [Connect] found no running host, or [Launch] no browser.
-var ErrNotFound error = fault.NotFound
 
 // ConnectOptions configure [Connect]. Nil means the first host in ~/espai.toml.
 type ConnectOptions struct {

@@ -127,7 +127,7 @@ func TestConnectObeysThePauseAndEndsWithItsHost(t *testing.T) {
 
 func TestConnectWithNoHost(t *testing.T) {
 	_, err := espai.Connect(t.Context(), &espai.ConnectOptions{Registry: registry.File(filepath.Join(t.TempDir(), "espai.toml"))})
-	wantError(t, err, espai.ErrNotFound)
+	wantError(t, err, browser.ErrNotFound)
 }
 
 const secret = "s3cr3t"

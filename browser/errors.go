@@ -2,7 +2,8 @@ package browser
 
 import "github.com/espai/espai/internal/fault"
 
-// Errors to be matched with errors.Is. A message says what happened, whether
+// The errors of all espai's packages, to be matched with errors.Is.
+// A message says what happened, whether
 // anything was done, and what to do next.
 var (
 	// ErrBadRequest means malformed arguments. Nothing was done.
@@ -39,6 +40,10 @@ var (
 	ErrNotAllowed error = fault.NotAllowed
 	// ErrBrowserGone means that the browser has exited, or the Browser is closed.
 	ErrBrowserGone error = fault.BrowserGone
+	// ErrUnsupported means that this browser, or this way into it, cannot do what was asked.
+	ErrUnsupported error = fault.Unsupported
+	// ErrNotFound means that there is no browser to launch, or no host to connect to.
+	ErrNotFound error = fault.NotFound
 	// ErrTooLarge means input or output past a stated limit.
 	ErrTooLarge error = fault.TooLarge
 	// ErrTimeout means that a call ran out of time. It matches context.DeadlineExceeded too.

@@ -16,6 +16,7 @@ import (
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/extension"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/internal/testkit/testbrowser"
@@ -204,7 +205,7 @@ func TestCancelPausesUntilTheUserResumes(t *testing.T) {
 		_, openErr := b.Transport.Open(ctx, false)
 		_, listErr := b.Transport.Tabs(ctx)
 		for i, err := range []error{sendErr, openErr, listErr, b.Transport.Attach(ctx, tab), b.Transport.Do(ctx, tab, transport.Remove), b.Transport.Do(ctx, tab, "resume")} {
-			if !errors.Is(err, transport.ErrPaused) {
+			if !errors.Is(err, fault.Paused) {
 				t.Errorf("call %d: got %v, want ErrPaused", i, err)
 			}
 		}

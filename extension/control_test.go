@@ -11,6 +11,7 @@ import (
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/extension"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/internal/testkit/testbrowser"
@@ -66,7 +67,7 @@ func TestPopup(t *testing.T) {
 
 func wantPaused(t *testing.T, b *testbrowser.Browser) {
 	t.Helper()
-	if _, err := b.Transport.Tabs(testbrowser.Context(t)); !errors.Is(err, transport.ErrPaused) {
+	if _, err := b.Transport.Tabs(testbrowser.Context(t)); !errors.Is(err, fault.Paused) {
 		t.Fatalf("listing tabs: got %v, want ErrPaused", err)
 	}
 }

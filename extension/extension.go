@@ -5,6 +5,8 @@
 // protocol lacks there. Its popup shows the user what the host does, and pauses
 // it. [Files] returns what the browser loads, and [NewRelay]
 // turns the host's stdin and stdout into a transport.Transport.
+//
+// Match its errors with errors.Is and browser.ErrBadValue.
 package extension
 
 import (
@@ -36,9 +38,6 @@ const (
 // StampFile is the one of [Files] that holds the build's stamp, a digest of the
 // others. A worker whose [Relay.About] has another stamp runs older code.
 const StampFile = "stamp.txt"
-
-// ErrInvalid means that a key or a host name is malformed.
-var ErrInvalid error = fault.BadValue
 
 //go:embed worker
 var worker embed.FS

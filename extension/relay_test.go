@@ -17,6 +17,7 @@ import (
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/browser/transport/transporttest"
 	"github.com/espai/espai/extension"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/nativemsg"
 )
@@ -78,7 +79,7 @@ func TestBrowserLeavesMidCall(t *testing.T) {
 	relay, browser := greeted(t)
 	wait := relay.Send(t.Context(), transport.Command{Tab: 1, Method: "Page.enable"})
 	must.Do(t, browser.Close())
-	if _, err := wait(); !errors.Is(err, transport.ErrBrowserGone) {
+	if _, err := wait(); !errors.Is(err, fault.BrowserGone) {
 		t.Errorf("got %v, want ErrBrowserGone", err)
 	}
 	transporttest.Want(t, transporttest.Record(relay), transport.Ended{})
@@ -86,7 +87,7 @@ func TestBrowserLeavesMidCall(t *testing.T) {
 
 func TestNewRelayWithoutAnExtension(t *testing.T) {
 	for _, input := range []string{"", "typed at a terminal\n", "\x02\x00\x00\x00{}"} {
-		if _, err := extension.NewRelay(t.Context(), strings.NewReader(input), io.Discard, nil); !errors.Is(err, transport.ErrBrowserGone) {
+		if _, err := extension.NewRelay(t.Context(), strings.NewReader(input), io.Discard, nil); !errors.Is(err, fault.BrowserGone) {
 			t.Errorf("input %q: got %v, want ErrBrowserGone", input, err)
 		}
 	}
@@ -139,7 +140,7 @@ func TestFilesCarryTheIdentity(t *testing.T) {
 		t.Error("two builds have one stamp")
 	}
 	for _, bad := range []extension.Identity{{HostName: `a"b`}, {Key: "-----BEGIN PUBLIC KEY-----"}} {
-		if _, err := extension.Files(bad); !errors.Is(err, extension.ErrInvalid) {
+		if _, err := extension.Files(bad); !errors.Is(err, fault.BadValue) {
 			t.Errorf("%+v: got %v, want ErrInvalid", bad, err)
 		}
 	}

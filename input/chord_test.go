@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/fault"
 )
 
 func TestParseChord(t *testing.T) {
@@ -26,11 +27,11 @@ func TestBadInputNamesTheCause(t *testing.T) {
 		"Entr": `"Enter"`, "Control+Bakspace": `"Backspace"`, "Contrl+a": `"Control"`, "a+b": "unknown modifier",
 		"": "no key", "Control+": `"Control"`, "hello world": "use type", "\x00": "unknown key",
 	} {
-		if _, err := input.ParseChord(text); !errors.Is(err, input.ErrBadRequest) || !strings.Contains(err.Error(), want) {
+		if _, err := input.ParseChord(text); !errors.Is(err, fault.BadRequest) || !strings.Contains(err.Error(), want) {
 			t.Errorf("ParseChord(%q): %v; want a bad request with %s", text, err, want)
 		}
 	}
-	if _, err := input.ParseButton("centre"); !errors.Is(err, input.ErrBadRequest) {
+	if _, err := input.ParseButton("centre"); !errors.Is(err, fault.BadRequest) {
 		t.Errorf("ParseButton: %v", err)
 	}
 }
@@ -42,7 +43,7 @@ func FuzzParseChord(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		chord, err := input.ParseChord(text)
 		if err != nil {
-			if !errors.Is(err, input.ErrBadRequest) {
+			if !errors.Is(err, fault.BadRequest) {
 				t.Fatalf("%q: %v is no bad request", text, err)
 			}
 			return

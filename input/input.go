@@ -7,6 +7,8 @@
 //
 // Whatever a call presses it also releases, even if its context ends half way.
 // Only Down leaves something held. A [Mouse] or [Keyboard] serves one call at a time.
+//
+// Match its errors with errors.Is and browser.ErrBadRequest or browser.ErrNotActionable.
 package input
 
 import (
@@ -15,16 +17,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 
-	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 )
-
-// ErrBadRequest means an unknown key, modifier or button, or a number out of
-// range. Nothing was sent.
-var ErrBadRequest error = fault.BadRequest
-
-// ErrHeld means a press of a button that [Mouse.Down] has left down. It stays down.
-var ErrHeld error = fault.NotActionable
 
 // grace is how long a release may take to leave after its context has ended.
 const grace = time.Second

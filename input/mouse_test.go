@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/input"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/internal/testkit/testbrowser"
 )
@@ -33,7 +34,7 @@ func TestClicks(t *testing.T) {
 	must.Do(t, mouse.Click(ctx, box(0), &input.ClickOptions{Button: input.Right}))
 	must.Do(t, mouse.Down(ctx, box(1), nil))
 	must.Do(t, mouse.Up(ctx, box(1), nil))
-	if err := mouse.Click(ctx, box(2), &input.ClickOptions{Clicks: -1}); !errors.Is(err, input.ErrBadRequest) {
+	if err := mouse.Click(ctx, box(2), &input.ClickOptions{Clicks: -1}); !errors.Is(err, fault.BadRequest) {
 		t.Errorf("-1 clicks: %v", err)
 	}
 	expect(t, s, "seen", "auxclick 2 1 0 50 1,click 0 1 0 150 1")

@@ -9,6 +9,8 @@
 //	{"$chunk":"the last piece","more":false}
 //
 // The extension joins the pieces and parses the result.
+//
+// Match its errors with errors.Is and browser.ErrTooLarge or browser.ErrBadValue.
 package nativemsg
 
 import (
@@ -33,9 +35,6 @@ const (
 	// Quoting makes at most six bytes of one, so a piece this long fits a frame.
 	pieceSize = MaxFrame / 8
 )
-
-// ErrTooLarge means that a message is longer than [MaxMessage].
-var ErrTooLarge error = fault.TooLarge
 
 // Read returns the next message from the browser, in a buffer of its own.
 // It returns io.EOF once the browser has gone, and io.ErrUnexpectedEOF if that

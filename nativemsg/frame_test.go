@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/nativemsg"
 )
 
@@ -67,7 +68,7 @@ func TestChunksFitAndJoin(t *testing.T) {
 
 func TestWriteRefusesPastTheLimit(t *testing.T) {
 	var out writes
-	if err := nativemsg.Write(&out, make([]byte, nativemsg.MaxMessage+1)); !errors.Is(err, nativemsg.ErrTooLarge) || len(out) > 0 {
+	if err := nativemsg.Write(&out, make([]byte, nativemsg.MaxMessage+1)); !errors.Is(err, fault.TooLarge) || len(out) > 0 {
 		t.Errorf("got %v after %d writes", err, len(out))
 	}
 }
@@ -85,7 +86,7 @@ func TestRead(t *testing.T) {
 		"half header": {input: []byte{2, 0}, err: io.ErrUnexpectedEOF},
 		"only header": {input: framed(2, ""), err: io.ErrUnexpectedEOF},
 		"half body":   {input: framed(2, "{"), err: io.ErrUnexpectedEOF},
-		"too large":   {input: framed(nativemsg.MaxMessage+1, ""), err: nativemsg.ErrTooLarge},
+		"too large":   {input: framed(nativemsg.MaxMessage+1, ""), err: fault.TooLarge},
 	} {
 		got, err := nativemsg.Read(iotest.HalfReader(bytes.NewReader(test.input)))
 		if string(got) != test.want || !errors.Is(err, test.err) {

@@ -13,9 +13,6 @@ import (
 	"github.com/espai/espai/internal/fault"
 )
 
-// ErrInvalid means that a browser would reject a host's name or manifest.
-var ErrInvalid error = fault.BadValue
-
 var (
 	validName   = regexp.MustCompile(`^[a-z0-9_]+(\.[a-z0-9_]+)*$`)
 	validOrigin = regexp.MustCompile(`^chrome-extension://[a-p]{32}/$`)
@@ -29,7 +26,7 @@ type Manifest struct {
 	Origins     []string `json:"allowed_origins"` // each "chrome-extension://ID/"
 }
 
-// Validate returns an [ErrInvalid] for a manifest that a browser would ignore in silence.
+// Validate returns an browser.ErrBadValue for a manifest that a browser would ignore in silence.
 func (m Manifest) Validate() error {
 	if err := ValidateName(m.Name); err != nil {
 		return err
@@ -50,7 +47,7 @@ func (m Manifest) Validate() error {
 	return nil
 }
 
-// ValidateName returns an [ErrInvalid] for a name that a host cannot have.
+// ValidateName returns an browser.ErrBadValue for a name that a host cannot have.
 func ValidateName(name string) error {
 	if !validName.MatchString(name) {
 		return fault.BadValue.Errorf("host name %q must be lowercase letters, digits and underscores, with single dots between", name)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/nativemsg"
 )
 
@@ -84,7 +85,7 @@ func TestInvalidManifestWritesNothing(t *testing.T) {
 		location, m := manifest(t)
 		spoil(&m)
 		err := location.Register(m)
-		if _, missing := os.Stat(location.ManifestDir); !errors.Is(err, nativemsg.ErrInvalid) || missing == nil {
+		if _, missing := os.Stat(location.ManifestDir); !errors.Is(err, fault.BadValue) || missing == nil {
 			t.Errorf("%s: got %v, and the folder: %v", name, err, missing)
 		}
 	}

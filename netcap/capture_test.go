@@ -11,6 +11,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/netcap"
@@ -99,7 +100,7 @@ func TestQuestionsToALargeBody(t *testing.T) {
 	has(t, tab.get("rows", &netcap.DetailOptions{Path: "/rows", Max: 16_000}), `"shape":"[15001×`, "longer path", `!"value"`)
 	has(t, tab.get("rows", &netcap.DetailOptions{Path: "/rows"}), `"value":[{"id":`, `!"shape"`, `!"note"`)
 	has(t, tab.get("rows", &netcap.DetailOptions{Body: &netcap.Window{From: 44, To: 46}}), `"body":"ü🧭"`, `"body_length":585021`)
-	if _, err := tab.log.Get(t.Context(), 1, &netcap.DetailOptions{Shape: true}); !errors.Is(err, netcap.ErrBadValue) {
+	if _, err := tab.log.Get(t.Context(), 1, &netcap.DetailOptions{Shape: true}); !errors.Is(err, fault.BadValue) {
 		t.Errorf("the shape of a page: %v", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/testkit/must"
 	"github.com/espai/espai/netcap"
 )
@@ -13,11 +14,11 @@ import (
 func TestARoutePastItsLimitsIsRefused(t *testing.T) {
 	router := netcap.NewRouter()
 	defer router.Close()
-	if _, err := router.Add(netcap.Route{Action: netcap.Block, URL: strings.Repeat("x", 2001)}); !errors.Is(err, netcap.ErrBadRequest) {
+	if _, err := router.Add(netcap.Route{Action: netcap.Block, URL: strings.Repeat("x", 2001)}); !errors.Is(err, fault.BadRequest) {
 		t.Errorf("a long pattern: %v", err)
 	}
 	long := map[string]string{"x": strings.Repeat("x", 32<<10)}
-	if _, err := router.Add(netcap.Route{Action: netcap.Mock, URL: "x", Headers: long}); !errors.Is(err, netcap.ErrTooLarge) {
+	if _, err := router.Add(netcap.Route{Action: netcap.Mock, URL: "x", Headers: long}); !errors.Is(err, fault.TooLarge) {
 		t.Errorf("long headers: %v", err)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"pgregory.net/rapid"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/netcap"
 )
@@ -136,7 +137,7 @@ func TestBoundsAreNeverSilent(t *testing.T) {
 			}
 		}
 		for id, want := range map[int]string{1: "dropped", 1001: "no request 1001"} {
-			if _, err := log.Get(t.Context(), id, nil); !errors.Is(err, netcap.ErrNoMatch) || !strings.Contains(err.Error(), want) {
+			if _, err := log.Get(t.Context(), id, nil); !errors.Is(err, fault.NoMatch) || !strings.Contains(err.Error(), want) {
 				t.Errorf("Get(%d): %v", id, err)
 			}
 		}

@@ -7,6 +7,9 @@
 // [Log.HAR] exports it. A [Router] blocks, mocks and adds headers to requests.
 //
 // Cookies, credentials and password fields are masked unless a call asks for secrets.
+//
+// Match its errors with errors.Is and browser.ErrNoMatch, browser.ErrBadRequest, browser.ErrBadValue,
+// browser.ErrGone or browser.ErrTooLarge.
 package netcap
 
 import (
@@ -21,23 +24,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
-	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/watch"
-)
-
-// Errors to be matched with errors.Is.
-var (
-	// ErrNoMatch means that the log has no such request, or its body no such path.
-	ErrNoMatch error = fault.NoMatch
-	// ErrBadRequest means a malformed window, path or limit.
-	ErrBadRequest error = fault.BadRequest
-	// ErrBadValue means that a body is not the JSON that a shape or path needs.
-	ErrBadValue error = fault.BadValue
-	// ErrGone means that a body is not held, or no longer.
-	ErrGone error = fault.Gone
-	// ErrTooLarge means a route past a stated limit.
-	ErrTooLarge error = fault.TooLarge
 )
 
 // Options bound a log, which drops its oldest requests to stay within them.

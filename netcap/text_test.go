@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"github.com/espai/espai/internal/fault"
 )
 
 func TestParseWindow(t *testing.T) {
@@ -15,7 +17,7 @@ func TestParseWindow(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"", "400", "5:1", "-1:4", "a:b", "1:2:3", "0:99999999999999999999"} {
-		if _, err := ParseWindow(text); !errors.Is(err, ErrBadRequest) {
+		if _, err := ParseWindow(text); !errors.Is(err, fault.BadRequest) {
 			t.Errorf("ParseWindow(%q): %v", text, err)
 		}
 	}
@@ -78,7 +80,7 @@ func FuzzJSONQuestions(f *testing.F) {
 			return
 		}
 		if value, err = valueAt(value, path); err != nil {
-			if !errors.Is(err, ErrNoMatch) && !errors.Is(err, ErrBadRequest) {
+			if !errors.Is(err, fault.NoMatch) && !errors.Is(err, fault.BadRequest) {
 				t.Fatal(err)
 			}
 			return

@@ -7,6 +7,8 @@
 //
 // Objects are read when a line is first listed, without running any of the
 // page's code. As in DevTools, a nested object shows what it holds by then.
+//
+// Match its errors with errors.Is and browser.ErrBadRequest.
 package console
 
 import (
@@ -18,13 +20,9 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 
-	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/watch"
 )
-
-// ErrBadRequest means an unknown level, or a negative limit.
-var ErrBadRequest error = fault.BadRequest
 
 // Bounds of a log, which drops its oldest lines to stay within them.
 const (

@@ -13,6 +13,7 @@ import (
 
 	"github.com/espai/espai/browser/console"
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/testkit/testbrowser"
 )
@@ -156,7 +157,7 @@ func TestReplaysAreDroppedAndRepeatsKept(t *testing.T) {
 	send(t, s, "Runtime.enable", "Log.enable")
 	expect(t, listWhole(t, log, &console.Query{Limit: 999}), append(slices.Repeat([]string{"warning {a: {b: 1}}"}, 200), "error Uncaught Error: late*", "error Assertion failed: unseen")...)
 	expect(t, list(t, log, &console.Query{Level: "error", Limit: 1}), "error Uncaught Error: late*")
-	if _, err := log.List(t.Context(), &console.Query{Level: "loud"}); !errors.Is(err, console.ErrBadRequest) {
+	if _, err := log.List(t.Context(), &console.Query{Level: "loud"}); !errors.Is(err, fault.BadRequest) {
 		t.Errorf("an unknown level: %v", err)
 	}
 }

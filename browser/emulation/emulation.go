@@ -3,6 +3,8 @@
 //
 // What [Apply] sets lasts as long as the debugger session, across navigations.
 // A cross-site frame or a worker has a session of its own, and needs its own call.
+//
+// Match its errors with errors.Is and browser.ErrBadValue.
 package emulation
 
 import (
@@ -16,9 +18,6 @@ import (
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 )
-
-// ErrBadValue means a setting that is unknown or out of range.
-var ErrBadValue error = fault.BadValue
 
 // Settings are what a page is made to believe. A zero field leaves the browser's own.
 type Settings struct {

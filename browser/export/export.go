@@ -1,4 +1,6 @@
 // Package export saves a page as one file: a PDF, or an MHTML archive.
+//
+// Match its errors with errors.Is and browser.ErrBadValue or browser.ErrTooLarge.
 package export
 
 import (
@@ -19,14 +21,6 @@ import (
 
 // MaxBytes is the size of the largest file.
 const MaxBytes = 64 << 20
-
-// Errors to be matched with errors.Is.
-var (
-	// ErrBadValue means an option that is out of range.
-	ErrBadValue error = fault.BadValue
-	// ErrTooLarge means a file past MaxBytes.
-	ErrTooLarge error = fault.TooLarge
-)
 
 const mmPerInch = 25.4
 

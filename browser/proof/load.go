@@ -25,7 +25,7 @@ const (
 	maxDepth = 32
 )
 
-// SpecError is a mistake in a spec. It is an [ErrBadSpec].
+// SpecError is a mistake in a spec. It is an browser.ErrBadRequest.
 type SpecError struct {
 	Line  int    // from 1; 0 if the spec is not from a text
 	Path  string // such as act[2].target.role; empty for the whole
@@ -44,8 +44,8 @@ func (e *SpecError) Error() string {
 	return place + " " + e.Cause
 }
 
-// Unwrap returns ErrBadSpec.
-func (*SpecError) Unwrap() error { return ErrBadSpec }
+// Unwrap returns browser.ErrBadRequest.
+func (*SpecError) Unwrap() error { return fault.BadRequest }
 
 func mistake(path, format string, args ...any) *SpecError {
 	return &SpecError{Path: path, Cause: fmt.Sprintf(format, args...)}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/espai/espai/browser/proof"
+	"github.com/espai/espai/internal/fault"
 )
 
 func sample(t testing.TB) string {
@@ -50,7 +51,7 @@ func TestMistakesHavePlaceAndCause(t *testing.T) {
 		{sample(t), strings.Repeat("[", 5000), "nested over 32 deep"},
 	} {
 		_, err := proof.Parse([]byte(strings.Replace(sample(t), c[0], c[1], 1)))
-		if !errors.Is(err, proof.ErrBadSpec) || !strings.Contains(err.Error(), c[2]) {
+		if !errors.Is(err, fault.BadRequest) || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %.40s: %v\nwant %s", c[1], err, c[2])
 		}
 	}
@@ -118,19 +119,19 @@ func TestRefusals(t *testing.T) {
 		kind error
 		want string
 	}{
-		{order, nil, proof.ErrBadSpec, `"item" is required`},
-		{order, args{"item": "tea", "cup": 2}, proof.ErrBadSpec, `no argument "cup"; the nearest is "cups"`},
-		{order, args{"item": "tea", "cups": 0}, proof.ErrBadSpec, "cups: minimum"},
+		{order, nil, fault.BadRequest, `"item" is required`},
+		{order, args{"item": "tea", "cup": 2}, fault.BadRequest, `no argument "cup"; the nearest is "cups"`},
+		{order, args{"item": "tea", "cups": 0}, fault.BadRequest, "cups: minimum"},
 		{order, args{"item": "tea"}, proof.ErrUnconfirmed, "act[3]"},
 		{named, args{"x": "Delete all"}, proof.ErrUnconfirmed, "Delete all"},
-		{named, args{"x": " "}, proof.ErrBadSpec, `needs the argument "x"`},
+		{named, args{"x": " "}, fault.BadRequest, `needs the argument "x"`},
 		{specAt(t, site, `"act":[{"op":"exec","command":"true"}]`), nil, proof.ErrExec, "act[0]"},
 		{specAt(t, site, `"observe":[{"kind":"exec","command":"true"}]`), nil, proof.ErrExec, "observe[0]"},
 		{specAt(t, site, `"observe":[{"kind":"http","url":"https://other.example/"}]`), nil, proof.ErrOffSite, "other.example"},
-		{specAt(t, site, `"observe":[{"kind":"http","url":"/a/{{x}}/b"}]`), args{"x": ".."}, proof.ErrBadSpec, "another path"},
-		{specAt(t, site, `"act":[{"op":"fill","target":{"role":"textbox","name":"Password"},"value":"{{x}}"}]`), args{"x": 987654}, proof.ErrBadSpec, "••••"},
-		{order, args{"item": "tea", "cups": int64(1<<53 + 1)}, proof.ErrBadSpec, "loses digits"},
-		{nil, nil, proof.ErrBadSpec, "must be an object"},
+		{specAt(t, site, `"observe":[{"kind":"http","url":"/a/{{x}}/b"}]`), args{"x": ".."}, fault.BadRequest, "another path"},
+		{specAt(t, site, `"act":[{"op":"fill","target":{"role":"textbox","name":"Password"},"value":"{{x}}"}]`), args{"x": 987654}, fault.BadRequest, "••••"},
+		{order, args{"item": "tea", "cups": int64(1<<53 + 1)}, fault.BadRequest, "loses digits"},
+		{nil, nil, fault.BadRequest, "must be an object"},
 	} {
 		// With no tab, a run that was not refused would panic.
 		_, err := proof.Run(t.Context(), nil, c.spec, &proof.Options{Args: c.args})

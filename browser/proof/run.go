@@ -15,8 +15,6 @@ import (
 
 // The errors with which a run is refused before anything happens.
 var (
-	// ErrBadSpec means a mistake in a spec, in its arguments or in the options.
-	ErrBadSpec error = fault.BadRequest
 	// ErrUnconfirmed means a high risk, and no [Options.Confirm].
 	ErrUnconfirmed = fault.BadValue.Errorf(`it needs the caller's confirmation: "confirm":true, or --confirm`)
 	// ErrExec means a spec that would run a command.

@@ -103,7 +103,7 @@ func TestRecord(t *testing.T) {
 	must(tab.Click(ctx, snapshot.CSS("li span"), &browser.ClickOptions{ClickOptions: input.ClickOptions{Clicks: 2}}))(t)
 	_, _ = tab.Click(ctx, snapshot.CSS("#none"), &browser.ClickOptions{ActionOptions: browser.ActionOptions{Timeout: brief}})
 	must(tab.Click(ctx, snapshot.CSS("li button"), nil))(t)
-	if _, err := recorder.Stop(ctx, "Bad Name", ""); !errors.Is(err, proof.ErrBadSpec) {
+	if _, err := recorder.Stop(ctx, "Bad Name", ""); !errors.Is(err, browser.ErrBadRequest) {
 		t.Errorf("with a bad name: %v", err)
 	}
 	recording := must(recorder.Stop(ctx, "finish_task", ""))(t)

@@ -8,6 +8,8 @@
 // A spec is untrusted. Its risk is computed, and checked again on each element that
 // is really found; it acts only on its target's site; its arguments are text, never
 // code; and it runs no command.
+//
+// Match its errors with errors.Is and browser.ErrBadRequest.
 package proof
 
 import (

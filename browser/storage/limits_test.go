@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai/browser/storage"
+	"github.com/espai/espai/internal/fault"
 )
 
 func TestAStatePastItsLimitsIsRefused(t *testing.T) {
@@ -16,7 +17,7 @@ func TestAStatePastItsLimitsIsRefused(t *testing.T) {
 	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, storage.MaxStateBytes+1)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := storage.ReadFile(path); !errors.Is(err, storage.ErrTooLarge) {
+	if _, err := storage.ReadFile(path); !errors.Is(err, fault.TooLarge) {
 		t.Errorf("a large file: %v", err)
 	}
 	sites := slices.Repeat([]string{"https://a.test"}, storage.MaxSites+1)

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/espai/espai/internal/fault"
 )
 
 const sample = `{"cookies":[{"name":"a","value":"é","domain":".a.test","path":"/"}],
@@ -25,7 +27,7 @@ func FuzzState(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		state, err := readState(bytes.NewReader(data))
 		if err != nil {
-			if !errors.Is(err, ErrBadValue) {
+			if !errors.Is(err, fault.BadValue) {
 				t.Fatal(err)
 			}
 			return

@@ -7,6 +7,9 @@
 // two storages only through one whose page is on the origin.
 //
 // Values are secrets. This package returns them as they are.
+//
+// Match its errors with errors.Is and browser.ErrBadValue, browser.ErrNotApplied or
+// browser.ErrTooLarge.
 package storage
 
 import (
@@ -24,12 +27,6 @@ import (
 
 // Errors to be matched with errors.Is.
 var (
-	// ErrBadValue means a site, cookie or file that is not valid. Nothing was changed.
-	ErrBadValue error = fault.BadValue
-	// ErrNotApplied means that the browser did not keep what it was given.
-	ErrNotApplied error = fault.NotApplied
-	// ErrTooLarge means a state past MaxStateBytes.
-	ErrTooLarge error = fault.TooLarge
 	// ErrElsewhere means that the session's page is not on the origin. Nothing was changed.
 	ErrElsewhere = fault.BadValue.Errorf("the tab is not on that origin")
 )

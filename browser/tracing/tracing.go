@@ -1,5 +1,7 @@
 // Package tracing measures a page: a trace for the Performance panel of DevTools or
 // for Perfetto, and a few figures on how it loaded and what it holds.
+//
+// Match its errors with errors.Is and browser.ErrNotApplied or browser.ErrTooLarge.
 package tracing
 
 import (
@@ -22,14 +24,6 @@ const (
 	BufferBytes = 24 << 20
 	// MaxBytes is the size of the largest trace, as JSON.
 	MaxBytes = 128 << 20
-)
-
-// Errors to be matched with errors.Is.
-var (
-	// ErrNotApplied means that a trace was running already, or that none was.
-	ErrNotApplied error = fault.NotApplied
-	// ErrTooLarge means a trace past MaxBytes, which is lost.
-	ErrTooLarge error = fault.TooLarge
 )
 
 // Start begins a trace of these categories or, with none, of those that the Performance

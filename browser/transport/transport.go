@@ -1,23 +1,12 @@
 // Package transport defines the link between espai's engine and a browser.
 // The extension's relay and the DevTools pipe both implement it.
+//
+// Match its errors with errors.Is and browser.ErrBrowserGone, browser.ErrPaused,
+// browser.ErrUnsupported or browser.ErrTooLarge.
 package transport
 
 import (
 	"context"
-
-	"github.com/espai/espai/internal/fault"
-)
-
-// Errors that any method of a Transport may return, to be matched with errors.Is.
-var (
-	// ErrBrowserGone means that the link to the browser has ended.
-	ErrBrowserGone error = fault.BrowserGone
-	// ErrPaused means that the user has stopped espai.
-	ErrPaused error = fault.Paused
-	// ErrUnsupported means that this transport cannot do what was asked.
-	ErrUnsupported error = fault.Unsupported
-	// ErrTooLarge means that a command or its reply is past the link's limit.
-	ErrTooLarge error = fault.TooLarge
 )
 
 // Transport carries commands to a browser's tabs, and their events back.

@@ -1,6 +1,9 @@
 // Package webmcp lists and calls the tools that a page offers to agents through WebMCP.
 //
 // A tool's name, description and output are the page's words, and no more to be trusted than its text.
+//
+// Match its errors with errors.Is and browser.ErrUnsupported, browser.ErrNoMatch, browser.ErrAmbiguous
+// or browser.ErrScript.
 package webmcp
 
 import (
@@ -18,18 +21,6 @@ import (
 
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
-)
-
-// Errors to be matched with errors.Is.
-var (
-	// ErrUnsupported means that the browser, or this page, has no WebMCP.
-	ErrUnsupported error = fault.Unsupported
-	// ErrNoMatch means that the page has no such tool.
-	ErrNoMatch error = fault.NoMatch
-	// ErrAmbiguous means that several frames have a tool of that name.
-	ErrAmbiguous error = fault.Ambiguous
-	// ErrScript means that the tool failed.
-	ErrScript error = fault.ScriptError
 )
 
 var errUnsupported = fault.Unsupported.Errorf("this page has no WebMCP: it needs https or localhost, and a browser that has it on, " +

@@ -30,8 +30,8 @@ func TestFetchFollowsTheSiteLists(t *testing.T) {
 		{`deny = ["localhost"]`, "/away", browser.ErrSiteBlocked},
 		{`allow = []`, "/", browser.ErrSiteBlocked},
 		{`allow = ["127.0.0.1"]`, "/", nil},
-		{`deny = ["*.example.com"]`, "/", settings.ErrMistake},
-		{`denny = ["example.com"]`, "/", settings.ErrMistake},
+		{`deny = ["*.example.com"]`, "/", browser.ErrBadValue},
+		{`denny = ["example.com"]`, "/", browser.ErrBadValue},
 	} {
 		if err := os.WriteFile(filepath.Join(file.Dir, settings.FileName), []byte("[sites]\n"+c.sites), 0o600); err != nil {
 			t.Fatal(err)
@@ -50,7 +50,7 @@ func TestFilesFollowTheSettings(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("ESPAI_PREFIX", dir)
 	options := browserOptions(nil)
-	for allow, want := range map[string]error{`["~/.config/reports"]`: nil, `[".config"]`: settings.ErrMistake} {
+	for allow, want := range map[string]error{`["~/.config/reports"]`: nil, `[".config"]`: browser.ErrBadValue} {
 		if err := os.WriteFile(filepath.Join(dir, settings.FileName), []byte("[files]\nallow = "+allow), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -22,6 +22,7 @@ import (
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/browser/proof/directory"
 	"github.com/espai/espai/httpapi/specs"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/registry/settings"
 )
 
@@ -174,7 +175,7 @@ func readArguments(cmd *cobra.Command, flag string) (args map[string]any, err er
 func inTab(ctx context.Context, url string, flags []string, work func(*browser.Tab) error) (err error) {
 	options := browserOptions(terminalLog())
 	b, err := espai.Connect(ctx, &espai.ConnectOptions{Options: options})
-	if errors.Is(err, espai.ErrNotFound) {
+	if errors.Is(err, fault.NotFound) {
 		b, err = espai.Launch(ctx, &espai.LaunchOptions{Options: options, Flags: flags})
 	}
 	if err != nil {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/espai/espai/extension"
 	"github.com/espai/espai/extension/install"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/nativemsg"
 	"github.com/espai/espai/registry"
 )
@@ -264,7 +265,7 @@ func TestDoctorFollowsTheOptions(t *testing.T) {
 	p.must(os.RemoveAll(p.chromium.UserDataDir))
 	p.want("browser", "no browser", "--user-data-dir")
 
-	if _, err := install.Doctor(t.Context(), &install.Options{Identity: extension.Identity{HostName: custom.HostName}}); !errors.Is(err, install.ErrInvalid) {
+	if _, err := install.Doctor(t.Context(), &install.Options{Identity: extension.Identity{HostName: custom.HostName}}); !errors.Is(err, fault.BadValue) {
 		t.Errorf("a name without a key: got %v", err)
 	}
 }

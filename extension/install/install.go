@@ -5,6 +5,8 @@
 //
 // The stock host goes into ~/espai. A custom host names itself in
 // [Options.Identity] and goes into ~/espai/hosts/NAME, sharing no file with it.
+//
+// Match its errors with errors.Is and browser.ErrBadValue.
 package install
 
 import (
@@ -22,9 +24,6 @@ import (
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/safefile"
 )
-
-// ErrInvalid means that the options cannot work. Nothing was changed.
-var ErrInvalid error = fault.BadValue
 
 // Options say what to install and where. The zero value installs the running program as the stock host.
 type Options struct {

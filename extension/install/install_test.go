@@ -23,6 +23,7 @@ import (
 
 	"github.com/espai/espai/extension"
 	"github.com/espai/espai/extension/install"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/nativemsg"
 )
 
@@ -294,7 +295,7 @@ func TestBadOptionsChangeNothing(t *testing.T) {
 		"did not install": {Prefix: m.home + "/project"},
 	} {
 		opts.Executable = m.program
-		if _, err := install.Install(&opts); !errors.Is(err, install.ErrInvalid) || !strings.Contains(err.Error(), mentions) {
+		if _, err := install.Install(&opts); !errors.Is(err, fault.BadValue) || !strings.Contains(err.Error(), mentions) {
 			t.Errorf("got %v, want an ErrInvalid that mentions %q", err, mentions)
 		}
 		m.wantTree(before)

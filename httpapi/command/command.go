@@ -4,6 +4,8 @@
 // Routes, the guide, help pages and schemas are all made from the rows, so a host
 // that passes its own selection of [Core], or adds a row made by [OnTab] or
 // [OnBrowser], gets each of those to match.
+//
+// Match its errors with errors.Is and browser.ErrBadRequest.
 package command
 
 import (
@@ -19,9 +21,6 @@ import (
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/secret"
 )
-
-// ErrBadRequest means an unknown command, or arguments that do not fit it. Nothing was run.
-var ErrBadRequest error = fault.BadRequest
 
 // Spec describes a command.
 type Spec struct {

@@ -13,6 +13,9 @@
 //
 // A map may come from anyone. It is never trusted to say where a request may go,
 // or whether it writes: a GraphQL query goes unconfirmed only where the page sends its own.
+//
+// Match its errors with errors.Is and browser.ErrBadRequest, browser.ErrNoMatch, browser.ErrAmbiguous
+// or browser.ErrTooLarge.
 package apimap
 
 import (
@@ -30,18 +33,10 @@ import (
 
 // Errors to be matched with errors.Is.
 var (
-	// ErrBadRequest means a map that is not valid, or arguments that do not fit. Nothing was sent.
-	ErrBadRequest error = fault.BadRequest
 	// ErrUnconfirmed means that an operation writes, and the caller has not confirmed it. Nothing was sent.
 	ErrUnconfirmed = fault.BadValue.Errorf(`it needs "confirm":true; nothing was sent`)
 	// ErrElsewhere means that the tab is not on the map's site. Nothing was sent.
 	ErrElsewhere = fault.BadValue.Errorf("nothing was sent")
-	// ErrNoMatch means that there is no such operation, no traffic to map, or no token to borrow.
-	ErrNoMatch error = fault.NoMatch
-	// ErrAmbiguous means that several operations could stand for one that has moved.
-	ErrAmbiguous error = fault.Ambiguous
-	// ErrTooLarge means input past a stated limit.
-	ErrTooLarge error = fault.TooLarge
 )
 
 // Tab is a page and the log of its requests. A *browser.Tab is one.

@@ -12,6 +12,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"pgregory.net/rapid"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/netcap/apimap"
 )
 
@@ -212,7 +213,7 @@ func TestEachGraphQLDocumentIsAnOperation(t *testing.T) {
 	for from, to := range map[string]string{
 		"query GetOrder (": "mutation GetOrder (", "{ sku }": `{ sku # }`, `"inline":["text"]`: `"inline":["other"]`,
 	} {
-		if _, err := apimap.Load([]byte(strings.Replace(text, from, to, 1))); !errors.Is(err, apimap.ErrBadRequest) {
+		if _, err := apimap.Load([]byte(strings.Replace(text, from, to, 1))); !errors.Is(err, fault.BadRequest) {
 			t.Errorf("with %s: %v", to, err)
 		}
 	}
@@ -242,7 +243,7 @@ func TestLimits(t *testing.T) {
 	// With no tab, a replay that was not refused would panic.
 	_, tooMuch := m.Replay(t.Context(), nil, apimap.Call{Operation: "query_q_0", Args: map[string]any{"body": strings.Repeat("a", 1<<20)}})
 	for _, err := range []error{tooMany, tooLong, tooMuch} {
-		if !errors.Is(err, apimap.ErrTooLarge) {
+		if !errors.Is(err, fault.TooLarge) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -285,7 +286,7 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		{`{"description":"OK"}`, `null`, "responses"},
 	} {
 		_, err := apimap.Load([]byte(strings.Replace(small, c[0], c[1], 1)))
-		if !errors.Is(err, apimap.ErrBadRequest) || !strings.Contains(err.Error(), c[2]) {
+		if !errors.Is(err, fault.BadRequest) || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %s: %v", c[1], err)
 		}
 	}

@@ -35,7 +35,7 @@ type Change struct {
 //
 // A read is sent with call's arguments, first to see that it does fail, and then to
 // verify the patch. A write is never sent, whatever call.Confirm says. The method
-// never changes, and look-alikes are an [ErrAmbiguous].
+// never changes, and look-alikes are an browser.ErrAmbiguous.
 func (m *Map) Heal(ctx context.Context, tab Tab, call Call) (*Patch, error) {
 	old, err := m.findValid(call.Operation)
 	if err != nil {

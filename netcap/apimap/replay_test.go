@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/netcap/apimap"
 )
@@ -68,13 +69,13 @@ func TestRefusedReplaysSendNothing(t *testing.T) {
 		{"post_orders", `{"body":{"count":"2"}}`, `"body.count" must be of type number`},
 		{"post_orders", `{"body":{"itme":"a"}}`, `nearest is "body.item"`},
 	} {
-		refused(m, c[0], c[1], true, apimap.ErrBadRequest, c[2])
+		refused(m, c[0], c[1], true, fault.BadRequest, c[2])
 	}
-	refused(m, "post_order", `{}`, true, apimap.ErrNoMatch, `"post_orders"`)
+	refused(m, "post_order", `{}`, true, fault.NoMatch, `"post_orders"`)
 	const id = `"operationId":"post_orders"`
 	refused(edited(id, id+`,"x-risk":"low","x-read-only":true`), "post_orders", `{"body":{}}`, false, apimap.ErrUnconfirmed, "writes")
 	refused(edited(`"expand"`, `"_method"`), "get_orders_by_id", `{"orderId":1,"_method":"DELETE"}`, false, apimap.ErrUnconfirmed, "writes")
-	refused(edited(`"x-csrf-token":[]`, `"x-api-key":[]`), "post_orders", `{"body":{}}`, true, apimap.ErrNoMatch, `"x-api-key"`)
+	refused(edited(`"x-csrf-token":[]`, `"x-api-key":[]`), "post_orders", `{"body":{}}`, true, fault.NoMatch, `"x-api-key"`)
 
 	other := testbrowser.NewSite(t)
 	other.HandleFunc("/", func(http.ResponseWriter, *http.Request) { t.Error("a request reached another origin") })
@@ -82,7 +83,7 @@ func TestRefusedReplaysSendNothing(t *testing.T) {
 
 	// A token from before the page's loading may be another user's.
 	a.visit(a.Page("Logged out"))
-	refused(m, "get_orders_by_id", `{"orderId":1}`, false, apimap.ErrNoMatch, `"authorization"`)
+	refused(m, "get_orders_by_id", `{"orderId":1}`, false, fault.NoMatch, `"authorization"`)
 	a.visit(a.CrossSite(a.Page("Elsewhere")))
 	refused(m, "get_orders_by_id", `{"orderId":1}`, false, apimap.ErrElsewhere, "navigate first")
 	a.wasServed()
@@ -220,7 +221,7 @@ func TestHealingFollowsASiteToItsSecondVersion(t *testing.T) {
 	holds(t, fmt.Sprint(patch.Changes), "path /api/orders/{orderId} /api/v2/orders/{orderId} the page now calls")
 	a.wasServed("GET /api/v2/orders/9")
 
-	if _, err := heal(patch.Map, "post_orders", nil); !errors.Is(err, apimap.ErrNoMatch) {
+	if _, err := heal(patch.Map, "post_orders", nil); !errors.Is(err, fault.NoMatch) {
 		t.Errorf("before the page has written: %v", err)
 	}
 	a.eval(`await call("POST", "", {item: "rug", count: 1})`)

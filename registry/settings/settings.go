@@ -4,6 +4,8 @@
 // which is not nil while a mistake may have touched it, and whatever that section
 // governs should then be refused. An absent file is no mistake. No message quotes
 // the file, so any of them may be shown to anyone.
+//
+// Match its errors with errors.Is and browser.ErrBadValue.
 package settings
 
 import (
@@ -88,9 +90,6 @@ func (Secret) Format(f fmt.State, _ rune) { _, _ = f.Write([]byte("[secret]")) }
 
 // MarshalText implements [encoding.TextMarshaler].
 func (Secret) MarshalText() ([]byte, error) { return []byte("[secret]"), nil }
-
-// ErrMistake means that a section cannot be trusted until a mistake is mended.
-var ErrMistake error = fault.BadValue
 
 // Settings is one reading of the file and the environment. It never changes.
 type Settings struct {

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/espai/espai/internal/fault"
 )
 
 const sample = "# réglages\n[fetch]\nmax_bytes = 1_000\npublic_only = true\n\n[search.brave]\napi_key = \"hush\"\n"
@@ -79,7 +81,7 @@ func TestVariablesGoOnTop(t *testing.T) {
 		"ESPAI_FETCH_PUBLIC_ONLY=hush": "ESPAI_FETCH_PUBLIC_ONLY: must be true or false",
 		"ESPAI_FETCH_PUBLICONLY=1":     "the nearest is ESPAI_FETCH_PUBLIC_ONLY",
 	} {
-		if _, err := Parse(nil, []string{variable}).Fetch(); !errors.Is(err, ErrMistake) || !strings.Contains(err.Error(), want) {
+		if _, err := Parse(nil, []string{variable}).Fetch(); !errors.Is(err, fault.BadValue) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", variable, err)
 		}
 	}
@@ -148,7 +150,7 @@ func TestAFileThatCannotBeReadIsNotAnAbsentOne(t *testing.T) {
 		if err := create(filepath.Join(file.Dir, FileName)); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := file.Load().Fetch(); !errors.Is(err, ErrMistake) || !file.Load().Found || strings.Contains(err.Error(), file.Dir) {
+		if _, err := file.Load().Fetch(); !errors.Is(err, fault.BadValue) || !file.Load().Found || strings.Contains(err.Error(), file.Dir) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

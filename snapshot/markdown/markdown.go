@@ -3,6 +3,8 @@
 //
 // [FromPage] reads what a browser shows, and [FromHTML] any markup. Headings, lists,
 // tables, code blocks with their language, and links, made absolute, survive.
+//
+// Match its errors with errors.Is and browser.ErrTooLarge.
 package markdown
 
 import (
@@ -21,9 +23,6 @@ import (
 
 // MaxHTML is the most markup that is converted, in bytes.
 const MaxHTML = 5_000_000
-
-// ErrTooLarge means markup of over [MaxHTML] bytes, or nested too deeply to parse.
-var ErrTooLarge error = fault.TooLarge
 
 // Document is a page as Markdown.
 type Document struct {
@@ -49,7 +48,7 @@ type Options struct {
 func FromPage(ctx context.Context, page *snapshot.Page, options *Options) (*Document, error) {
 	opts := cmp.Or(options, &Options{})
 	source, err := page.RenderedHTML(ctx, opts.Within, MaxHTML)
-	if errors.Is(err, ErrTooLarge) || len(source) > MaxHTML {
+	if errors.Is(err, fault.TooLarge) || len(source) > MaxHTML {
 		return nil, fault.TooLarge.Errorf("the HTML is over 5 MB; take a ref from the snapshot, and read that part with within=REF")
 	} else if err != nil {
 		return nil, err

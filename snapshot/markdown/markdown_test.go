@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot/markdown"
 )
 
@@ -136,7 +137,7 @@ func TestNestingDoesNotMultiplyTheText(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for _, source := range []string{strings.Repeat("a", markdown.MaxHTML+1), strings.Repeat("<div>", 1000)} {
-		if _, err := markdown.FromHTML(t.Context(), source, "", nil); !errors.Is(err, markdown.ErrTooLarge) || !strings.Contains(err.Error(), "within") {
+		if _, err := markdown.FromHTML(t.Context(), source, "", nil); !errors.Is(err, fault.TooLarge) || !strings.Contains(err.Error(), "within") {
 			t.Errorf("%.10s…: %v", source, err)
 		}
 	}
@@ -161,7 +162,7 @@ func FuzzFromHTML(f *testing.F) {
 	f.Add(`<frameset></frameset><svg><title>t</title></svg><math><table><tr><td>`)
 	f.Fuzz(func(t *testing.T, source string) {
 		doc, err := markdown.FromHTML(t.Context(), source, "https://mill.example/", nil)
-		if err != nil && !errors.Is(err, markdown.ErrTooLarge) || err == nil && doc.Article && doc.Text == "" {
+		if err != nil && !errors.Is(err, fault.TooLarge) || err == nil && doc.Article && doc.Text == "" {
 			t.Errorf("%+v, %v", doc, err)
 		}
 	})

@@ -6,6 +6,9 @@
 //
 // Nothing leaves the machine but by [Hosted.Publish], and nothing from a hosted tier is
 // stored but by [Local.Save]. Every entry is validated as it is read, whoever wrote it.
+//
+// Match its errors with errors.Is and browser.ErrBadRequest, browser.ErrBadValue, browser.ErrNoMatch,
+// browser.ErrAmbiguous, browser.ErrTooLarge or browser.ErrNavigationFailed.
 package directory
 
 import (
@@ -20,22 +23,6 @@ import (
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/nearest"
 	"github.com/espai/espai/internal/origin"
-)
-
-// Errors to be matched with errors.Is.
-var (
-	// ErrBadRequest means an entry, a domain or a URL that is not valid.
-	ErrBadRequest error = fault.BadRequest
-	// ErrRefused means that an entry was not saved or published. The message says why.
-	ErrRefused error = fault.BadValue
-	// ErrNoMatch means that no entry has that id or name.
-	ErrNoMatch error = fault.NoMatch
-	// ErrAmbiguous means that several entries have that name. The message lists their ids.
-	ErrAmbiguous error = fault.Ambiguous
-	// ErrTooLarge means an entry, or a tier, past a stated limit.
-	ErrTooLarge error = fault.TooLarge
-	// ErrUnreachable means that a hosted tier gave no answer that could be used.
-	ErrUnreachable error = fault.NavigationFailed
 )
 
 // Listing is a tier's entries.

@@ -83,7 +83,7 @@ func (h *Hosted) List(ctx context.Context, domain string) (*Listing, error) {
 }
 
 // Publish sends an entry to the tier, where anyone who reaches it can read it, and reports
-// whether it replaced one. A spec that plainly holds a password or a token is an [ErrRefused].
+// whether it replaced one. A spec that plainly holds a password or a token is an browser.ErrBadValue.
 func (h *Hosted) Publish(ctx context.Context, e *Entry) (replaced bool, err error) {
 	e, data, err := e.checked()
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/browser/proof/directory"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/testkit/must"
 )
 
@@ -75,17 +76,17 @@ func TestWhatIsPublishedIsServedAndOutlivesTheServer(t *testing.T) {
 	answers(t, "GET", again.URL+"/d/catalog/sha256:cd", "", nil, 404, "no entry")
 	answers(t, "GET", again.URL+"/d/..%2F..", "", nil, 400, "no domain")
 	answers(t, "GET", again.URL+"/d/", "", func(r *http.Request) { r.Host = "rebound.example" }, 403, "Host")
-	fails(t, publish(t, again, apiMap), directory.ErrRefused, "read-only")
+	fails(t, publish(t, again, apiMap), fault.BadValue, "read-only")
 }
 
 func TestPublishingIsGuardedAndBounded(t *testing.T) {
 	store := directory.Local{Dir: t.TempDir()}
 	_, err := directory.NewServer(t.Context(), store, &directory.ServerOptions{Token: "short"})
-	fails(t, err, directory.ErrRefused, "at least 16")
+	fails(t, err, fault.BadValue, "at least 16")
 	hosted := serve(t, store, &directory.ServerOptions{Token: token, MaxEntries: 2, MaxPerDomain: 1})
 	catalog := hosted.URL + "/d/catalog"
 	answers(t, "POST", catalog, apiMap, nil, 401, "Bearer")
-	fails(t, publish(t, &directory.Hosted{URL: hosted.URL, Token: token + "x"}, apiMap), directory.ErrRefused, "401")
+	fails(t, publish(t, &directory.Hosted{URL: hosted.URL, Token: token + "x"}, apiMap), fault.BadValue, "401")
 	answers(t, "POST", catalog, `{"version":"v0"}`, withToken, 400, "the spec")
 	answers(t, "POST", catalog, strings.Repeat(" ", 4<<20+1), withToken, 413, "at most")
 
@@ -98,7 +99,7 @@ func TestPublishingIsGuardedAndBounded(t *testing.T) {
 		strings.Replace(spec, `"click","target":{"role":"button","name":"Delete"}`, `"fill","value":"hunter2","target":{"role":"textbox","name":"Mot de passe"}`, 1),
 	} {
 		silent := mock(t, func(http.ResponseWriter, *http.Request) { t.Error("a secret was sent") })
-		fails(t, publish(t, silent, leaky), directory.ErrRefused, "seems to hold a secret")
+		fails(t, publish(t, silent, leaky), fault.BadValue, "seems to hold a secret")
 		answers(t, "POST", catalog, leaky, withToken, 400, "seems to hold a secret")
 	}
 	if got := list(t, store, ""); len(got.Entries) != 0 {
@@ -106,9 +107,9 @@ func TestPublishingIsGuardedAndBounded(t *testing.T) {
 	}
 
 	must.Do(t, publish(t, hosted, spec))
-	fails(t, publish(t, hosted, apiMap), directory.ErrRefused, "full")
+	fails(t, publish(t, hosted, apiMap), fault.BadValue, "full")
 	must.Do(t, publish(t, hosted, specText("a", "https://example.org/", "01")))
-	fails(t, publish(t, hosted, specText("a", "https://example.net/", "01")), directory.ErrRefused, "full")
+	fails(t, publish(t, hosted, specText("a", "https://example.net/", "01")), fault.BadValue, "full")
 	if replaced, err := hosted.Publish(t.Context(), parse(t, spec)); !replaced || err != nil {
 		t.Errorf("replacing in a full directory: %v, %v", replaced, err)
 	}
@@ -117,7 +118,7 @@ func TestPublishingIsGuardedAndBounded(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err = (&directory.Hosted{URL: "http://directory.invalid", Token: token}).Publish(ended, parse(t, spec))
-	fails(t, err, directory.ErrRefused, "only by https")
+	fails(t, err, fault.BadValue, "only by https")
 }
 
 func TestLongListsComeInPages(t *testing.T) {
@@ -199,13 +200,13 @@ func TestAHostedTierIsNotBelieved(t *testing.T) {
 
 	elsewhere := mock(t, func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") })
 	redirects := mock(t, http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect).ServeHTTP)
-	fails(t, publish(t, redirects, apiMap), directory.ErrUnreachable, "307")
+	fails(t, publish(t, redirects, apiMap), fault.NavigationFailed, "307")
 	webPage := mock(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<h1>Welcome") })
-	fails(t, publish(t, webPage, apiMap), directory.ErrUnreachable, "did not confirm")
+	fails(t, publish(t, webPage, apiMap), fault.NavigationFailed, "did not confirm")
 	_, err = webPage.List(t.Context(), "")
-	fails(t, err, directory.ErrUnreachable, "not a page of entries")
+	fails(t, err, fault.NavigationFailed, "not a page of entries")
 	_, err = mock(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 2*directory.MaxBytes+1)) }).List(t.Context(), "")
-	fails(t, err, directory.ErrTooLarge, "MiB")
+	fails(t, err, fault.TooLarge, "MiB")
 }
 
 func TestLookupGoesLocalThenHostedThenScout(t *testing.T) {

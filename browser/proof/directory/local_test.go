@@ -13,6 +13,7 @@ import (
 
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/browser/proof/directory"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/testkit/must"
 )
 
@@ -81,9 +82,9 @@ func TestEntriesAreKeptByNameAndURL(t *testing.T) {
 		t.Errorf("got %d entries, and %+v", len(listing.Entries), got)
 	}
 	_, err = listing.Find("wipe")
-	fails(t, err, directory.ErrAmbiguous, first.ID)
+	fails(t, err, fault.Ambiguous, first.ID)
 	_, err = listing.Find("apo")
-	fails(t, err, directory.ErrNoMatch, `"api"`)
+	fails(t, err, fault.NoMatch, `"api"`)
 }
 
 func TestNoNameOrDomainLeavesTheFolder(t *testing.T) {
@@ -95,10 +96,10 @@ func TestNoNameOrDomainLeavesTheFolder(t *testing.T) {
 		}
 	}
 	_, err := directory.Parse([]byte(specText("../../up", "https://example.com", "01")))
-	fails(t, err, directory.ErrBadRequest, "name")
+	fails(t, err, fault.BadRequest, "name")
 	for _, domain := range []string{"..", "../..", `a\..`, "example.com/../x", "/"} {
 		_, err := local.List(t.Context(), domain)
-		fails(t, err, directory.ErrBadRequest, "no domain")
+		fails(t, err, fault.BadRequest, "no domain")
 	}
 	urls := []string{"http://[::1]:8/../..", "https://con./", "https://bücher.example/", "https://" + strings.Repeat("a23456789.", 24) + "com"}
 	for _, url := range urls {
@@ -144,7 +145,7 @@ func TestFilesAsPeopleLeaveThem(t *testing.T) {
 		t.Errorf("got %d entries, and\n%s", len(listing.Entries), notes)
 	}
 	_, err := local.Save(later)
-	fails(t, err, directory.ErrRefused, "nothing was saved over it")
+	fails(t, err, fault.BadValue, "nothing was saved over it")
 	if kept, _ := os.ReadFile(path); string(kept) != `{"format":2,"spec":{}}` {
 		t.Errorf("the later file is now %s", kept)
 	}
@@ -180,9 +181,9 @@ func TestInRepository(t *testing.T) {
 	}
 	must.Do(t, os.Symlink(t.TempDir(), filepath.Join(root, ".unsurf")))
 	_, err := directory.InRepository(deep)
-	fails(t, err, directory.ErrRefused, "is a link")
+	fails(t, err, fault.BadValue, "is a link")
 	_, err = directory.InRepository(filepath.Join(root, "absent"))
-	fails(t, err, directory.ErrBadRequest, "no folder")
+	fails(t, err, fault.BadRequest, "no folder")
 }
 
 func FuzzParse(f *testing.F) {

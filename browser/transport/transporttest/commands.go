@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 )
 
@@ -192,7 +193,7 @@ func pastTheLimit(f *fixture) {
 	_, sendErr := f.tr.Send(f.ctx, transport.Command{Tab: tab, Method: strings.Repeat("x", limit)})()
 	// JSON takes six bytes for each of these characters.
 	_, replyErr := f.start(tab, "", fmt.Sprintf("'\\x01'.repeat(%d)", limit/6+1))()
-	if !errors.Is(sendErr, transport.ErrTooLarge) || !errors.Is(replyErr, transport.ErrTooLarge) {
+	if !errors.Is(sendErr, fault.TooLarge) || !errors.Is(replyErr, fault.TooLarge) {
 		f.Errorf("got %v and %v, want ErrTooLarge for both", sendErr, replyErr)
 	}
 	f.wantText(tab, "", "'alive'", "alive")
@@ -227,7 +228,7 @@ func closeEndsEverything(f *fixture) {
 	_, tabsErr := f.tr.Tabs(f.ctx)
 	_, openErr := f.tr.Open(f.ctx, false)
 	for i, err := range []error{sendErr, tabsErr, openErr, f.tr.Attach(f.ctx, tab), f.tr.Do(f.ctx, tab, transport.Detach)} {
-		if !errors.Is(err, transport.ErrBrowserGone) {
+		if !errors.Is(err, fault.BrowserGone) {
 			f.Errorf("call %d: got %v, want ErrBrowserGone", i, err)
 		}
 	}

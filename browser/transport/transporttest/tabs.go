@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/espai/espai/browser/transport"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
 )
 
@@ -161,7 +162,7 @@ func blankWithoutSession(f *fixture) {
 
 func unknownTabAndOperation(f *fixture) {
 	tab := f.open(false)
-	if err := f.tr.Do(f.ctx, tab, "toString"); !errors.Is(err, transport.ErrUnsupported) {
+	if err := f.tr.Do(f.ctx, tab, "toString"); !errors.Is(err, fault.Unsupported) {
 		f.Errorf("an unknown operation: got %v, want ErrUnsupported", err)
 	}
 	f.must(f.tr.Do(f.ctx, tab, transport.Remove))

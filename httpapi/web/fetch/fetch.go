@@ -3,6 +3,9 @@
 // It never connects to a link-local or cloud metadata address, nor to a private one
 // once a public one has answered. Each address is judged as it is dialled, so a name
 // whose answer changes gains nothing. For that reason it uses no proxy.
+//
+// Match its errors with errors.Is and browser.ErrBadRequest, browser.ErrRestrictedPage,
+// browser.ErrBadValue, browser.ErrTooLarge or browser.ErrNavigationFailed.
 package fetch
 
 import (
@@ -29,20 +32,6 @@ const (
 )
 
 const maxRedirects = 10
-
-// The errors of [Client.Get]. One that ran out of time matches [context.DeadlineExceeded].
-var (
-	// ErrBadURL means that the URL is not an http or https one. Nothing was sent.
-	ErrBadURL error = fault.BadRequest
-	// ErrRefused means an address that may not be dialled. Nothing was sent to it.
-	ErrRefused error = fault.RestrictedPage
-	// ErrNotText means a body of another type, such as a picture.
-	ErrNotText error = fault.BadValue
-	// ErrTooLarge means a body of more than MaxBytes.
-	ErrTooLarge error = fault.TooLarge
-	// ErrFailed means that no whole answer came.
-	ErrFailed error = fault.NavigationFailed
-)
 
 // Client fetches. The zero value is ready, and safe for concurrent use.
 type Client struct {
@@ -133,7 +122,7 @@ func (c *Client) follow(ctx context.Context, next *url.URL, hops int) error {
 
 func failure(ctx context.Context, err error) error {
 	switch err = withoutURL(err); {
-	case errors.Is(err, ErrRefused):
+	case errors.Is(err, fault.RestrictedPage):
 		return err
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return fault.Timeout.Errorf("the server did not finish answering in time; try again, or open the URL in a tab")

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/espai/espai/httpapi/web/fetch"
+	"github.com/espai/espai/internal/fault"
 )
 
 // network is a pretended one: every address that is dialled leads to one loopback server.
@@ -83,9 +84,9 @@ func TestForbiddenAddressesAreNeverDialled(t *testing.T) {
 		fe80::1 fe80::1%eth0 fd00:ec2::254 fd20:ce::254 ff02::1 ::ffff:169.254.169.254 ::169.254.1.1 ::ffff:0:a9fe:101
 		64:ff9b::a9fe:101 64:ff9b::6464:64c8 64:ff9b:1::a9fe:101 64:ff9b:1:a9fe:1:100:: 2002:a9fe:101:: 2001:0:1:1::5601:fefe 2001:db8:64::a9fe:a9fe`) {
 		n.names["inside.test"] = []string{addr}
-		n.expect(t, literal(addr), fetch.ErrRefused)
-		n.expect(t, "http://inside.test/", fetch.ErrRefused)
-		n.expect(t, via("office.test", literal(addr)), fetch.ErrRefused, "10.0.0.7")
+		n.expect(t, literal(addr), fault.RestrictedPage)
+		n.expect(t, "http://inside.test/", fault.RestrictedPage)
+		n.expect(t, via("office.test", literal(addr)), fault.RestrictedPage, "10.0.0.7")
 	}
 }
 
@@ -97,21 +98,21 @@ func TestPrivateAddressesAreReachedOnlyDirectly(t *testing.T) {
 		n.PublicOnly = false
 		n.expect(t, literal(addr), nil, dialled)
 		n.expect(t, via("office.test", literal(addr)), nil, "10.0.0.7", dialled)
-		n.expect(t, via("public.test", literal(addr)), fetch.ErrRefused, "203.0.113.7")
+		n.expect(t, via("public.test", literal(addr)), fault.RestrictedPage, "203.0.113.7")
 		n.PublicOnly = true
-		n.expect(t, literal(addr), fetch.ErrRefused)
+		n.expect(t, literal(addr), fault.RestrictedPage)
 	}
 	for _, addr := range []string{"198.51.100.1", "2001:db8::1", "64:ff9b::cb00:7101"} {
 		n.expect(t, via("public.test", literal(addr)), nil, "203.0.113.7", addr)
 	}
 	n.PublicOnly = false
-	n.expect(t, via("office.test", via("public.test", "http://office.test/")), fetch.ErrRefused, "10.0.0.7", "203.0.113.7")
+	n.expect(t, via("office.test", via("public.test", "http://office.test/")), fault.RestrictedPage, "10.0.0.7", "203.0.113.7")
 }
 
 func TestTheAddressThatIsDialledIsTheOneJudged(t *testing.T) {
 	n := newNetwork(t, nil)
 	n.names["fickle.test"] = []string{"203.0.113.8", "127.0.0.1"}
-	n.expect(t, via("fickle.test", "/again"), fetch.ErrRefused, "203.0.113.8")
+	n.expect(t, via("fickle.test", "/again"), fault.RestrictedPage, "203.0.113.8")
 	n.names["mixed.test"] = []string{"169.254.169.254 2001:db8::2 10.0.0.1 203.0.113.99"}
 	n.expect(t, via("public.test", "http://mixed.test/"), nil, "203.0.113.7", "203.0.113.99", "2001:db8::2")
 }
@@ -137,11 +138,11 @@ func TestAllowIsAskedAboutEveryHop(t *testing.T) {
 func TestBadURLs(t *testing.T) {
 	n := newNetwork(t, nil)
 	for _, address := range []string{"", "public.test", "file:///notes.txt", "http://", "http://a b/", "ftp://public.test/"} {
-		n.expect(t, address, fetch.ErrBadURL)
+		n.expect(t, address, fault.BadRequest)
 	}
-	n.expect(t, "http://unknown.test/", fetch.ErrFailed)
-	n.expect(t, "http://public.test:65616/", fetch.ErrFailed)
-	n.expect(t, via("public.test", "file:///notes.txt"), fetch.ErrRefused, "203.0.113.7")
+	n.expect(t, "http://unknown.test/", fault.NavigationFailed)
+	n.expect(t, "http://public.test:65616/", fault.NavigationFailed)
+	n.expect(t, via("public.test", "file:///notes.txt"), fault.RestrictedPage, "203.0.113.7")
 }
 
 func TestRedirects(t *testing.T) {
@@ -161,7 +162,7 @@ func TestRedirects(t *testing.T) {
 			t.Errorf("%+v, %v, after %d requests", got, err, len(n.dialled))
 		}
 	}
-	n.expect(t, "http://public.test/loop", fetch.ErrFailed, slices.Repeat([]string{"203.0.113.7"}, 11)...)
+	n.expect(t, "http://public.test/loop", fault.NavigationFailed, slices.Repeat([]string{"203.0.113.7"}, 11)...)
 }
 
 func TestBodies(t *testing.T) {
@@ -182,7 +183,7 @@ func TestBodies(t *testing.T) {
 			_, _ = io.WriteString(w, c.body)
 		}).Get(t.Context(), "http://public.test/")
 		if c.refused != "" {
-			if !errors.Is(err, fetch.ErrNotText) || !strings.Contains(err.Error(), c.refused) {
+			if !errors.Is(err, fault.BadValue) || !strings.Contains(err.Error(), c.refused) {
 				t.Errorf("%s: %v", c.refused, err)
 			}
 		} else if err != nil || got.Body != c.want {
@@ -211,15 +212,15 @@ func TestLimits(t *testing.T) {
 			<-r.Context().Done()
 		}
 	})
-	n.expect(t, "http://public.test/large", fetch.ErrTooLarge, "203.0.113.7")
+	n.expect(t, "http://public.test/large", fault.TooLarge, "203.0.113.7")
 	n.MaxBytes = 10_000
 	if got, err := n.Get(t.Context(), "http://public.test/gzip"); err != nil || got.Body != strings.Repeat("a", 10_000) {
 		t.Errorf("at the limit: %v", err)
 	}
 	n.MaxBytes--
-	n.expect(t, "http://public.test/gzip", fetch.ErrTooLarge, "203.0.113.7")
-	n.expect(t, "http://public.test/brotli", fetch.ErrFailed, "203.0.113.7")
-	n.expect(t, "http://public.test/short", fetch.ErrFailed, "203.0.113.7")
+	n.expect(t, "http://public.test/gzip", fault.TooLarge, "203.0.113.7")
+	n.expect(t, "http://public.test/brotli", fault.NavigationFailed, "203.0.113.7")
+	n.expect(t, "http://public.test/short", fault.NavigationFailed, "203.0.113.7")
 	n.Timeout = 50 * time.Millisecond
 	if _, err := n.Get(t.Context(), "http://public.test/stall"); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("a stalled body: %v", err)

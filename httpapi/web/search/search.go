@@ -3,6 +3,8 @@
 //
 // No result always means that a provider said so. A bot check, or an answer of a
 // shape that is not known, is an error. No error holds a key.
+//
+// Match its errors with errors.Is and browser.ErrBadRequest or browser.ErrNavigationFailed.
 package search
 
 import (
@@ -36,14 +38,6 @@ const (
 	DefaultResults = 10
 	MaxResults     = 50
 	DefaultTimeout = 30 * time.Second
-)
-
-// The errors of [Client.Search]. One that ran out of time matches [context.DeadlineExceeded].
-var (
-	// ErrBadQuery means a query that cannot be asked, or a named provider that is not set up. Nothing was sent.
-	ErrBadQuery error = fault.BadRequest
-	// ErrFailed means that no provider answered. The message says why for each.
-	ErrFailed error = fault.NavigationFailed
 )
 
 // Client searches. The zero value asks DuckDuckGo, and is safe for concurrent use.
@@ -98,7 +92,7 @@ func (c *Client) Search(ctx context.Context, query Query) (*Answer, error) {
 		case ctx.Err() != nil:
 			return nil, err
 		default:
-			if notes = append(notes, err.Error()); !errors.Is(err, ErrBadQuery) {
+			if notes = append(notes, err.Error()); !errors.Is(err, fault.BadRequest) {
 				kind = fault.NavigationFailed
 			}
 		}
@@ -135,7 +129,7 @@ func (c *Client) ask(ctx context.Context, provider Provider, query Query) (*Answ
 		return nil, context.Cause(ctx)
 	case ctx.Err() != nil:
 		kind, err = fault.Timeout, errors.New("no answer in time; try again")
-	case errors.Is(err, ErrBadQuery):
+	case errors.Is(err, fault.BadRequest):
 		kind = fault.BadRequest
 	}
 	why := budget.Clip(oneLine(c.withoutKeys(err.Error())), 400)

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/espai/espai/httpapi/web/search"
+	"github.com/espai/espai/internal/fault"
 )
 
 const (
@@ -150,7 +151,7 @@ func TestAuto(t *testing.T) {
 
 	m = newMock(t).on(duckPath, says(200, duckCheck))
 	m.Brave.APIKey = ""
-	if _, err := m.Search(t.Context(), query); !errors.Is(err, search.ErrFailed) ||
+	if _, err := m.Search(t.Context(), query); !errors.Is(err, fault.NavigationFailed) ||
 		!strings.Contains(err.Error(), "BRAVE_SEARCH_API_KEY") || !strings.Contains(err.Error(), "bot check") {
 		t.Error(err)
 	}
@@ -184,7 +185,7 @@ func TestFailuresNameTheirCauseAndNoKey(t *testing.T) {
 	} {
 		m := newMock(t).on(paths[c.provider], c.answer)
 		_, err := m.Search(t.Context(), search.Query{Text: "x", Provider: c.provider})
-		if !errors.Is(err, search.ErrFailed) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "secret") || len(m.asked) != 1 {
+		if !errors.Is(err, fault.NavigationFailed) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "secret") || len(m.asked) != 1 {
 			t.Errorf("%s: want %q, got %v after %v", c.provider, c.want, err, m.asked)
 		}
 	}
@@ -194,7 +195,7 @@ func TestAShortRateLimitIsWaitedOutOnce(t *testing.T) {
 	query := search.Query{Text: "x", Provider: search.Brave}
 	limited := says(429, `{}`, "X-RateLimit-Limit", "50, 0", "X-RateLimit-Remaining", "0, 0", "X-RateLimit-Reset", "0, 99999")
 	newMock(t).on(bravePath, limited, says(200, braveEmpty)).expect(t, query, "no results from brave\n")
-	if _, err := newMock(t).on(bravePath, limited, limited, says(200, braveEmpty)).Search(t.Context(), query); !errors.Is(err, search.ErrFailed) {
+	if _, err := newMock(t).on(bravePath, limited, limited, says(200, braveEmpty)).Search(t.Context(), query); !errors.Is(err, fault.NavigationFailed) {
 		t.Error(err)
 	}
 }
@@ -214,7 +215,7 @@ func TestBadQueriesSendNothing(t *testing.T) {
 		{Text: " \n"}, {Text: "x", MaxResults: 51}, {Text: "x", Provider: "other"}, {Text: strings.Repeat("a ", 51)},
 		{Text: "x", Provider: search.Native}, {Text: "x", Provider: search.DuckDuckGo},
 	} {
-		if _, err := m.Search(t.Context(), query); !errors.Is(err, search.ErrBadQuery) || len(m.asked) > 0 {
+		if _, err := m.Search(t.Context(), query); !errors.Is(err, fault.BadRequest) || len(m.asked) > 0 {
 			t.Errorf("%+v: %v after %v", query, err, m.asked)
 		}
 	}

@@ -93,7 +93,7 @@ func TestKilledBrowserEndsTheTransport(t *testing.T) {
 	events := transporttest.Record(b)
 	must.Do(t, syscall.Kill(b.PID(), syscall.SIGKILL))
 	transporttest.Want(t, events, transport.Ended{})
-	if _, err := b.Tabs(t.Context()); !errors.Is(err, transport.ErrBrowserGone) {
+	if _, err := b.Tabs(t.Context()); !errors.Is(err, fault.BrowserGone) {
 		t.Errorf("got %v, want ErrBrowserGone", err)
 	}
 }
@@ -109,7 +109,7 @@ func TestDeathAtStartShowsTheEndOfStderr(t *testing.T) {
 	t.Setenv("ESPAI_BROWSER", script(t, "seq 100000 >&2; echo 'no libnss3.so' >&2; exit 127"))
 	wantNoProfile := scratchTemp(t)
 	_, err := launcher.Launch(t.Context(), launcher.Options{})
-	if !errors.Is(err, transport.ErrBrowserGone) || !strings.Contains(err.Error(), "status 127") ||
+	if !errors.Is(err, fault.BrowserGone) || !strings.Contains(err.Error(), "status 127") ||
 		!strings.HasSuffix(err.Error(), "no libnss3.so") || len(err.Error()) > 4<<10 {
 		t.Errorf("got %v", err)
 	}

@@ -19,6 +19,7 @@ import (
 )
 
 func TestALaunchedBrowser(t *testing.T) {
+	testbrowser.Need(t)
 	downloads := 0
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {

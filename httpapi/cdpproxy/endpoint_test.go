@@ -129,6 +129,7 @@ func TestContextsComeAfterTheFrameTree(t *testing.T) {
 
 // Over the pipe the browser keeps a strict order, and it would let a tab's session see and end everything.
 func TestALaunchedBrowser(t *testing.T) {
+	testbrowser.Need(t)
 	t.Parallel()
 	h := testguarded.New(t, testbrowser.Options{Via: testbrowser.Pipe})
 	tab := h.Page(t, "<title>kept</title>")

@@ -19,43 +19,74 @@ func (t *Tab) Check(ctx context.Context, target snapshot.Target, checked bool, o
 		if err != nil {
 			return err
 		}
-		if f.Kind != script.Checkbox && f.Kind != script.Radio {
-			return final{errNoField(f)}
-		}
 		return r.check(ctx, f, checked, attempt)
 	})
 }
 
 func (r *run) check(ctx context.Context, f *script.Field, checked bool, attempt int) error {
+	toggle, err := f.Toggle(ctx)
+	if err != nil {
+		return err
+	} else if toggle == nil {
+		return final{errNoField(f)}
+	}
 	wanted := strconv.FormatBool(checked)
-	state, err := f.State(ctx, false)
+	state, err := toggle.State(ctx, false)
 	if err != nil {
 		return err
 	}
-	if f.Kind == script.Radio && !checked && state.Checked != wanted {
-		return fault.BadValue.Errorf("%s is a radio button, which only checking another one unchecks; nothing was changed", f.Description)
+	if toggle.Radio && !checked && state.Checked != wanted {
+		return fault.BadValue.Errorf("%s is a radio button, which only checking another one unchecks; nothing was changed", toggle.Description)
 	}
-	// A mixed box may take a second click to reach the state.
+	if state.Looks != "" {
+		r.note("the page declares no state for it, so that was read from its looks")
+	}
+	first := state.Checked
 	for clicks := 0; state.Checked != wanted; clicks++ {
-		before := state.Checked
-		if err := r.click(ctx, f.Element, attempt, input.ClickOptions{}); err != nil {
-			return err
-		}
-		_, err = soon(ctx, func() (bool, error) {
-			state, err = f.State(ctx, true)
-			return state.Checked != before, err
-		})
-		if errors.Is(err, fault.Gone) {
+		before := state
+		state, err = r.flip(ctx, toggle, before, attempt)
+		switch {
+		case r.sent && errors.Is(err, fault.Gone):
 			r.note("the control got the click and then left the page, so its state could not be read back")
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return err
+		case state.Checked == before.Checked && state.Looks != before.Looks:
+			r.note("the click changed those, but they do not tell whether it is now on")
+			return nil
+		// A box with three states may take a second click.
+		case state.Checked == before.Checked, state.Checked != wanted && clicks > 0:
+			return fault.NotApplied.Errorf("%s was clicked, but is still checked=%s", toggle.Description, state.Checked)
 		}
-		r.expect(f, before, state.Checked)
-		if state.Checked != wanted && (before != "mixed" || clicks > 0) {
-			return fault.NotApplied.Errorf("%s was clicked, but is still checked=%s", f.Description, state.Checked)
-		}
+	}
+	if first != wanted {
+		r.expectKept(toggle.Description, func(ctx context.Context) bool {
+			now, err := toggle.State(ctx, false)
+			return err != nil || now.Checked != first
+		})
 	}
 	r.result.Value = &wanted
 	return nil
+}
+
+// flip clicks a toggle, and waits for its state to change.
+func (r *run) flip(ctx context.Context, toggle *script.Toggle, before script.ToggleState, attempt int) (state script.ToggleState, err error) {
+	missed := r.pressPart(ctx, toggle.Surface, attempt)
+	if missed != nil && !errors.Is(missed, fault.NotApplied) {
+		return state, missed
+	}
+	changed, err := soon(ctx, func() (bool, error) {
+		state, err = toggle.State(ctx, true)
+		return state.Checked != before.Checked, err
+	})
+	if err == nil && !changed {
+		err = missed
+	}
+	return state, err
+}
+
+// pressPart clicks for a verb that judges by the outcome, to which it is no news how the page took the press.
+func (r *run) pressPart(ctx context.Context, e *script.Element, attempt int) error {
+	defer func(note string) { r.result.Note = note }(r.result.Note)
+	return r.click(ctx, e, attempt, input.ClickOptions{})
 }

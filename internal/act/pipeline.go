@@ -52,6 +52,7 @@ type run struct {
 	activity   *script.Activity
 	guarded    []clipboard.Frame
 	set        []setField
+	kept       []keptChoice
 	result     Result
 	account    account
 }

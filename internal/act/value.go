@@ -117,9 +117,6 @@ func (r *run) expect(f *script.Field, before, after string) {
 func (r *run) recheck(ctx context.Context) error {
 	for _, s := range r.set {
 		state, err := s.field.State(ctx, false)
-		if s.field.Kind == script.Checkbox || s.field.Kind == script.Radio {
-			state.Value = state.Checked
-		}
 		firstBox := s.field.CodeBox && strings.HasPrefix(s.after, state.Value)
 		if err == nil && s.field.Kind == script.Line && !firstBox && state.Value != s.before && fieldvalue.OtherAmount(state.Value, s.after) {
 			return fault.NotApplied.Errorf("%s took the value, but the page then made it %q", s.field.Description, echo(s.field, state.Value))
@@ -127,11 +124,31 @@ func (r *run) recheck(ctx context.Context) error {
 		if err != nil || state.Value != s.before {
 			continue // one that has left the page was not set back
 		}
-		sent := ""
-		if len(r.result.Requests) > 0 {
-			sent = ", after the requests " + strings.Join(r.result.RequestLines, ", ")
+		return r.errSetBack(s.field.Description)
+	}
+	for _, k := range r.kept {
+		if !k.holds(ctx) {
+			return r.errSetBack(k.description)
 		}
-		return fault.NotApplied.Errorf("%s took the value, but the page then set it back%s; snapshot may show why", s.field.Description, sent)
 	}
 	return nil
+}
+
+func (r *run) errSetBack(description string) error {
+	sent := ""
+	if len(r.result.Requests) > 0 {
+		sent = ", after the requests " + strings.Join(r.result.RequestLines, ", ")
+	}
+	return fault.NotApplied.Errorf("%s took the value, but the page then set it back%s; snapshot may show why", description, sent)
+}
+
+// keptChoice is a widget that an action has changed, and that has no value to read.
+type keptChoice struct {
+	description string
+	holds       func(context.Context) bool
+}
+
+// expectKept has holds asked, once the page has settled, whether the change is still there.
+func (r *run) expectKept(description string, holds func(context.Context) bool) {
+	r.kept = append(r.kept, keptChoice{description, holds})
 }

@@ -83,32 +83,3 @@ func (f *Field) Paste(ctx context.Context, text string) (taken bool, err error) 
 func (f *Field) Choose(ctx context.Context, values []string) (labels string, err error) {
 	return Ask[string](ctx, f.doc, "selectOptions", f.id, values)
 }
-
-// OptionSearch is the result of looking among an ARIA combobox's options.
-type OptionSearch struct {
-	Option   *Element `json:"-"` // nil if it is not among those shown
-	Label    string   `json:"label"`
-	Selected bool     `json:"selected"`
-	Shown    int      `json:"count"` // how many options are shown
-	Known    string   `json:"known"` // some of their labels, for a message
-	Scrolled bool     `json:"more"`  // the list was scrolled on, so more may show
-}
-
-// FindOption looks for an option by value or whole label. The first call, before
-// the popup is opened, sets first, so that other lists are not taken for it.
-func (f *Field) FindOption(ctx context.Context, value string, first bool) (OptionSearch, error) {
-	var found struct {
-		OptionSearch `json:",inline"`
-		ID           int `json:"id"`
-	}
-	err := f.doc.Call(ctx, &found, "findOption", f.id, value, first)
-	if found.ID != 0 {
-		found.Option = &Element{doc: f.doc, id: found.ID}
-	}
-	return found.OptionSearch, err
-}
-
-// ShowsChoice reports whether an ARIA combobox shows that the option with this label is chosen.
-func (f *Field) ShowsChoice(ctx context.Context, label string) (shown bool, err error) {
-	return Ask[bool](ctx, f.doc, "showsChoice", f.id, label)
-}

@@ -22,12 +22,13 @@ import { hoverHostOf } from "./hover.js";
 import { labelsOf, nameOf } from "./names.js";
 import { describe } from "./outline.js";
 import { elementOf, idOf } from "./refs.js";
-import { CONTROL_ROLES, isControl, roleOf } from "./roles.js";
+import { CHECKED_ROLES, CONTROL_ROLES, isControl, roleOf } from "./roles.js";
 import { isScrollBox, scrollsDown, windowPane } from "./scroll.js";
 import { isDisabled, isReadOnly } from "./states.js";
-import { folded } from "./strings.js";
+import { folded, hasWord } from "./strings.js";
 import { phraseRange } from "./target.js";
 import { textOf } from "./text.js";
+import { drawnPartOf, isDrawnPart, isPartOf } from "./widget.js";
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{points?: Point[], obstacle?: string, hover?: number, scrolled?: boolean, survey?: boolean}} Aim */
@@ -56,11 +57,12 @@ export function hitAt({ x, y }) {
 
 /**
  * @param {Element} el
- * @returns {Element[]} what a person sees and presses to work el: itself, or its labels
+ * @returns {Element[]} what a person sees and presses to work el: itself, its labels, or what is drawn for it
  */
 export function surfacesOf(el) {
   const labels = matches(el, "[type=checkbox], [type=radio], [type=file]") ? labelsOf(el) : [];
-  return [el, ...labels].filter(isVisible);
+  const drawn = drawnPartOf(el);
+  return [el, ...labels, ...(drawn && drawn !== el ? [drawn] : [])].filter(isVisible);
 }
 
 /**
@@ -77,9 +79,9 @@ export function isOwn(el, hit, lenient) {
     if (ancestor === el || label) return !inner || (lenient && standsFor(inner, ancestor));
     if (inner) continue;
     const subtree = attr(el, "role") === "treeitem" && matches(ancestor, "ul, [role=group]");
-    if (subtree || isControl(ancestor)) inner = ancestor;
+    if (!holds(ancestor, el) && (subtree || isControl(ancestor))) inner = ancestor;
   }
-  return false;
+  return lenient && isDrawnPart(el, hit);
 }
 
 /**
@@ -89,6 +91,15 @@ export function isOwn(el, hit, lenient) {
 function standsFor(inner, outer) {
   if (isFrame(inner) || matches(inner, "[role=group], [role=treeitem]")) return false;
   if (outer instanceof HTMLLabelElement && outer.control === inner) return true;
+  // The drawn box of a toggle, and the input that a component keeps behind it.
+  const toggles = outer instanceof HTMLLabelElement || CHECKED_ROLES.has(roleOf(outer));
+  if (
+    toggles &&
+    (CHECKED_ROLES.has(roleOf(inner))
+      ? isPartOf(inner, outer) || isPartOf(outer, inner)
+      : !CONTROL_ROLES.has(roleOf(inner)) && !hasWord(textOf(inner)))
+  )
+    return true;
   const label = treeLabel(outer);
   if (label) return holds(inner, parentOf(label));
   const role = roleOf(outer);

@@ -2,6 +2,17 @@
 
 import { beginAction, endAction, hasSetTimers, quiet, steadyViewport, waitForMutation } from "./activity.js";
 import { aimThrough, frameMatrix } from "./aim.js";
+import {
+  beginChoice,
+  beginSuggesting,
+  blurChoice,
+  choiceOutcome,
+  choiceState,
+  findOption,
+  followBranch,
+  forgetClosedList,
+  noteSearch,
+} from "./choice.js";
 import { collectStep } from "./collect.js";
 import { addClosedRoots, isFrame, pierce, unprobedHosts } from "./dom.js";
 import { beginDrag, dragOutcome, steerDrag } from "./drag.js";
@@ -25,7 +36,7 @@ import { expectKeys, guardStrayKeys, releaseKeys, stopKeys, wasRewritten } from 
 import { addListening, setListeners } from "./listeners.js";
 import { locate } from "./locate.js";
 import { labelIndexes } from "./names.js";
-import { findOption, selectOptions, showsChoice } from "./options.js";
+import { selectOptions } from "./options.js";
 import { outline } from "./outline.js";
 import { describePart, listParts, prose } from "./parts.js";
 import {
@@ -46,6 +57,7 @@ import { describeInRow, findTargets } from "./target.js";
 import { visibleText } from "./text.js";
 import { actFor, noteCall } from "./ticks.js";
 import { drawsFrames, nextFrame } from "./timers.js";
+import { toggleOf, toggleState } from "./toggle.js";
 
 const bornIn = document;
 let left = false;
@@ -95,8 +107,13 @@ const methods = {
   dragOutcome,
   pointOn,
   steerDrag,
+  beginChoice,
+  beginSuggesting,
+  blurChoice,
   check: (id) => void elementOf(id),
   checkPoint,
+  choiceOutcome,
+  choiceState,
   collectStep,
   controlsInView,
   describeInRow,
@@ -110,6 +127,8 @@ const methods = {
   fieldOf,
   fieldState,
   findOption,
+  followBranch,
+  forgetClosedList,
   findPane,
   findTargets,
   focusedId,
@@ -127,6 +146,7 @@ const methods = {
   locate,
   location: () => ({ url: location.href, title: document.title, readyState: document.readyState }),
   nextFrame,
+  noteSearch,
   outline,
   paneState,
   paste,
@@ -146,7 +166,6 @@ const methods = {
   setListeners,
   setValue,
   shows,
-  showsChoice,
   sourceHTML,
   stageFiles,
   stagePart,
@@ -156,6 +175,8 @@ const methods = {
   submitForm,
   showOffscreenFixed,
   hideOffscreenFixed,
+  toggleOf,
+  toggleState,
   vetForm,
   vetValue,
   visibleText,

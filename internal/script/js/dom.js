@@ -256,11 +256,22 @@ export function rectsOf(el) {
   const filled = (list) => [...list].filter((rect) => rect.width > 0 && rect.height > 0);
   const rects = filled(Element.prototype.getClientRects.call(el));
   if (rects.length) return rects;
+  if (el instanceof SVGGeometryElement) return straightStroke(el);
   eachShownChild(el, tagOf(el), (node) => {
     if (node instanceof Element) rects.push(...rectsOf(node));
     else if (node instanceof Text) rects.push(...filled(rangeOf(node).getClientRects()));
   });
   return rects;
+}
+
+/**
+ * @param {SVGGeometryElement} shape
+ * @returns {DOMRect[]} the box of a level or upright line, whose own leaves out the stroke
+ */
+function straightStroke(shape) {
+  const { x, y, width, height } = boxOf(shape);
+  if (getComputedStyle(shape).stroke === "none" || !(width || height)) return [];
+  return [width ? new DOMRect(x, y - 0.5, width, 1) : new DOMRect(x - 0.5, y, 1, height)];
 }
 
 /** @param {HTMLAreaElement} area */

@@ -134,7 +134,9 @@ export async function focusField(id, caret, follow) {
     if (el === document.body && !el.isContentEditable) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
     else if (focusedElement() !== focusable || !document.hasFocus()) {
       const timers = pageTimers();
-      HTMLElement.prototype.focus.call(focusable, { preventScroll: true });
+      (focusable instanceof SVGElement ? SVGElement : HTMLElement).prototype.focus.call(focusable, {
+        preventScroll: true,
+      });
       // A field that selects its text a moment after the focus would lose it to the first key.
       if (caret === "end" && kindOf(el) && fieldValue(el)) await nextFrame();
       if (caret !== "keep" && timers !== pageTimers()) await new Promise((resolve) => later(() => resolve(null), 10));

@@ -1,11 +1,12 @@
 // What becomes of an item once its content is known: no wrapper lines, and no text twice.
 
-import { attr, boxOf, rectsOf, setOf, tagOf } from "./dom.js";
+import { attr, boxOf, holds, rectsOf, setOf, tagOf } from "./dom.js";
 import { guessName } from "./guess.js";
 import { CELL_ROLES, CHECKED_ROLES, FIELD_ROLES, LANDMARK_ROLES, NAMED_ROLES } from "./roles.js";
 import { isDisabled, MAX_VALUE } from "./states.js";
 import { cut, folded, hasWord, quote, squeeze } from "./strings.js";
 import { JOINED, newItem, TICKING } from "./walk.js";
+import { drawnPartOf } from "./widget.js";
 
 /** @import { Item } from "./walk.js" */
 
@@ -54,6 +55,8 @@ const wordsOf = (items) =>
  */
 export function closeItem(item, out, sign, scrolls, keep) {
   if (item.control) closeControl(item, sign);
+  else if (sign && !item.role && !item.name && wrapsOneField(item))
+    item.kids = item.kids.filter((kid) => !isDrawnOnly(kid));
   else if (sign && isLively(item, sign)) closeLively(item, sign);
   else if (item.role === "row") closeRow(item);
   else closeStructure(item);
@@ -65,6 +68,25 @@ export function closeItem(item, out, sign, scrolls, keep) {
   }
   if (item.kids.length) item.kids[0].flags |= item.flags & JOINED;
   for (const kid of item.kids) out.push(kid);
+}
+
+/**
+ * Whether an item is a wordless part of a widget, such as a switch's track.
+ * @param {Item} item
+ */
+const isDrawnOnly = ({ role, name, guess, kids }) =>
+  role === "clickable" && !name && !kids.length && !/clear|close|remove|delete/.test(guess);
+
+/**
+ * Whether an element that listens is only the frame of a select or a toggle, whose own line then stands for it.
+ * @param {Item} item
+ */
+function wrapsOneField({ el, kids }) {
+  const [field, another] = kids.filter((kid) => kid.control && !isDrawnOnly(kid));
+  if (!field || another || kids.length > 4) return false;
+  const drawn = field.role === "combobox" || CHECKED_ROLES.has(field.role) ? drawnPartOf(field.el) : null;
+  if (!drawn || !sameBox(el, drawn) || boxOf(el).width > boxOf(drawn).width + 100) return false;
+  return kids.every((kid) => kid === field || holds(drawn, kid.el));
 }
 
 /** @param {Item} item */
@@ -81,7 +103,8 @@ function isWrapper({ role, name, states, control, kids }) {
  * @param {string} sign
  */
 function closeControl(item, sign) {
-  const { el, role, kids } = item;
+  const { el, role } = item;
+  let { kids } = item;
   if (sign === "draggable" && !FIELD_ROLES.has(role)) item.states += " draggable";
   if (role !== "link" && el instanceof HTMLSelectElement) {
     const options = [...el.options].filter((option) => !option.hidden);
@@ -95,6 +118,7 @@ function closeControl(item, sign) {
       item.kids = [];
     }
   } else if (kids.length) {
+    if (CHECKED_ROLES.has(role)) kids = item.kids = kids.filter((kid) => kid.role !== role && !isDrawnOnly(kid));
     if (!item.name && kids.every(isPlain)) item.name = wordsOf(kids);
     for (const kid of kids) item.flags |= kid.flags & TICKING;
     const echoed = kids.length === 1 && kids[0].name === item.name && !kids[0].control && !kids[0].kids.length;
@@ -239,7 +263,7 @@ function closeRow(row) {
  */
 export function withoutEchoes(items, name) {
   return items.filter((item, i) => {
-    if (!isText(item)) return true;
+    if (!isText(item) && !(item.role === "clickable" && tagOf(item.el) === "label" && !item.kids.length)) return true;
     if (item.name === name) return false;
     const before = items[i - 1];
     const after = items[i + 1];

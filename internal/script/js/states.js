@@ -27,16 +27,27 @@ export function shownValue(el, value = fieldValue(el)) {
   return value && isMasked(el) ? MASK : value;
 }
 
+/** @typedef {"true" | "false" | "mixed"} Checked */
+
+/** @type {WeakMap<Element, {aria: Checked, native: Checked, live?: "aria" | "native"}>} inputs that have both states */
+const twoStates = new WeakMap();
+
 /**
  * @param {Element} el
- * @returns {"true" | "false" | "mixed"}
+ * @returns {Checked}
  */
 export function checkedOf(el) {
-  if (el instanceof HTMLInputElement && /checkbox|radio/.test(el.type)) {
-    return el.indeterminate ? "mixed" : `${el.checked}`;
-  }
-  const state = attr(el, "aria-checked") ?? attr(el, "aria-pressed");
-  return state === "true" || state === "mixed" ? state : "false";
+  const said = attr(el, "aria-checked") ?? attr(el, "aria-pressed");
+  const aria = said === "true" || said === "mixed" ? said : "false";
+  if (!(el instanceof HTMLInputElement && /checkbox|radio/.test(el.type))) return aria;
+  const native = el.indeterminate ? "mixed" : /** @type {Checked} */ (`${el.checked}`);
+  if (said === null) return native;
+  // Some pages cancel the native toggle, and others never update ARIA. The one that has been seen to change counts.
+  const first = twoStates.get(el) ?? { aria, native };
+  twoStates.set(el, first);
+  if (aria !== first.aria) first.live = "aria";
+  else if (native !== first.native) first.live ??= "native";
+  return first.live === "aria" || (!first.live && native === "false") ? aria : native;
 }
 
 /** @param {Element} el */

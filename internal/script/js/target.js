@@ -28,6 +28,7 @@ import { CONTROL_ROLES, FIELD_ROLES, isRow, roleOf } from "./roles.js";
 import { bare, cut, folded, hasWord, phrasePattern, quote, squeeze } from "./strings.js";
 import { hasArea, textOf } from "./text.js";
 import { walk } from "./walk.js";
+import { isPartOf } from "./widget.js";
 
 /** @import { Item } from "./walk.js" */
 
@@ -67,7 +68,8 @@ export function findTargets(wanted) {
     if (shutOff || (candidates.length > 1 && isPutAway(el))) candidate.rank += RANK_INERT;
   }
   const rank = candidates.reduce((best, candidate) => Math.min(best, candidate.rank), 99);
-  const best = candidates.filter((candidate) => candidate.rank === rank);
+  let best = candidates.filter((candidate) => candidate.rank === rank);
+  if (wanted.name && !wanted.sel) best = withoutParts(best);
   // Of the tab's matches, only the first or one up to the nth can be chosen.
   const described = (wanted.nth ?? 0) + 1;
   const found = best.map((match, i) => ({
@@ -77,6 +79,17 @@ export function findTargets(wanted) {
     line: i < described ? lineOfMatch(match) : "",
   }));
   return { rank, frames, similar, matches: found };
+}
+
+/**
+ * A label, a wrapper or an inner button is no rival of its own control.
+ * @param {Candidate[]} candidates in the document's order, so the parts of one control are close together
+ */
+function withoutParts(candidates) {
+  return candidates.filter(({ el, item }, i) => {
+    const close = candidates.slice(Math.max(0, i - 2), i + 3);
+    return !item || !close.some((other) => other.item && other.el !== el && isPartOf(el, other.el));
+  });
 }
 
 /**
@@ -138,11 +151,12 @@ function byName({ name = "", role }) {
   for (const item of items) {
     if (isText(item) || (role && item.role !== role)) continue;
     const control = item.control || Boolean(role);
-    if (!name || item.name === exact) candidates.push({ el: item.el, item, rank: control ? RANK_NAME : RANK_PHRASE });
-    else if (bare(item.name) === loose || folded(item.guess) === loose) {
+    if (!name || item.name === exact || isCutFrom(item.name, exact) || isCutFrom(exact, item.name))
+      candidates.push({ el: item.el, item, rank: control ? RANK_NAME : RANK_PHRASE });
+    else if (bare(item.name) === loose || (bare(item.guess) || folded(item.guess)) === loose) {
       // A guess from a row's text must not take the place of that text.
       const borrowed =
-        !role && bare(item.name) !== loose && folded(rowText(item.el)) === loose && !FIELD_ROLES.has(item.role);
+        !role && bare(item.name) !== loose && bare(rowText(item.el)) === loose && !FIELD_ROLES.has(item.role);
       candidates.push({ el: item.el, item, rank: control && !borrowed ? RANK_LOOSE_NAME : RANK_PHRASE + 1 });
     }
   }
@@ -158,6 +172,13 @@ function byName({ name = "", role }) {
   const similar = candidates.length || !loose ? [] : items.filter((item) => item.control && resembles(item, loose));
   return { candidates, frames, similar: similar.slice(0, 5).map((item) => describe(item.el)) };
 }
+
+/**
+ * Whether a name is the start of a long one, as lines and messages give it.
+ * @param {string} short
+ * @param {string} whole
+ */
+const isCutFrom = (short, whole) => short.length >= 60 && short.endsWith("…") && whole.startsWith(short.slice(0, -1));
 
 /**
  * @param {Item} item

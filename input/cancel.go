@@ -12,6 +12,7 @@ func (m *Mouse) CancelDrag(ctx context.Context) error {
 	if d == nil {
 		return nil
 	}
-	err := d.notice()
-	return cmp.Or(err, d.cancel(ctx))
+	noticeErr := d.notice()
+	cancelErr := d.cancel(ctx) // whatever came of that, or the button would stay down
+	return cmp.Or(noticeErr, cancelErr)
 }

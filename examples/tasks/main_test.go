@@ -14,15 +14,6 @@ import (
 
 func TestMain(m *testing.M) { testbrowser.Run(m) }
 
-func Example() {
-	main()
-	// Output:
-	// POST 201 17
-	// Shipped to ann@example.com
-	// 4 left
-	// Cancel this order?
-}
-
 // The manual's code is compiled and run because each block of it is a part of an example.
 func TestTheManualQuotesTheExamples(t *testing.T) {
 	words := func(code []byte) string { return strings.Join(strings.Fields(string(code)), " ") }

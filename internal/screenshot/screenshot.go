@@ -201,6 +201,7 @@ func (s *shot) region(ctx context.Context, area picture.Area) (Picture, error) {
 		return Picture{}, err
 	}
 	if !area.In(s.view.Layout) {
+		defer restore(ctx, s.window, s.scroll) // the browser enlarges the view, which may leave it scrolled to the top
 		restoreScrollbars, err := s.window.KeepScrollbars(ctx)
 		defer undo(ctx, restoreScrollbars)
 		if err != nil {

@@ -13,6 +13,9 @@ const maxRowLines = 40
 // maxParagraphLines is how far from a match its paragraph is followed.
 const maxParagraphLines = 60
 
+// unmark takes out the marks of struck, raised and lowered text, so that "H2O" finds "H_2O".
+var unmark = strings.NewReplacer("~~", "", "^", "", "_", "")
+
 // Find writes the lines that hold text, in any letter case, each with its whole
 // row or paragraph and the regions and headings that it is in.
 func (o *Outline) Find(text string, w Window) (string, error) {
@@ -51,13 +54,13 @@ func (o *Outline) find(text string) []line {
 		for i := from; i < to; i++ {
 			l := o.lines[i]
 			body := strings.ToLower(unescape.Replace(strings.TrimPrefix(l.body, "text ")))
-			if strings.Contains(body, wanted) {
+			if strings.Contains(body, wanted) || strings.Contains(unmark.Replace(body), wanted) {
 				matched = true
 				// A long run of joined lines is a row of controls, not a paragraph.
 				show(max(from, i-maxParagraphLines), min(to, i+maxParagraphLines))
 			}
-			if name, _ := l.name(); l.role() == "row" {
-				sentence.WriteString(strings.TrimPrefix(body, "row "))
+			if name, _ := l.name(); l.role() == "row" || l.role() == "cells" {
+				sentence.WriteString(strings.TrimPrefix(body, l.role()))
 			} else {
 				sentence.WriteString(unescape.Replace(name))
 			}

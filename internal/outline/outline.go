@@ -15,6 +15,8 @@ const (
 	onHover
 	ticking
 	joined
+	inert
+	unseen
 )
 
 // line is one line of an outline.
@@ -39,6 +41,12 @@ func (l line) appendTo(b []byte) []byte {
 	}
 	if l.flags&onHover != 0 {
 		b = append(b, " on-hover"...)
+	}
+	if l.flags&inert != 0 {
+		b = append(b, " inert"...)
+	}
+	if l.flags&unseen != 0 {
+		b = append(b, " unseen"...)
 	}
 	return b
 }

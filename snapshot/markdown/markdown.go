@@ -91,9 +91,12 @@ func convert(ctx context.Context, source, pageURL string, whole bool) (*Document
 	if tidy(ctx, root, base); ctx.Err() != nil {
 		return nil, interruption(ctx)
 	}
+	var byline []string
 	if !whole && affordable(root) {
+		near := credits(root, doc.Title)
 		leadFirst(root)
 		if article, ok := articleOf(root); ok {
+			byline = near
 			root, doc.Title, doc.Article = article.Node, cmp.Or(article.Title(), doc.Title), true
 		}
 	}
@@ -101,6 +104,9 @@ func convert(ctx context.Context, source, pageURL string, whole bool) (*Document
 	doc.Blank = words(body) == ""
 	if heading := words(first(root, "h1")); doc.Title != "" && heading != doc.Title {
 		body.InsertBefore(element("h1", text(doc.Title)), body.FirstChild)
+	}
+	if byline != nil {
+		addCredits(body, byline)
 	}
 	if doc.Text, err = render(ctx, root); err != nil {
 		return nil, err

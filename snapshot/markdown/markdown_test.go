@@ -41,6 +41,14 @@ func TestArticleLosesTheSiteAroundIt(t *testing.T) {
 	}
 }
 
+func TestArticleKeepsItsBylineAndDate(t *testing.T) {
+	const credits = `</h1><div class="meta"><span class="byline">By the <a href="/m">miller</a></span><time>3 May 2031</time></div>`
+	doc := convert(t, strings.Replace(article(""), "</h1>", credits, 1), nil)
+	if !doc.Article || strings.Count(doc.Text, "miller") != 1 || strings.Count(doc.Text, "3 May 2031") != 1 {
+		t.Errorf("%+v", doc)
+	}
+}
+
 func TestPartsOfAnArticleSurvive(t *testing.T) {
 	for name, c := range map[string]struct{ html, want string }{
 		"heading named like clutter": {`<h2 id="comments">Comments<a href="#comments">¶</a></h2>`, "\n## Comments\n"},
@@ -54,6 +62,15 @@ func TestPartsOfAnArticleSurvive(t *testing.T) {
 		"table that ends in a heading cell": {
 			`<table><tr><td>Rye</td><td>3</td></tr><tr><td>Oats</td><td>4</td></tr><tr><th>Total</th><td>7</td></tr></table>`,
 			"| Rye | 3 |\n|---|---|\n| Oats | 4 |\n| Total | 7 |",
+		},
+		"headings drawn apart": {
+			`<div><table><tr><th>Grain<th>Sacks</table></div><div><table><tr><td>Rye<td>3<tr><td><td>4</table></div>`,
+			"| Grain | Sacks |\n|---|---|\n| Rye | 3 |\n|  | 4 |",
+		},
+		"grid with a pinned column": {
+			`<div role=grid><div role=row><b role=columnheader>Grain</b><b role=columnheader>Sacks</b></div>
+			<div><div role=row aria-rowindex=2><i role=gridcell>Rye</i></div></div><div><div role=row aria-rowindex=2><i role=gridcell>3</i></div></div></div>`,
+			"| Grain | Sacks |\n|---|---|\n| Rye | 3 |",
 		},
 		"lazy image": {`<p><img alt="Sluice" src="data:image/gif;base64,AA" data-src="s.png"></p>`, "![Sluice](https://mill.example/guide/s.png)"},
 		"highlighted code": {

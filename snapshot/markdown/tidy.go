@@ -21,6 +21,7 @@ func tidy(ctx context.Context, root *html.Node, base *url.URL) {
 		}
 	}
 	tidyChildren(ctx, root, base)
+	joinHeaders(root)
 }
 
 func tidyChildren(ctx context.Context, parent *html.Node, base *url.URL) {
@@ -70,6 +71,10 @@ func tidyElement(n *html.Node, base *url.URL) {
 		rename(n, "div")
 	case is(n, "sup") && beginsWithNumber(n):
 		n.InsertBefore(text("^"), n.FirstChild) // or ten to the sixth reads as 106
+	case is(n, "sub") && beginsWithNumber(n):
+		n.InsertBefore(text("_"), n.FirstChild)
+	case isGrid(n) && !is(n, "table"):
+		gridToTable(n)
 	case is(n, "button", "label"):
 		n.AppendChild(text(" ")) // neighbours are apart on the screen, with no space in the markup
 	case isHeading(n):

@@ -9,7 +9,7 @@ import { roleOf } from "./roles.js";
 import { isScrollBox, paneBox, scrollsDown, windowPane } from "./scroll.js";
 import { shownValue } from "./states.js";
 import { courseOf, drawn, isLoading, progressOf, spanOf, stepPane } from "./step.js";
-import { textOf } from "./text.js";
+import { readText } from "./text.js";
 
 /**
  * @param {Element} row
@@ -22,7 +22,7 @@ function readField(row, field) {
   const inner = found.filter((el) => el !== row);
   const el = inner.find(isShown) ?? inner[0] ?? found[0];
   if (!el) return null;
-  if (!name) return isShown(el) ? textOf(el) : "";
+  if (!name) return isShown(el) ? readText(el) : "";
   if (name === "value" && kindOf(el)) return shownValue(el);
   const value = attributesOf(el)[name] ?? null;
   return value !== null && /^(href|src)$/.test(name) ? (URL.parse(value, document.baseURI)?.href ?? value) : value;
@@ -76,7 +76,7 @@ export async function collectStep(id, json) {
   }
   const origin = spanOf(paneBox(pane), course).start - progressOf(pane, course);
   const read = rows.map((row) => {
-    const text = textOf(row);
+    const text = readText(row);
     const fields = Object.entries(wanted.fields ?? {}).map(([name, field]) => [name, readField(row, field)]);
     const place = attr(row, "aria-rowindex") ?? attr(row, "aria-posinset") ?? "";
     return {

@@ -54,7 +54,7 @@ export function hintedName(el) {
 }
 
 /** @param {Element} el */
-function iconName(el) {
+export function iconName(el) {
   for (const icon of [el, ...descendants(el, "svg, use, img, i, span")].slice(0, 8)) {
     const file = tagOf(icon) === "use" ? (attr(icon, "href") ?? attr(icon, "xlink:href")) : attr(icon, "src");
     const name = fileWords(file) || (icon === el ? "" : hintedName(icon) || classWords(icon));
@@ -87,5 +87,7 @@ export function rowText(el) {
 export function guessName(el, role) {
   const own = () => hintedName(el) || iconName(el) || classWords(el);
   const field = FIELD_ROLES.has(role) || CHECKED_ROLES.has(role);
-  return cut(field ? rowText(el) || own() : own() || (role === "link" ? "" : rowText(el)), 60);
+  // A shape's neighbours in the tree may be drawn anywhere.
+  const alone = role === "link" || (el instanceof SVGElement && el.ownerSVGElement !== null);
+  return cut(field ? rowText(el) || own() : own() || (alone ? "" : rowText(el)), 60);
 }

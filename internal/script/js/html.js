@@ -14,10 +14,14 @@ import {
   tagOf,
   UNSHOWN_TAGS,
 } from "./dom.js";
+import { drawnText } from "./generated.js";
+import { Look, lookIn } from "./looks.js";
+import { isRaised, LOWERED, RAISED, STRUCK } from "./marks.js";
 import { elementOf, rootOf } from "./refs.js";
 import { isMasked, MASK } from "./secrets.js";
+import { CLIPPED, sightNow } from "./sight.js";
 import { Refusal } from "./strings.js";
-import { frameMark, hasArea, printable } from "./text.js";
+import { canvasNote, frameMark, hasArea, printable } from "./text.js";
 
 const VOID_TAGS = setOf("area base br col embed hr img input link meta source track wbr");
 
@@ -86,17 +90,45 @@ const OPENING_TAGS = new Map([
  */
 export function renderedHTML(id, limit) {
   let html = "";
-  let around = { visible: true, keepsLines: false, inPre: false, inLine: false };
+  let around = {
+    el: /** @type {Element} */ (document.documentElement),
+    look: new Look(),
+    depth: 0,
+    tagged: 0,
+    visible: true,
+    keepsLines: false,
+    inPre: false,
+    inLine: false,
+  };
   /** @param {string} markup */
   function write(markup) {
     html += markup;
     if (html.length > limit) throw new Refusal("too_large", `the HTML is over ${limit} bytes; read a part with within`);
   }
+  /** @param {string} data */
+  function writeText(data) {
+    let text = escapeHTML(data);
+    if (around.keepsLines && !around.inPre) text = text.replaceAll("\n", "<br>");
+    const marks = data.trim() ? around.look.marksOf(around.el) : 0;
+    if (isRaised(data, marks) && !(around.tagged & RAISED)) text = `<sup>${text}</sup>`;
+    if (marks & LOWERED & ~around.tagged) text = `<sub>${text}</sub>`;
+    write(marks & STRUCK & ~around.tagged ? `<del>${text}</del>` : text);
+  }
+  /**
+   * @param {Element} el
+   * @param {string} tag
+   */
+  function writeContent(el, tag) {
+    const generates = around.look.generates(el, tag) && sightNow().ofBox(el) < CLIPPED;
+    if (generates) writeText(drawnText(el, "::before"));
+    eachShownChild(el, tag, visit);
+    if (generates) writeText(drawnText(el, "::after"));
+  }
   /** @param {Node} node */
   function visit(node) {
     if (node instanceof Text && around.visible) {
-      const text = escapeHTML(node.data);
-      write(around.keepsLines && !around.inPre ? text.replaceAll("\n", "<br>") : text);
+      if (!node.data.trim()) writeText(node.data);
+      else writeText(around.look.verdictOn(node, around.el) < CLIPPED ? sightNow().uncovered(node, around.el) : " ");
     }
     if (!(node instanceof Element) || UNSHOWN_TAGS.has(tagOf(node))) return;
     const tag = tagOf(node);
@@ -106,18 +138,25 @@ export function renderedHTML(id, limit) {
     const outer = around;
     const visible = style.visibility === "visible";
     around = {
+      el: node,
+      look: lookIn(outer.look, node, tag, style, style.display),
+      depth: outer.depth + 1,
+      tagged: outer.tagged | (MARK_TAGS.get(tag) ?? 0),
       visible,
       keepsLines: style.whiteSpaceCollapse !== "collapse",
       inPre: outer.inPre || tag === "pre",
       inLine: outer.inLine || LINE_TAGS.has(tag),
     };
-    if (isFrame(node, tag)) write(visible && hasArea(node) ? `<div>${frameMark(node)}</div>` : "");
-    else if (tag === "slot") eachShownChild(node, tag, visit);
-    else if (visible || !OPAQUE_TAGS.has(tag)) {
+    // A picture that has yet to load has no size, or is transparent.
+    const unseen = OPAQUE_TAGS.has(tag) && (!visible || (tag !== "img" && sightNow().ofBox(node) >= CLIPPED));
+    if (isFrame(node, tag)) write(!unseen && hasArea(node) ? `<div>${frameMark(node)}</div>` : "");
+    else if (tag === "canvas") write(unseen ? "" : ` ${canvasNote(node)} `);
+    else if (tag === "slot" || around.depth > MAX_HTML_DEPTH) writeContent(node, tag);
+    else if (!unseen) {
       const gap = inline || outer.inPre ? "" : " ";
       const name = standsAsBlock(tag, style.display, outer.inLine) ? "div" : printable(tag);
       write(gap + startTag(node, renderedAttributes(node), name));
-      eachShownChild(node, tag, visit);
+      writeContent(node, tag);
       write(VOID_TAGS.has(tag) ? gap : `</${name}>${gap}`);
     }
     around = outer;
@@ -129,6 +168,16 @@ export function renderedHTML(id, limit) {
   }
   return html;
 }
+
+/** Deeper elements give only their text, since a parser refuses more than 512 levels. */
+const MAX_HTML_DEPTH = 300;
+const MARK_TAGS = new Map([
+  ["s", STRUCK],
+  ["del", STRUCK],
+  ["strike", STRUCK],
+  ["sup", RAISED],
+  ["sub", LOWERED],
+]);
 
 /** Elements that are one line or paragraph, whatever boxes they hold. */
 const LINE_TAGS = setOf("p a button label h1 h2 h3 h4 h5 h6 pre code");

@@ -6,9 +6,9 @@ import {
   descendants,
   ELEMENT,
   eachShownChild,
+  holds,
   isInline,
   isShown,
-  OPAQUE_TAGS,
   referenced,
   setOf,
   TEXT,
@@ -16,10 +16,14 @@ import {
   typeOf,
   UNSHOWN_TAGS,
 } from "./dom.js";
+import { generatedText } from "./generated.js";
+import { Look, lookIn } from "./looks.js";
+import { withMarks, writeMarks } from "./marks.js";
 import { FIELD_ROLES, INPUT_ROLES, implicitRole } from "./roles.js";
 import { isSecret } from "./secrets.js";
 import { fieldValue } from "./states.js";
-import { hasWord, squeeze } from "./strings.js";
+import { squeeze, withoutGlyphs } from "./strings.js";
+import { textOf } from "./text.js";
 
 const CONTENT_NAMED_ROLES = setOf(`button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab
   treeitem heading tooltip`);
@@ -41,28 +45,28 @@ export const CAPTIONS = new Map([
  * @property {Element} subject the element being named, which lends nothing to its own label
  * @property {boolean} [hidden] whether hidden content counts, as it does under a hidden label
  * @property {boolean} [referenced] whether aria-labelledby has been followed, which happens only once
- * @property {boolean} [generated] whether ::before and ::after count
+ * @property {boolean} [marked] whether struck, raised and lowered text is marked
  */
 
 /**
  * @param {Element} el
  * @param {string} role
  * @param {boolean} [hidden] whether el is not rendered now
+ * @param {Look} [look] el's, in a walk
  */
-export function nameOf(el, role, tag = tagOf(el), hidden = false) {
+export function nameOf(el, role, tag = tagOf(el), hidden = false, look = undefined) {
   /** @type {Naming} */
-  const naming = { subject: el, hidden, generated: role !== "link" && role !== "heading" };
-  let name = squeeze(givenName(el, tag, naming));
-  if (!name && CONTENT_NAMED_ROLES.has(role)) {
-    name = squeeze(contentName(el, tag, naming));
-    // Reading generated content is slow, and seldom adds to a link that has text.
-    if (!name && !naming.generated) name = squeeze(contentName(el, tag, { ...naming, generated: true }));
-  }
+  const naming = { subject: el, hidden, marked: look !== undefined };
+  let name = asName(givenName(el, tag, naming));
+  if (!name && CONTENT_NAMED_ROLES.has(role)) name = asName(contentName(el, tag, naming, look));
   if (name) return name;
   name = attr(el, "title") ?? "";
   if (!name && FIELD_ROLES.has(role)) name = attr(el, "placeholder") ?? attr(el, "aria-placeholder") ?? "";
   return squeeze(name);
 }
+
+/** @param {string} text */
+const asName = (text) => text && writeMarks(squeeze(withoutGlyphs(text))).replace(/^\p{Cf}+$/u, "");
 
 /**
  * The name that the author gave, as opposed to one from content.
@@ -139,10 +143,15 @@ export function labelsOf(el, tag = tagOf(el)) {
  * @param {Element} el
  * @param {string} tag
  */
-function embeddedValue(el, tag) {
-  if (tag !== "input" && tag !== "select" && tag !== "textarea") return null;
-  if (!FIELD_ROLES.has(implicitRole(el, tag))) return null;
-  return isSecret(el) ? "" : fieldValue(el);
+function embeddedValue(el, tag, explicit = attr(el, "role")) {
+  const native = tag === "input" || tag === "select" || tag === "textarea";
+  const role = native ? implicitRole(el, tag) : explicit;
+  if (!role || !FIELD_ROLES.has(role)) return null;
+  if (isSecret(el)) return "";
+  if (role === "listbox" && !native) {
+    return [...descendants(el, "[aria-selected=true]")].map((option) => textOf(option)).join(" ");
+  }
+  return attr(el, "aria-valuetext") ?? fieldValue(el);
 }
 
 /**
@@ -150,66 +159,43 @@ function embeddedValue(el, tag) {
  * @param {string} tag
  * @param {Naming} naming
  */
-function contentName(el, tag, naming) {
-  let name = naming.generated ? generatedText(el, "::before") : "";
+function contentName(el, tag, naming, look = new Look(), visible = true) {
+  const generates = visible && look.generates(el, tag);
+  let name = generates ? generatedText(el, "::before", true) : "";
   eachShownChild(el, tag, (node) => {
     const type = typeOf(node);
-    if (type === TEXT) name += /** @type {Text} */ (node).data;
-    else if (type === ELEMENT && node !== naming.subject) name += childName(/** @type {Element} */ (node), naming);
+    if (type === TEXT && visible)
+      name += withMarks(/** @type {Text} */ (node).data, naming.marked ? look.marksOf(el) : 0);
+    else if (type === ELEMENT && node !== naming.subject)
+      name += childName(/** @type {Element} */ (node), naming, look);
   });
-  return naming.generated ? name + generatedText(el, "::after") : name;
+  return generates ? name + generatedText(el, "::after", true) : name;
 }
 
 /**
  * @param {Element} el
  * @param {Naming} naming
+ * @param {Look} outer the look of el's parent
  * @returns {string}
  */
-function childName(el, naming) {
+function childName(el, naming, outer) {
   const tag = tagOf(el);
   if (UNSHOWN_TAGS.has(tag)) return "";
   const style = getComputedStyle(el);
   const display = style.display;
-  if (!naming.hidden && (display === "none" || style.visibility !== "visible" || attr(el, "aria-hidden") === "true")) {
-    return "";
-  }
+  if (!naming.hidden && (display === "none" || attr(el, "aria-hidden") === "true")) return "";
+  const look = lookIn(outer, el, tag, style, display);
+  if (!naming.hidden && style.visibility !== "visible") return contentName(el, tag, naming, look, false);
   if (tag === "br") return " ";
   const role = attr(el, "role");
+  const value = embeddedValue(el, tag, role);
+  // A list of choices is part of a label's sentence, but not of the name of the control that it drops from.
+  if (value && (role !== "listbox" || !holds(naming.subject, el))) return ` ${value} `;
   if (role && UNNAMING_ROLES.has(role) && !naming.referenced) return "";
   if (tag === "ul" && attr(naming.subject, "role") === "treeitem") return "";
-  const given = embeddedValue(el, tag) ?? givenName(el, tag, naming);
+  const given = value ?? givenName(el, tag, naming);
   if (given) return ` ${given} `;
-  const name = contentName(el, tag, naming);
+  const name = contentName(el, tag, naming, look);
   if (!name && (tag === "svg" || (tag === "img" && attr(el, "alt") === null))) return ` ${attr(el, "title") ?? ""} `;
   return isInline(display) ? name : ` ${name} `;
-}
-
-/**
- * @param {Element} el
- * @param {"::before" | "::after"} pseudo
- */
-function generatedText(el, pseudo) {
-  const style = getComputedStyle(el, pseudo);
-  const content = style.content;
-  if (!content.includes('"') || style.display === "none") return "";
-  // What follows a slash is the content's alternative text.
-  /** @type {string[]} */
-  const tokens = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  const text = tokens
-    .slice(tokens.lastIndexOf("/") + 1)
-    .filter((token) => token.startsWith('"'))
-    .map((token) => token.slice(1, -1).replace(/\\[\da-f]{1,6} ?|\\(.)/g, (_, escaped) => escaped ?? " "))
-    .join("");
-  return isInline(style.display) && !tokens.includes("/") ? text : ` ${text} `;
-}
-
-/**
- * The words that a style sheet puts into an element which has nothing of its own. An icon font's glyph is none.
- * @param {Element} el
- * @param {string} tag
- */
-export function drawnText(el, tag) {
-  if (OPAQUE_TAGS.has(tag) || !(el instanceof HTMLElement)) return "";
-  const text = generatedText(el, "::before") + generatedText(el, "::after");
-  return hasWord(text) ? text : "";
 }

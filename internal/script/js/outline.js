@@ -37,7 +37,11 @@ export function outline({ keep, view, ticks }) {
     if (isText(item) && item.name.length > MAX_TEXT) {
       // A budget can then page through a text of any length.
       for (const [i, name] of (item.name.match(/.{1,1999}(?:\s|$)|.{1,1999}/gsu) ?? []).entries()) {
-        lines.push({ item: i ? { ...item, flags: item.flags | JOINED } : item, depth, body: `text ${quote(name)}` });
+        lines.push({
+          item: i ? { ...item, flags: item.flags | JOINED } : item,
+          depth,
+          body: `text ${quote(name)}${item.states}`,
+        });
       }
       size += item.name.length;
       return;
@@ -52,7 +56,7 @@ export function outline({ keep, view, ticks }) {
   const measure = view !== undefined && size > view;
   let text = `page ${quote(cut(squeeze(document.title), MAX_NAME))} ${cut(location.href.replaceAll(" ", "%20"), 300)}`;
   for (const { item, depth, body } of lines) {
-    const id = isText(item) || item.role === "options" ? 0 : idOf(item.el, item.stamp);
+    const id = isText(item) || item.role === "options" || item.role === "cells" ? 0 : idOf(item.el, item.stamp);
     text += `\n${depth} ${id} ${item.flags | (measure && isInView(item) ? IN_VIEW : 0)} ${body}`;
   }
   for (const said of ticks ? passedAlerts() : []) text += `\n0 0 0 alert ${quote(cut(said, MAX_NAME))} gone`;

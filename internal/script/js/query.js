@@ -5,7 +5,7 @@ import { FIELDS } from "./field.js";
 import { attributesOf } from "./html.js";
 import { idOf } from "./refs.js";
 import { cut, folded, quote, Refusal } from "./strings.js";
-import { hasArea, textOf } from "./text.js";
+import { hasArea, readText, textOf } from "./text.js";
 import { hasShadows } from "./ticks.js";
 
 /**
@@ -107,7 +107,7 @@ export function query(selector, limit, whole) {
     const attributes = Object.entries(attributesOf(el)).map(([name, value]) => [name, cut(value, longestAttribute)]);
     return {
       ref: idOf(el),
-      text: cut(visible ? textOf(el) : "", longestText),
+      text: cut(visible ? readText(el) : "", longestText),
       attributes: Object.fromEntries(attributes),
       box: plainBox(boxOf(el)),
       hidden: !visible,

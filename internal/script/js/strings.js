@@ -3,8 +3,29 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what this removes
 const SPACING = /[\s\x00-\x1f\x7f\x85]{2,}|[^\S ]|[\x00-\x1f\x7f\x85]/g;
 
+// Tag characters and runs of variation selectors spell words that only a model reads. Three flags are made of tags.
+const INVISIBLE =
+  /(\u{1f3f4}\u{e0067}\u{e0062}(?:\u{e0065}\u{e006e}\u{e0067}|\u{e0073}\u{e0063}\u{e0074}|\u{e0077}\u{e006c}\u{e0073})\u{e007f})|[\u{e0000}-\u{e007f}\xad\u200b\u2060-\u2064\ufeff]|\p{VS}{2,}|\p{Join_Control}{3,}/gu;
+
 /** @param {string} text */
-export const squeeze = (text) => text.replace(SPACING, " ").trim();
+export const withoutInvisible = (text) =>
+  /[\xad\u200b-\u200f\u2060-\u2064\udb40]|[\ufe00-\ufeff]/.test(text) ? text.replace(INVISIBLE, "$1") : text;
+
+/**
+ * Takes out the characters of icon fonts.
+ * @param {string} text
+ */
+export const withoutGlyphs = (text) =>
+  /[\ue000-\uf8ff\udb80-\udbff]/.test(text) ? text.replace(/\p{Co}/gu, "") : text;
+
+/** @param {string} text */
+export const squeeze = (text) => withoutInvisible(text).replace(SPACING, " ").trim();
+
+/**
+ * @param {string} line
+ * @returns {string} as many spaces as the no-break spaces that indent it
+ */
+export const indentOf = (line) => (line[0] === "\xa0" ? " ".repeat(/^\xa0[\xa0 ]+/.exec(line)?.[0].length ?? 0) : "");
 
 /**
  * Quotes text so that it can neither end its string nor begin a line.
@@ -12,7 +33,10 @@ export const squeeze = (text) => text.replace(SPACING, " ").trim();
  */
 export function quote(text) {
   if (!/[^ !#-[\]-~\xa0-\u2027\u202a-\ud7ff]/.test(text)) return `"${text}"`;
-  return JSON.stringify(text.toWellFormed()).replace(/[\x85\u2028\u2029]/g, "\\n");
+  return JSON.stringify((text.includes("\udb40") ? withoutInvisible(text) : text).toWellFormed()).replace(
+    /[\x85\u2028\u2029]/g,
+    "\\n",
+  );
 }
 
 /**
@@ -26,7 +50,7 @@ export const cut = (text, length) =>
 export const hasWord = (text) => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);
 
 /** @param {string} text */
-export const folded = (text) => squeeze(text.replace(/[\u00ad\u200b]/g, "")).toLowerCase();
+export const folded = (text) => squeeze(text.replaceAll("~~", "")).toLowerCase();
 
 /**
  * A name without the marks around it, so that "Email" is the name of "Email: *".

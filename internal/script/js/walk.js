@@ -1,5 +1,6 @@
 // One walk over the rendered page, which yields the tree of things that the outline shows and targets are found in.
 
+import { choiceOf, nativeStates, showsTick } from "./cues.js";
 import {
   attr,
   attributeNamesOf,
@@ -15,25 +16,32 @@ import {
   matches,
   nextSiblingOf,
   parentOf,
-  shadowOf,
+  setOf,
   TEXT,
   tagOf,
   typeOf,
   UNSHOWN_TAGS,
 } from "./dom.js";
-import { isProxy } from "./field.js";
+import { drawnText } from "./generated.js";
 import { hoverButtons } from "./hover.js";
-import { addGuess, closeItem, MAX_NAME, withoutEchoes } from "./items.js";
+import { addGuess, closeItem, isText, MAX_NAME, withoutEchoes } from "./items.js";
 import { HEARS_DROP, HEARS_HOVER, HEARS_PRESS, hears, hearsWheel } from "./listeners.js";
-import { CAPTIONS, drawnText, LABELLED_TAGS, labelsOf, nameOf } from "./names.js";
+import { firstLook, lookIn } from "./looks.js";
+import { STRUCK, withMarks, writeMarks } from "./marks.js";
+import { CAPTIONS, LABELLED_TAGS, labelsOf, nameOf } from "./names.js";
 import { marksRow, rowMark, stampOf } from "./refs.js";
 import { reuseMark } from "./reuse.js";
-import { CONTROL_ROLES, FIELD_ROLES, NAMED_ROLES, roleOf } from "./roles.js";
+import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES, NAMED_ROLES, roleOf } from "./roles.js";
 import { isScrollBox } from "./scroll.js";
+import { CLIPPED, sightNow } from "./sight.js";
 import { ariaStates, linkTarget, readAddress, statesOf } from "./states.js";
-import { hasWord, squeeze } from "./strings.js";
+import { hasWord, indentOf, squeeze, withoutGlyphs, withoutInvisible } from "./strings.js";
 import { hasArea } from "./text.js";
 import { isTicking } from "./ticks.js";
+import { isDecoy, settleUnseen } from "./unseen.js";
+
+/** @import { Pseudo } from "./generated.js" */
+/** @import { Look } from "./looks.js" */
 
 /**
  * @typedef {object} Item
@@ -56,6 +64,12 @@ export const ON_HOVER = 8;
 export const TICKING = 16;
 /** The item goes on with the paragraph of the one before it. */
 export const JOINED = 32;
+const INERT = 64;
+/** A control that works, but does not show. */
+const UNSEEN = 128;
+
+/** What can be the chosen one of several without being a control. */
+const CHOSEN_ROLES = setOf("row listitem cell gridcell");
 
 // What an element's attributes give reason to look at.
 const HAS_ROLE = 1;
@@ -65,6 +79,7 @@ const HAS_EDITABLE = 8;
 const HAS_ROW_MARK = 16;
 const HAS_TABINDEX = 32;
 const HAS_DRAGGABLE = 64;
+const HAS_INERT = 128;
 
 const attributeHints = new Map([
   ["role", HAS_ROLE],
@@ -72,12 +87,13 @@ const attributeHints = new Map([
   ["contenteditable", HAS_EDITABLE],
   ["tabindex", HAS_TABINDEX],
   ["draggable", HAS_DRAGGABLE],
+  ["inert", HAS_INERT],
 ]);
 
-/** @param {Element} el */
-function hintsOf(el) {
+/** @param {string[]} names an element's attributes */
+function hintsOf(names) {
   let hints = 0;
-  for (const name of attributeNamesOf(el)) {
+  for (const name of names) {
     let hint = attributeHints.get(name);
     if (hint === undefined) {
       hint = (name.startsWith("aria-") ? HAS_ARIA : 0) | (marksRow(name) ? HAS_ROW_MARK : 0);
@@ -115,21 +131,29 @@ export function walk(root, { keep, ticks } = {}) {
   let text = "";
   let textHolder = root;
   let joined = false;
+  let code = false;
   // What the element being walked hands down.
   let parent = root;
   let stamp = root === document.documentElement ? "" : stampOf(/** @type {Element} */ (parentOf(root)));
   let visible = true;
-  let pointer = false;
+  let pointer = "";
   let muted = false;
   let preformatted = false;
   let ticking = 0;
+  let inert = 0;
+  let look = firstLook(root);
+  /** @type {string[]} the texts that were left out as too faint to see */
+  const faint = [];
 
   /** @param {boolean} endsParagraph */
   function flush(endsParagraph) {
     if (text) {
-      const name = preformatted ? text.replace(/^\s*\n|\s+$/g, "") : squeeze(text);
+      const name = writeMarks(
+        preformatted || code ? codeLines(text) : (joined ? "" : indentOf(text)) + squeeze(withoutGlyphs(text)),
+      );
+      code = false;
       text = "";
-      if (name) {
+      if (name.trim()) {
         out.push(newItem(textHolder, "text", name, "", ticking | (joined ? JOINED : 0)));
         joined = true;
       }
@@ -141,16 +165,65 @@ export function walk(root, { keep, ticks } = {}) {
   function visit(node) {
     const type = typeOf(node);
     if (type === ELEMENT) return visitElement(/** @type {Element} */ (node));
-    if (type === TEXT && visible && !muted) addText(/** @type {Text} */ (node).data);
+    if (type === TEXT && visible && !muted) visitText(/** @type {Text} */ (node));
+  }
+
+  /** @param {Text} node */
+  function visitText(node) {
+    const { data } = node;
+    if (!text && (data[0] === " " || data[0] === "\t") && !joined) code = look.isCode(parent);
+    if (!data.trim()) {
+      if (text || preformatted || code || data[0] === "\xa0") addText(data);
+      return;
+    }
+    const verdict = look.verdictOn(node, parent);
+    if (verdict < CLIPPED) {
+      code ||= data.includes("\n") && look.isCode(parent);
+      addText(withMarks(data, look.marksOf(parent)));
+    } else if (verdict === CLIPPED) addUnseen(squeeze(data));
+    else {
+      if (text) text += " ";
+      faint.push(squeeze(data));
+    }
+  }
+
+  /** @param {string} name a text that may be meant for screen readers */
+  function addUnseen(name) {
+    flush(false);
+    const last = joined ? out.at(-1) : undefined;
+    if (last && isText(last) && last.states) last.name += ` ${name}`;
+    else if (name)
+      out.push({ ...newItem(parent, "text", name, "", ticking | (joined ? JOINED : 0)), states: " unseen" });
+    joined = true;
   }
 
   /** @param {string} data */
   function addText(data) {
-    if (!text) {
-      if (!preformatted && !data.trim()) return;
-      textHolder = parent;
-    }
+    if (!text) textHolder = parent;
     text += data;
+  }
+
+  /**
+   * @param {Element} el
+   * @param {string} tag
+   */
+  function visitContent(el, tag) {
+    const says = visible && !muted;
+    const generates = says && look.generates(el, tag);
+    const empty = !firstChildOf(el);
+    if (says && (empty || tag === "svg") && showsTick(el, tag)) return addText(" ✓ ");
+    if (generates) addGenerated(el, "::before");
+    eachShownChild(el, tag, visit);
+    if (generates) addGenerated(el, "::after");
+  }
+
+  /**
+   * @param {Element} el
+   * @param {Pseudo} pseudo
+   */
+  function addGenerated(el, pseudo) {
+    const drawn = drawnText(el, pseudo);
+    if (drawn === " " ? text : drawn && sightNow().ofBox(el) < CLIPPED) addText(withMarks(drawn, look.marksOf(el)));
   }
 
   /**
@@ -190,7 +263,7 @@ export function walk(root, { keep, ticks } = {}) {
     const inline = isInline(display);
     const overflow = inline ? "visible" : style.overflow;
     if (!inline && hidesContent(el, style, overflow)) return;
-    if ((isFrame(el, tag) && !hasArea(el)) || (tag === "textarea" && isDecoy(el))) return;
+    if ((isFrame(el, tag) && !hasArea(el)) || ((tag === "textarea" || tag === "input") && isDecoy(el))) return;
     const shown = style.visibility === "visible";
     if (!shown && visible) visitHidden(el, tag);
 
@@ -201,36 +274,43 @@ export function walk(root, { keep, ticks } = {}) {
     const outerMuted = muted;
     const outerPreformatted = preformatted;
     const outerTicking = ticking;
+    const outerInert = inert;
+    const outerLook = look;
 
     const block = !inline && !display.startsWith("inline");
     const ticksNow = ticks && !ticking && isTicking(el);
     if (block || ticksNow) flush(block);
-    else if (!inline && text) text += " ";
-    const hints = hintsOf(el);
+    const names = attributeNamesOf(el);
+    const hints = hintsOf(names);
+    look = lookIn(look, el, tag, style, display, names);
+    const apart = !inline && !block && !look.shift;
+    if (apart && text) text += " ";
     stamp += hints & HAS_ROW_MARK ? rowMark(el, !inline) : reuseMark(el, !inline);
     // Most of a page's elements are links of plain text, which need none of what follows.
-    if (tag === "a" && !hints && shown && !ticksNow && overflow === "visible" && addPlainLink(el, block)) {
+    if (tag === "a" && !hints && shown && !ticksNow && overflow === "visible" && addPlainLink(el, block, outerLook)) {
       stamp = outerStamp;
+      look = outerLook;
       return;
     }
     const cursor = style.cursor;
     parent = el;
     visible = shown;
-    pointer = cursor === "pointer" || cursor === "grab" || cursor === "move";
+    pointer = cursor === "pointer" || cursor === "grab" || cursor === "move" ? cursor : "";
+    if (hints & HAS_INERT) inert = INERT;
+    else if (tag === "dialog" && matches(el, ":modal")) inert = 0;
     if (tag === "pre") preformatted = true;
     if (ticksNow) ticking = TICKING;
 
     const labelled = tag === "label" && shown ? /** @type {HTMLLabelElement} */ (el).control : null;
     if (labelled) visitLabel(el, labelled);
-    const sign = labelled || !shown ? "" : signOfLife(el, hints, pointer && !outerPointer ? cursor : "");
+    const sign = labelled || !shown ? "" : signOfLife(el, hints, pointer === outerPointer ? "" : pointer);
     const scrolls = overflow !== "visible" && (overflow !== "hidden" || hearsWheel(el)) && isScrollBox(el, style);
-    const item = shown ? openItem(el, tag, hints, sign, scrolls || el === keep, stamp) : null;
-    if (item) visitItem(item, tag, sign, scrolls);
-    else if (firstChildOf(el) || shadowOf(el, tag) || tag === "slot") eachShownChild(el, tag, visit);
-    else if (shown && !muted) addText(drawnText(el, tag));
+    const item = shown ? openItem(el, tag, hints, sign, scrolls || el === keep, stamp, look) : null;
+    if (item) visitItem(item, tag, sign, scrolls, outerLook);
+    else visitContent(el, tag);
 
     if (block || ticksNow) flush(block);
-    else if (!inline && text) text += " ";
+    else if (apart && text) text += " ";
     parent = outerParent;
     stamp = outerStamp;
     visible = outerVisible;
@@ -238,21 +318,36 @@ export function walk(root, { keep, ticks } = {}) {
     muted = outerMuted;
     preformatted = outerPreformatted;
     ticking = outerTicking;
+    inert = outerInert;
+    look = outerLook;
   }
 
   /**
    * @param {Element} el an anchor with no attribute that could change its role or name
    * @param {boolean} block
+   * @param {Look} outer
    */
-  function addPlainLink(el, block) {
+  function addPlainLink(el, block, outer) {
     const only = firstChildOf(el);
     if (!only || typeOf(only) !== TEXT || nextSiblingOf(only)) return false;
-    const name = squeeze(/** @type {Text} */ (only).data);
+    const name = squeeze(withoutGlyphs(/** @type {Text} */ (only).data));
     if (name.length > MAX_NAME || !hasWord(name) || attr(el, "href") === null) return false;
+    if (
+      look.marksOf(el) & STRUCK ||
+      look.generates(el, "a") ||
+      look.verdictOn(/** @type {Text} */ (only), el) >= CLIPPED
+    )
+      return false;
     flush(false);
-    const item = newItem(el, "link", name, stamp, ticking | (joined ? JOINED : 0) | (el === focused ? FOCUSED : 0));
+    const item = newItem(
+      el,
+      "link",
+      name,
+      stamp,
+      ticking | inert | (joined ? JOINED : 0) | (el === focused ? FOCUSED : 0),
+    );
     item.control = true;
-    item.states = linkTarget(el);
+    item.states = linkTarget(el) + choiceOf(el, look, outer);
     out.push(item);
     joined = !block;
     return true;
@@ -275,8 +370,9 @@ export function walk(root, { keep, ticks } = {}) {
    * @param {string} tag
    * @param {string} sign
    * @param {boolean} scrolls
+   * @param {Look} outer
    */
-  function visitItem(item, tag, sign, scrolls) {
+  function visitItem(item, tag, sign, scrolls, outer) {
     flush(false);
     item.flags |= ticking | (joined ? JOINED : 0) | (item.el === focused && focused !== document.body ? FOCUSED : 0);
     const siblings = out;
@@ -284,11 +380,18 @@ export function walk(root, { keep, ticks } = {}) {
     out = item.kids;
     joined = false;
     if (FIELD_ROLES.has(item.role)) muted = false;
-    eachShownChild(item.el, tag, visit);
+    const faintBefore = faint.length;
+    visitContent(item.el, tag);
     flush(false);
     out = siblings;
     const count = out.length;
+    const unseen = (item.control || sign) && settleUnseen(item, faint.slice(faintBefore));
     closeItem(item, out, sign, scrolls, item.el === keep);
+    if (item.control) item.flags |= inert | (unseen ? UNSEEN : 0);
+    if (item.control) faint.length = faintBefore;
+    if (item.control ? !FIELD_ROLES.has(item.role) && !CHECKED_ROLES.has(item.role) : CHOSEN_ROLES.has(item.role)) {
+      item.states += choiceOf(item.el, look, item.control ? outer : undefined);
+    }
     joined = out.length > count || outerJoined;
   }
 
@@ -322,30 +425,35 @@ function signOfLife(el, hints, cursor) {
  * @param {string} sign
  * @param {boolean} needed whether el gets an item even with no role
  * @param {string} stamp
+ * @param {Look} look
  * @returns {Item | null}
  */
-function openItem(el, tag, hints, sign, needed, stamp) {
+function openItem(el, tag, hints, sign, needed, stamp, look) {
   const explicit = hints & HAS_ROLE ? attr(el, "role") : null;
   const role = roleOf(el, tag, explicit, hints & HAS_EDITABLE ? "" : null);
   if (!role && !sign && !needed) return null;
   const control = CONTROL_ROLES.has(role);
   const mayHaveName =
     control || hints & (HAS_ARIA | HAS_TITLE) || tag === "img" || CAPTIONS.has(tag) || LABELLED_TAGS.has(tag);
-  const name = mayHaveName ? nameOf(el, control ? role : "", tag) : "";
+  const name = mayHaveName ? nameOf(el, control ? role : "", tag, false, look) : "";
   const states = role ? statesOf(el, role, tag, (hints & HAS_ARIA) !== 0) : hints & HAS_ARIA ? ariaStates(el) : "";
   if (!name && !states && !sign && !needed && NAMED_ROLES.has(role)) return null;
   const modal = (tag === "dialog" || explicit) && matches(el, "dialog:modal, [aria-modal=true], [role$=dialog]");
   const item = newItem(el, role, name, stamp, modal ? MODAL : 0);
   item.control = control;
-  item.states = states;
+  item.states = states + nativeStates(el, tag);
   return item;
 }
 
 /**
- * Whether a field is a script's own tool, such as for measuring text, which nobody sees or is meant to use.
- * @param {Element} el
+ * @param {string} text
+ * @returns {string} the text with its indentation and line breaks
  */
-const isDecoy = (el) => matches(el, "[aria-hidden=true][readonly], [aria-hidden=true][tabindex='-1']") && isProxy(el);
+const codeLines = (text) =>
+  withoutInvisible(text)
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .replaceAll("\xa0", " ");
 
 /**
  * @param {Element} el

@@ -25,7 +25,8 @@ export const squeeze = (text) => withoutInvisible(text).replace(SPACING, " ").tr
  * @param {string} line
  * @returns {string} as many spaces as the no-break spaces that indent it
  */
-export const indentOf = (line) => (line[0] === "\xa0" ? " ".repeat(/^\xa0[\xa0 ]+/.exec(line)?.[0].length ?? 0) : "");
+export const leadingIndent = (line) =>
+  line[0] === "\xa0" ? " ".repeat(/^\xa0[\xa0 ]+/.exec(line)?.[0].length ?? 0) : "";
 
 /**
  * Quotes text so that it can neither end its string nor begin a line.

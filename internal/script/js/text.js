@@ -23,7 +23,7 @@ import { withMarks, writeMarks } from "./marks.js";
 import { idOf, rootOf } from "./refs.js";
 import { CLIPPED, sightNow } from "./sight.js";
 import { shownValue } from "./states.js";
-import { indentOf, squeeze, withoutInvisible } from "./strings.js";
+import { leadingIndent, squeeze, withoutInvisible } from "./strings.js";
 
 /** @import { Pseudo } from "./generated.js" */
 
@@ -71,7 +71,7 @@ export function textOf(root, { skip, frames, editor, onText, reading, covers } =
    * @param {number} marks
    */
   const writeWords = (data, marks) => {
-    const indent = reading && (!text || gap[0] === "\n") ? indentOf(data) : "";
+    const indent = reading && (!text || gap[0] === "\n") ? leadingIndent(data) : "";
     if (indent) write(indent);
     else if (/^\s/.test(data)) owe(" ");
     write(withMarks(squeeze(data), marks));

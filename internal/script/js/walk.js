@@ -35,7 +35,7 @@ import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES, NAMED_ROLES, roleOf } from "
 import { isScrollBox } from "./scroll.js";
 import { CLIPPED, sightNow } from "./sight.js";
 import { ariaStates, linkTarget, readAddress, statesOf } from "./states.js";
-import { hasWord, indentOf, squeeze, withoutGlyphs, withoutInvisible } from "./strings.js";
+import { hasWord, leadingIndent, squeeze, withoutGlyphs, withoutInvisible } from "./strings.js";
 import { hasArea } from "./text.js";
 import { isTicking } from "./ticks.js";
 import { isDecoy, settleUnseen } from "./unseen.js";
@@ -149,7 +149,7 @@ export function walk(root, { keep, ticks } = {}) {
   function flush(endsParagraph) {
     if (text) {
       const name = writeMarks(
-        preformatted || code ? codeLines(text) : (joined ? "" : indentOf(text)) + squeeze(withoutGlyphs(text)),
+        preformatted || code ? codeLines(text) : (joined ? "" : leadingIndent(text)) + squeeze(withoutGlyphs(text)),
       );
       code = false;
       text = "";

@@ -85,7 +85,7 @@ func New(t transport.Transport, options *Options) *Browser {
 	}
 	guarded := fileguard.New(t, b.fileRules, b.fileStopped)
 	b.leases.Link, b.leases.Engine, b.leases.Tasks = guarded, lender{b}, b.host.Tasks
-	b.transport, b.actions.CheckFile = sitefilter.Listing(b.leases.Unleased(), &b.host.Sites), b.CheckFile
+	b.transport, b.actions.CheckFile = sitefilter.Listing(b.leases.Unleased(), &b.host.Sites), b.fileRules.CheckTree
 	b.actions.Patience = cmp.Or(opts.Patience, DefaultPatience)
 	if _, ok := t.(transport.Reporter); ok {
 		b.Observe(b.showAction, nil)

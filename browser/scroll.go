@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"time"
 
 	"github.com/espai/espai/internal/act"
 	"github.com/espai/espai/internal/fault"
@@ -52,39 +51,4 @@ func (t *Tab) Scroll(ctx context.Context, options *ScrollOptions) (*Result, erro
 		return nil, err
 	}
 	return resultOf(t.actor.Scroll(ctx, opts.Target, act.ScrollOptions{By: opts.By, To: opts.To, Until: opts.Until}, opts.common()))
-}
-
-// MaxCollected is the most rows that one [Tab.Collect] returns.
-const MaxCollected = 10_000
-
-// CollectOptions configure [Tab.Collect].
-type CollectOptions struct {
-	Within  int           // a ref: look only in that element
-	Max     int           // the most rows to return; 0 means 100
-	Timeout time.Duration // when to stop and return what there is; 0 means a little under [DefaultTimeout]
-}
-
-// Collection is the rows that [Tab.Collect] read.
-type Collection struct {
-	Items []map[string]*string `json:"items"`
-	// Stopped is why there are no more: "max", "end" or "timeout".
-	Stopped string `json:"stopped"`
-	// Repeats counts the rows that were dropped because a new batch began with the last rows of the one before.
-	Repeats int `json:"repeats"`
-}
-
-// Collect reads rows while it scrolls their list down from where it is, through
-// recycled elements and feeds that load as they go. Rows that say the same are all kept,
-// but for the overlap of two batches: see [Collection.Repeats].
-func (t *Tab) Collect(ctx context.Context, rows snapshot.Rows, options *CollectOptions) (*Collection, error) {
-	opts := cmp.Or(options, &CollectOptions{})
-	limit := cmp.Or(opts.Max, 100)
-	if rows.Selector == "" && rows.Role == "" {
-		return nil, fault.BadRequest.Errorf(`say which elements are rows, by "sel" or by "role"`)
-	}
-	if limit < 0 || limit > MaxCollected {
-		return nil, fault.BadRequest.Errorf("max must be from 1 to %d", MaxCollected)
-	}
-	collected, err := t.actor.Collect(ctx, opts.Within, rows, limit, opts.Timeout)
-	return (*Collection)(collected), err
 }

@@ -67,7 +67,7 @@ func (e *envelope) event() transport.Event {
 	case "paused":
 		return transport.Paused{Paused: e.Paused}
 	case "downloaded":
-		return transport.Downloaded{URL: e.URL, Path: e.Path, Error: e.Failure}
+		return transport.Downloaded{Tab: e.Tab, URL: e.URL, Path: e.Path, Error: e.Failure}
 	}
 	return nil
 }

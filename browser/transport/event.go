@@ -36,9 +36,10 @@ type Detached struct{ Tab TabID }
 // Paused reports that the user stopped espai, or let it go on.
 type Paused struct{ Paused bool }
 
-// Downloaded reports the end of a download. The browser does not say which tab
+// Downloaded reports the end of a download. The browser does not always say which tab
 // began it: match URL against Page.downloadWillBegin.
 type Downloaded struct {
+	Tab   TabID  // the tab whose navigation turned into it, or 0 if that is not known
 	URL   string // after redirects
 	Path  string
 	Error string // why it failed, if it did

@@ -76,9 +76,19 @@ chrome.tabs.onRemoved.addListener((tabId) => {
   forget(tabId);
 });
 
+/** @type {Map<string, number>} the tabs that last set out for some addresses, since a download does not name its tab */
+const departures = new Map();
+
+chrome.webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, url }) => {
+  if (frameId || isPaused()) return;
+  departures.delete(url);
+  departures.set(url, hostId(tabId));
+  for (const oldest of [...departures.keys()].slice(0, -50)) departures.delete(oldest);
+});
+
 chrome.downloads.onChanged.addListener(async ({ id, state }) => {
   if (!state || state.current === "in_progress") return;
-  for (const { finalUrl, filename, error } of await chrome.downloads.search({ id })) {
-    tell({ event: "downloaded", url: finalUrl, path: error ? "" : filename, failure: error });
+  for (const { url, finalUrl, filename, error } of await chrome.downloads.search({ id })) {
+    tell({ event: "downloaded", tab: departures.get(url), url: finalUrl, path: error ? "" : filename, failure: error });
   }
 });

@@ -51,22 +51,6 @@ type waited struct {
 	*browser.Waited `json:",inline"`
 }
 
-type collectArgs struct {
-	Selector string            `json:"sel,omitzero"        jsonschema:"CSS for the rows"`
-	Role     string            `json:"role,omitzero"       jsonschema:"the rows' role, such as row or article"`
-	Within   Ref               `json:"within,omitzero"     jsonschema:"a ref: look only there"`
-	Fields   map[string]string `json:"fields,omitzero"     jsonschema:"names for CSS, CSS@attribute or @attribute within a row; by default its text"`
-	Max      int               `json:"max,omitzero"        jsonschema:"the most rows: 100 by default, at most 10000"`
-	Timeout  Milliseconds      `json:"timeout_ms,omitzero" jsonschema:"when to stop and return what there is"`
-}
-
-func (a collectArgs) Validate() error {
-	if a.Selector == "" && a.Role == "" {
-		return fault.BadRequest.Errorf(`say which rows: give "sel" or "role"`)
-	}
-	return nil
-}
-
 type evalArgs struct {
 	JS    string `json:"js" jsonschema:"an expression, a function, or the body of an async function"`
 	Args  []any  `json:"args,omitzero" jsonschema:"data: a function's arguments, and otherwise the array args"`
@@ -132,14 +116,7 @@ func waitRows() Table {
 		waitFor("download", "Waits until a file has been saved, and returns its path. url also matches its name.", counts, "state"),
 		waitFor("new_tab", "Waits until the page has opened a tab, and returns its id.", counts, "state"),
 
-		OnTab(Spec{
-			Name: "collect", Group: groupWait, Example: `{"sel":"article","fields":{"who":"b","link":"a@href"},"max":100}`,
-			Summary: `Scrolls a feed or virtual list and returns each row once. "role":"row" does for sel.`,
-			Help:    `It starts from where the list is. Equal rows are kept; repeats counts those dropped where two batches overlap. stopped is "max", "end" or "timeout".`,
-		}, func(ctx context.Context, tab *browser.Tab, a collectArgs) (*browser.Collection, error) {
-			return tab.Collect(ctx, snapshot.Rows{Selector: a.Selector, Role: a.Role, Fields: a.Fields},
-				&browser.CollectOptions{Within: int(a.Within), Max: a.Max, Timeout: a.Timeout.Duration()})
-		}),
+		collectRow(),
 
 		OnTab(Spec{
 			Name: "eval", Group: groupWait, Unmasked: true, Example: `{"js":"document.title"}`,

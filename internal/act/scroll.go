@@ -38,24 +38,29 @@ func (t *Tab) Scroll(ctx context.Context, target snapshot.Target, opts ScrollOpt
 			r.result.Scrolled = Scrolled{Position: state.Position, Max: state.Max, Moved: moved}
 			return err
 		}
-		pane, err := e.Pane(ctx, offset != nil && offset[0] != 0 && offset[1] == 0)
+		across := offset != nil && offset[0] != 0 && offset[1] == 0
+		pane, err := e.Pane(ctx, across)
 		if err != nil {
 			return err
 		}
-		before, err := pane.State(ctx)
+		before, byWheel, err := stateOf(ctx, pane, across)
 		if err != nil {
 			return err
 		}
 		r.sent = true
 		var after script.PaneState
 		switch {
+		case byWheel && offset != nil:
+			if err = r.wheelTo(ctx, pane, before, *offset, opts.To != nil); err == nil {
+				after, _, err = stateOf(ctx, pane, across)
+			}
 		case opts.By != nil:
 			after, err = pane.ScrollTo(ctx, float64(before.Position[0])+offset[0], float64(before.Position[1])+offset[1])
 		case opts.To != nil:
 			after, err = pane.ScrollTo(ctx, offset[0], offset[1])
 		default:
 			if err = r.seek(ctx, pane, opts.Until); err == nil {
-				after, err = pane.State(ctx)
+				after, _, err = stateOf(ctx, pane, across)
 			}
 		}
 		r.result.Scrolled = Scrolled{Position: after.Position, Max: after.Max, Moved: after.Position != before.Position}
@@ -68,13 +73,37 @@ func (t *Tab) Scroll(ctx context.Context, target snapshot.Target, opts ScrollOpt
 	})
 }
 
+// stateOf returns where a pane is, and whether only the wheel moves it.
+func stateOf(ctx context.Context, pane *script.Pane, across bool) (_ script.PaneState, byWheel bool, _ error) {
+	if state, err := pane.WheelState(ctx, across); state != nil || err != nil {
+		return *cmp.Or(state, new(script.PaneState)), true, err
+	}
+	state, err := pane.State(ctx)
+	return state, false, err
+}
+
+// wheelTo moves a pane by an offset, or with absolute to it.
+func (r *run) wheelTo(ctx context.Context, pane *script.Pane, from script.PaneState, offset [2]float64, absolute bool) error {
+	for axis, distance := range offset {
+		if absolute {
+			distance -= float64(from.Position[axis])
+		}
+		if _, err := r.turnWheel(ctx, pane.Wheel(axis == 0, distance), true, r.listDeadline(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (r *run) seek(ctx context.Context, pane *script.Pane, text string) error {
 	if err := pane.Leap(ctx, text); err != nil {
 		return err
 	}
-	found := false
-	ended, err := r.descend(ctx, func() (step script.Step, done bool, err error) {
-		found, step, err = pane.Seek(ctx, text)
+	found, deadline := false, r.listDeadline(ctx)
+	ended, err := r.descend(ctx, deadline, func() (step script.Step, done bool, err error) {
+		if found, step, err = pane.Seek(ctx, text); err == nil {
+			err = r.finishStep(ctx, &step, deadline)
+		}
 		return step, found, err
 	})
 	switch {
@@ -92,13 +121,17 @@ const (
 	feedEndLimit = 3 * time.Second // of a list that has grown before, or says that it is loading
 )
 
-// descend takes steps down a list until one says that it is done, the list ends, or the time is nearly up.
-func (r *run) descend(ctx context.Context, take func() (step script.Step, done bool, err error)) (ended bool, err error) {
-	deadline, _ := ctx.Deadline()
-	deadline = deadline.Add(-min(settle.Limit+time.Second, time.Until(deadline)/4))
+// listDeadline is when to stop going down a list, so that there is time left to answer.
+func (r *run) listDeadline(ctx context.Context) time.Time {
 	if r.timeout > 0 {
-		deadline = time.Now().Add(r.timeout)
+		return time.Now().Add(r.timeout)
 	}
+	deadline, _ := ctx.Deadline()
+	return deadline.Add(-min(settle.Limit+time.Second, time.Until(deadline)/4))
+}
+
+// descend takes steps down a list until one says that it is done, the list ends, or the deadline comes.
+func (r *run) descend(ctx context.Context, deadline time.Time, take func() (step script.Step, done bool, err error)) (ended bool, err error) {
 	var size int
 	var grown bool
 	progress := time.Now()
@@ -115,8 +148,10 @@ func (r *run) descend(ctx context.Context, take func() (step script.Step, done b
 			return false, err
 		}
 		limit := endLimit
-		if grown || step.Loading {
+		if step.Loading || grown && step.Wheel == nil {
 			limit = feedEndLimit
+		} else if step.Wheel != nil {
+			limit = 0 // the wheel has been waited for
 		}
 		if step.Moved || changed || fetched {
 			progress = time.Now()

@@ -46,7 +46,7 @@ func (t *Tab) Upload(ctx context.Context, target snapshot.Target, paths []string
 	})
 }
 
-// checkFiles refuses private files, and what the browser would attach as an empty file.
+// checkFiles refuses private files, also in a folder, and what the browser would attach as an empty file.
 func (t *Tab) checkFiles(paths []string) error {
 	if len(paths) == 0 {
 		return fault.BadRequest.Errorf("there are no files to upload")
@@ -58,7 +58,7 @@ func (t *Tab) checkFiles(paths []string) error {
 		if err := t.shared.CheckFile(path); err != nil {
 			return err
 		}
-		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 			return fault.BadValue.Errorf("%q is not a file; nothing was uploaded", path)
 		}
 		file, err := os.Open(path) //nolint:gosec // reading the caller's file is the point
@@ -87,6 +87,11 @@ func (r *run) setFiles(ctx context.Context, f *script.Field, paths []string) err
 
 func (r *run) answerChooser(ctx context.Context, e *script.Element, paths []string, attempt int) error {
 	r.expectChooser = true
+	restore, err := e.ReplacePickers(ctx)
+	if err != nil {
+		return err
+	}
+	defer restore()
 	if err := r.click(ctx, e, attempt, input.ClickOptions{}); err != nil {
 		return err
 	}

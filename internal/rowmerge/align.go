@@ -14,7 +14,7 @@ func align(old, now []row) []int {
 	a := alignment{old, now, slices.Repeat([]int{-1}, len(now)), make([]bool, len(old))}
 	type key struct {
 		ref, offset int
-		text        string
+		text        digest
 	}
 	anywhere := func(int, int) bool { return true }
 	// A clock in a row may have changed its text.
@@ -51,7 +51,7 @@ func pair[K comparable](a *alignment, key func(row) K, allowed func(i, place int
 // pairInOrder pairs each row with an equal one that came after the last that was paired.
 // One that is equal by chance has other neighbours.
 func (a *alignment) pairInOrder() {
-	free := freeRows(a, func(r row) string { return r.content })
+	free := freeRows(a, func(r row) digest { return r.content })
 	next := 0
 	for i, r := range a.now {
 		places := free[r.content]

@@ -8,6 +8,7 @@ import (
 	"mime"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/dom"
@@ -46,7 +47,19 @@ func (e *Element) AnswerChooser(ctx context.Context, backendNodeID int, paths []
 }
 
 func (d *Document) setFiles(ctx context.Context, input handle, paths []string) error {
-	_, err := call(ctx, d.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{ObjectID: input, Files: paths})
+	wantsFolder, err := Ask[bool](ctx, d, "takesFolder", input)
+	folder := slices.IndexFunc(paths, isFolder)
+	switch {
+	case err != nil:
+		return err
+	case wantsFolder && (folder < 0 || len(paths) > 1):
+		return fault.BadValue.Errorf("this input takes one folder, and no files; nothing was uploaded")
+	case wantsFolder:
+		return d.setFolder(ctx, input, paths[0])
+	case folder >= 0:
+		return fault.BadValue.Errorf("%q is not a file, and this input takes no folder; nothing was uploaded", paths[folder])
+	}
+	_, err = call(ctx, d.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{ObjectID: input, Files: paths})
 	if protocol.ReasonOf(err) != protocol.NoFileAccess {
 		return err
 	}
@@ -73,6 +86,9 @@ func (d *Document) stage(ctx context.Context, paths []string) error {
 		info, err := os.Stat(path)
 		if err != nil {
 			return fault.BadValue.Errorf("%w", err)
+		}
+		if info.IsDir() {
+			return fault.BadValue.Errorf(`nothing was uploaded: to drop a folder needs "Allow access to file URLs" turned on for the extension`)
 		}
 		if room -= info.Size(); room < 0 {
 			return fault.TooLarge.Errorf(`the files hold over %d MiB; to upload them, turn on "Allow access to file URLs" for the extension`, MaxCopiedBytes>>20)

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/protocol"
 )
 
 // Pane is something that scrolls: a window, or a box in a page.
@@ -107,6 +106,14 @@ type Step struct {
 	Moved   bool `json:"moved"`
 	Size    int  `json:"size"`    // grows when the pane gains content
 	Loading bool `json:"loading"` // the page shows that more is on its way
+
+	// Wheel, if not nil, is the step itself, which the caller must take.
+	Wheel *Wheel `json:"wheel"`
+
+	// Extent is what Size was at the moment when the rows were read, before the step.
+	Extent int `json:"extent"`
+	// Skipped counts the rows at the start of a long list that were not read again.
+	Skipped int `json:"skipped"`
 }
 
 // Leap scrolls straight to text such as "Order 7500", if the pane's rows are numbered
@@ -123,44 +130,6 @@ func (p *Pane) Seek(ctx context.Context, text string) (found bool, step Step, er
 		Found bool `json:"found"`
 	}
 	err = p.doc.Call(ctx, &reply, "seekStep", p.id, text)
+	reply.Wheel.bind(p.doc)
 	return reply.Found, reply.Step, err
-}
-
-// Row is one element that [Element.ReadRows] read.
-type Row struct {
-	Ref    int                `json:"id"`
-	Index  string             `json:"place"`  // its aria-rowindex or aria-posinset
-	Offset int                `json:"offset"` // from the top of its pane's content
-	Text   string             `json:"text"`
-	Fields map[string]*string `json:"item"` // nil where a row has no such part
-}
-
-// ReadRows reads the visible rows in e that a snapshot.Rows describes, in the order shown, and then scrolls
-// their pane as [Pane.Seek] does. If e has none, they are those of its first frame that has.
-func (e *Element) ReadRows(ctx context.Context, rows any) ([]Row, Step, error) {
-	var reply struct {
-		Step   `json:",inline"`
-		Rows   []Row `json:"rows"`
-		Frames []int `json:"frames"`
-	}
-	wanted, _ := protocol.Marshal(rows) // strings only
-	if err := e.doc.survey(ctx); err != nil {
-		return nil, Step{}, err
-	}
-	if err := e.doc.Call(ctx, &reply, "collectStep", e.id, string(wanted)); err != nil {
-		return nil, Step{}, err
-	}
-	for i := range reply.Rows {
-		reply.Rows[i].Ref = e.doc.Ref(reply.Rows[i].Ref)
-	}
-	for _, id := range reply.Frames {
-		r := inFrames(ctx, e.doc, []int{id}, func(ctx context.Context, d *Document) (inner []Row, err error) {
-			inner, reply.Step, err = (&Element{doc: d}).ReadRows(ctx, rows)
-			return inner, err
-		})[0]
-		if len(r.value) > 0 {
-			return r.value, reply.Step, nil
-		}
-	}
-	return reply.Rows, reply.Step, nil
 }

@@ -185,7 +185,9 @@ func (s *State) Downloaded(done transport.Downloaded, announce func(Download)) (
 		e := &s.effects
 		i := slices.IndexFunc(e.downloads, func(d numbered[Download]) bool { return d.effect.URL == url && !d.effect.Ended() })
 		// A link that opens a new tab for a download begins it where espai is not attached.
-		if i < 0 && s.attribution.on && slices.ContainsFunc(e.popups, func(p numbered[transport.Opened]) bool { return p.effect.URL == url }) {
+		if i < 0 && slices.ContainsFunc(e.popups, func(p numbered[transport.Opened]) bool {
+			return s.attribution.on && p.effect.URL == url || p.effect.Tab == done.Tab && done.Tab != 0
+		}) {
 			e.downloads = budget.Append(e.downloads, number(e, Download{URL: url}), maxEffects)
 			i = len(e.downloads) - 1
 		}

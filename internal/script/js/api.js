@@ -13,11 +13,11 @@ import {
   forgetClosedList,
   noteSearch,
 } from "./choice.js";
-import { collectStep } from "./collect.js";
+import { collectStep, peekRows } from "./collect.js";
 import { addClosedRoots, isFrame, pierce, unprobedHosts } from "./dom.js";
 import { beginDrag, dragOutcome, steerDrag } from "./drag.js";
 import { fieldOf, fieldState, focusField, paste, readTyped, setValue, vetValue } from "./field.js";
-import { dropStaged, giveStaged, stageFiles, stagePart } from "./files.js";
+import { dropStaged, giveStaged, handOverFiles, newFileInput, stageFiles, stagePart, takesFolder } from "./files.js";
 import { arrive, awaitHandled, awaitVerdict, endWatch, takeAim, watchDrop, watchStrayPress } from "./gesture.js";
 import { renderedHTML, sourceHTML } from "./html.js";
 import { inspect } from "./inspect.js";
@@ -49,6 +49,7 @@ import {
 import { pointOn } from "./point.js";
 import { query, shows } from "./query.js";
 import { elementOf, nextId, pruneIds } from "./refs.js";
+import { anchorOf } from "./rows.js";
 import { elementBox, findPane, paneState, reveal, scrollPane } from "./scroll.js";
 import { newSecrets, withSecrets } from "./secrets.js";
 import { leapTo, seekStep } from "./seek.js";
@@ -58,6 +59,7 @@ import { visibleText } from "./text.js";
 import { actFor, noteCall } from "./ticks.js";
 import { drawsFrames, nextFrame } from "./timers.js";
 import { toggleOf, toggleState } from "./toggle.js";
+import { aimWheel, wheelShift, wheelState } from "./wheel.js";
 
 const bornIn = document;
 let left = false;
@@ -98,6 +100,8 @@ const methods = {
   addListening,
   aim: takeAim,
   aimThrough,
+  aimWheel,
+  anchorOf,
   arrive,
   awaitHandled,
   awaitSubmit,
@@ -114,7 +118,6 @@ const methods = {
   checkPoint,
   choiceOutcome,
   choiceState,
-  collectStep,
   controlsInView,
   describeInRow,
   describePart,
@@ -135,6 +138,7 @@ const methods = {
   focusField,
   frameMatrix,
   giveStaged,
+  handOverFiles,
   guardStrayKeys,
   hasSetTimers,
   heldRefs: pruneIds,
@@ -150,9 +154,11 @@ const methods = {
   outline,
   paneState,
   paste,
+  peekRows,
   prose,
   query,
   quiet,
+  collectStep,
   readTyped,
   releaseKeys,
   renderedHTML,
@@ -173,6 +179,7 @@ const methods = {
   waitForMutation,
   stopKeys,
   submitForm,
+  takesFolder,
   showOffscreenFixed,
   hideOffscreenFixed,
   toggleOf,
@@ -185,13 +192,15 @@ const methods = {
   watchInput,
   watchStrayPress,
   watchTap,
+  wheelShift,
+  wheelState,
 };
 
 /**
  * These give Go a handle on nodes, where the others give it text.
  * @type {Record<string, (...args: any[]) => unknown>}
  */
-const nodeMethods = { unprobedHosts, element: elementOf, document: () => document };
+const nodeMethods = { newFileInput, unprobedHosts, element: elementOf, document: () => document };
 
 /**
  * The reply is one string, which crosses the relay several times faster than an object: a line of JSON, then the value.

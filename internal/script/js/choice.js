@@ -206,7 +206,7 @@ function labelWithPart(wanted) {
 }
 
 /** @param {Row} row */
-const indentOf = (row) => {
+const rowIndent = (row) => {
   const { left, right } = rangeOf(row.texts[0]).getBoundingClientRect();
   return getComputedStyle(row.el).direction === "ltr" ? left : -right;
 };
@@ -217,10 +217,10 @@ function currentRows() {
   const { branch } = choice;
   const at = branch ? rows.findIndex(({ el }) => el === branch.el) : -1;
   if (at < 0) return rows;
-  const [indent, box] = [indentOf(rows[at]), boxOf(rows[at].el)];
+  const [indent, box] = [rowIndent(rows[at]), boxOf(rows[at].el)];
   const beside = rows.filter(({ el }) => boxOf(el).left >= box.right - 8 || boxOf(el).right <= box.left + 8);
   const later = rows.slice(at + 1);
-  const end = later.findIndex((row) => indentOf(row) <= indent + 2);
+  const end = later.findIndex((row) => rowIndent(row) <= indent + 2);
   return [...new Set([...later.slice(0, end < 0 ? undefined : end), ...beside.filter((row) => later.includes(row))])];
 }
 
@@ -352,7 +352,7 @@ function aimAt(row, rows, next) {
     : undefined;
   const below =
     following &&
-    indentOf(following) > indentOf(row) + 2 &&
+    rowIndent(following) > rowIndent(row) + 2 &&
     (branchState(row) || rows.some(branchState) || matches(row.el, "[role=treeitem]"));
   const path = Boolean(
     next && (following ? below : branchState(row) || (matches(row.el, "[role=treeitem]") && twistyOf(row))),

@@ -20,6 +20,23 @@ export function stagePart(index, base64) {
   staged[index].parts.push(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));
 }
 
+/** @param {HTMLInputElement} input */
+export const takesFolder = (input) => input.webkitdirectory;
+
+export const newFileInput = () => Object.assign(document.createElement("input"), { type: "file", multiple: true });
+
+/**
+ * @param {HTMLInputElement} from
+ * @param {HTMLInputElement} to
+ * @param {string[]} names the files' new ones
+ */
+export function handOverFiles(from, to, names) {
+  const transfer = new DataTransfer();
+  for (const [i, file] of [...(from.files ?? [])].entries())
+    transfer.items.add(new File([file], names[i], { type: file.type, lastModified: file.lastModified }));
+  to.files = transfer.files;
+}
+
 function takeStaged() {
   const transfer = new DataTransfer();
   for (const { name, type, modified, parts } of staged)

@@ -29,7 +29,17 @@ const letsScroll = (el, overflow) => /auto|scroll/.test(overflow) || (overflow =
 
 /** @param {Element} el */
 export const scrollsDown = (el, style = getComputedStyle(el)) =>
-  letsScroll(el, style.overflowY) && el.scrollHeight > el.clientHeight + 1;
+  letsScroll(el, style.overflowY) &&
+  (style.overflowY === "hidden" ? cutsOffRows(el) : el.scrollHeight > el.clientHeight + 1);
+
+/**
+ * A list that moves its own content has, at its end, all the rest above it.
+ * @param {Element} el
+ */
+export function cutsOffRows(el) {
+  const first = el.firstElementChild;
+  return el.scrollHeight > el.clientHeight + 1 || (first !== null && boxOf(first).top < boxOf(el).top - 8);
+}
 
 /** @param {Element} el */
 const scrollsAcross = (el, style = getComputedStyle(el)) =>
@@ -60,7 +70,11 @@ function largestPane(root, across) {
   let most = 0;
   eachElement(root, (el, tag) => {
     const overflows = across ? el.scrollWidth > el.clientWidth + 1 : el.scrollHeight > el.clientHeight + 1;
-    if (!isFrame(el, tag) && !(overflows && isScrollBox(el) && (across ? scrollsAcross(el) : scrollsDown(el)))) return;
+    if (
+      !isFrame(el, tag) &&
+      !((overflows || hearsWheel(el)) && isScrollBox(el) && (across ? scrollsAcross(el) : scrollsDown(el)))
+    )
+      return;
     const { width, height } = boxOf(el);
     const area = Math.min(width, innerWidth) * Math.min(height, innerHeight) * (inViewport(boxOf(el)) ? 1 : 0.01);
     if (area > most && isShown(el)) [best, most] = [el, area];

@@ -2,9 +2,10 @@
 
 import { boxOf, parentOf, rangeOf } from "./dom.js";
 import { paneBox, paneById, windowPane } from "./scroll.js";
-import { drawn, isLoading, stepPane } from "./step.js";
+import { drawn, isLoading, stepOn } from "./step.js";
 import { escapePattern, folded, phrasePattern } from "./strings.js";
 import { textOf } from "./text.js";
+import { needsWheel } from "./wheel.js";
 
 /**
  * @param {Element} pane
@@ -31,12 +32,11 @@ export async function seekStep(id, wanted) {
     await drawn();
     return { found: true };
   }
-  const moved = stepPane(
+  const step = await stepOn(
     pane,
     nodes.map((node) => rangeOf(node).getBoundingClientRect()),
   );
-  await drawn();
-  return { moved, size: pane.scrollHeight + nodes.length, loading: !moved && isLoading(root) };
+  return { ...step, size: pane.scrollHeight + nodes.length, loading: !step.moved && isLoading(root) };
 }
 
 /**
@@ -67,6 +67,7 @@ export async function leapTo(id, wanted) {
   if (!digits) return;
   const numbered = new RegExp(`${escapePattern(before)}(\\d+(?:,\\d{3})*)${escapePattern(after)}`);
   const pane = paneById(id);
+  if (needsWheel(pane, "top")) return;
   const start = pane.scrollTop;
   for (let leaps = 0; leaps < 8; leaps++) {
     const { text, nodes } = paneText(pane);

@@ -2,10 +2,12 @@
 
 import { isVisible } from "./dom.js";
 import { select } from "./query.js";
-import { paneBox, scrollsDown, windowPane } from "./scroll.js";
+import { idOf } from "./refs.js";
+import { isScrollBox, paneBox, scrollsDown, windowPane } from "./scroll.js";
 import { isReversed, textOf } from "./text.js";
 import { changeCount } from "./ticks.js";
-import { nextFrame } from "./timers.js";
+import { frameWhen, nextFrame } from "./timers.js";
+import { needsWheel, wheelExtent } from "./wheel.js";
 
 /** How long a virtual list may take to draw what a step has brought into view. */
 const DRAW_MS = 500;
@@ -23,7 +25,8 @@ const lastSteps = new WeakMap();
 export function courseOf(pane) {
   if (pane === windowPane()) return { side: "top", sign: 1 };
   const style = getComputedStyle(pane);
-  if (!scrollsDown(pane, style)) return { side: "left", sign: style.direction === "rtl" ? -1 : 1 };
+  if (isScrollBox(pane, style) && !scrollsDown(pane, style))
+    return { side: "left", sign: style.direction === "rtl" ? -1 : 1 };
   return { side: "top", sign: isReversed(style) && style.flexDirection.startsWith("column") ? -1 : 1 };
 }
 
@@ -41,7 +44,52 @@ export function spanOf(rect, { side, sign }) {
  * @param {Element} pane
  * @param {Course} course
  */
-export const progressOf = (pane, { side, sign }) => sign * (side === "top" ? pane.scrollTop : pane.scrollLeft);
+export function progressOf(pane, { side, sign }) {
+  if (needsWheel(pane, side)) return sign * wheelExtent(pane, side).position;
+  return sign * (side === "top" ? pane.scrollTop : pane.scrollLeft);
+}
+
+/**
+ * Takes a step and waits for its rows, or leaves it to Go if only the wheel can take it.
+ * @param {Element} pane
+ * @param {DOMRect[]} read
+ * @returns {Promise<{moved?: boolean, wheel?: {id: number, across: boolean, distance: number}}>}
+ */
+export async function stepOn(pane, read) {
+  const course = courseOf(pane);
+  if (needsWheel(pane, course.side)) {
+    const { start, end } = spanOf(paneBox(pane), course);
+    return turnOf(pane, course, 0.75 * (end - start));
+  }
+  const moved = stepPane(pane, read);
+  await drawn();
+  return { moved };
+}
+
+/**
+ * @param {Element} pane
+ * @param {Course} course
+ * @param {number} distance
+ */
+const turnOf = (pane, { side, sign }, distance) => ({
+  wheel: { id: idOf(pane), across: side === "left", distance: sign * distance },
+});
+
+/**
+ * Goes to the start of a list, as stepOn goes on.
+ * @param {Element} pane
+ */
+export async function rewind(pane) {
+  const course = courseOf(pane);
+  // Where such a pane is may be unknown, so it is turned until it stops.
+  if (needsWheel(pane, course.side)) return turnOf(pane, course, -1e7);
+  if (!progressOf(pane, course)) return {};
+  pane.scrollTo({ [course.side]: 0, behavior: "instant" });
+  lastSteps.set(pane, { at: performance.now() });
+  await drawn();
+  await frameWhen(() => false, 150); // for a list that draws once the scrolling has paused
+  return {};
+}
 
 /**
  * Scrolls on past what has been read: a screenful, or as far as rows are drawn without a gap.
@@ -49,7 +97,7 @@ export const progressOf = (pane, { side, sign }) => sign * (side === "top" ? pan
  * @param {DOMRect[]} read
  * @returns {boolean} whether it moved, or is waiting for rows in order to
  */
-export function stepPane(pane, read) {
+function stepPane(pane, read) {
   const course = courseOf(pane);
   const view = spanOf(paneBox(pane), course);
   const size = view.end - view.start;

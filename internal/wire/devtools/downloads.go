@@ -16,7 +16,10 @@ import (
 )
 
 // download is one that has begun.
-type download struct{ url, name string }
+type download struct {
+	url, name string
+	tab       transport.TabID // 0 if a frame began it
+}
 
 // SaveDownloadsIn has a browser on this machine save its downloads in a folder, given by its absolute path.
 func (t *Transport) SaveDownloadsIn(ctx context.Context, folder string) error {
@@ -46,15 +49,19 @@ func (t *Transport) downloadChanged(p browserParams) transport.Event {
 	d, known := t.downloads[p.GUID]
 	switch {
 	case p.State == "":
-		t.downloads[p.GUID] = download{p.URL, p.Filename}
+		d = download{url: p.URL, name: p.Filename}
+		if in := t.byTarget[p.FrameID]; in != nil {
+			d.tab = in.id
+		}
+		t.downloads[p.GUID] = d
 	case known && p.State == "completed":
 		if delete(t.downloads, p.GUID); t.downloadFolder != "" {
 			p.FilePath = rename(filepath.Join(t.downloadFolder, p.GUID), d.name)
 		}
-		return transport.Downloaded{URL: d.url, Path: p.FilePath}
+		return transport.Downloaded{Tab: d.tab, URL: d.url, Path: p.FilePath}
 	case known && p.State == "canceled":
 		delete(t.downloads, p.GUID)
-		return transport.Downloaded{URL: d.url, Error: "canceled or interrupted"}
+		return transport.Downloaded{Tab: d.tab, URL: d.url, Error: "canceled or interrupted"}
 	}
 	return nil
 }

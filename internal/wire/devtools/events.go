@@ -39,6 +39,7 @@ type browserParams struct {
 	Info      targetInfo `json:"targetInfo"`
 	TargetID  string     `json:"targetId"`
 	SessionID string     `json:"sessionId"`
+	FrameID   string     `json:"frameId"`
 	GUID      string     `json:"guid"`
 	URL       string     `json:"url"`
 	State     string     `json:"state"`

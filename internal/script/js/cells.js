@@ -109,7 +109,7 @@ export function rowLine(cells) {
  * Puts a row's cells on its own line, up to the first that needs one to itself. Later runs of plain cells share one too.
  * @param {Item} row
  */
-export function closeCells(row) {
+export function closeRow(row) {
   /** @type {(Item | string)[]} a string is a plain cell, as it is written */
   const cells = [];
   /** @type {Map<number, Item>} */

@@ -1,5 +1,7 @@
 // What becomes of an item once its content is known: no wrapper lines, and no text twice.
 
+import { closeRow } from "./cells.js";
+import { isIdleStrip, isPlaceholder, suggestionsOf, swatchStates } from "./cues.js";
 import { attr, boxOf, holds, rectsOf, setOf, tagOf } from "./dom.js";
 import { guessName } from "./guess.js";
 import { CELL_ROLES, CHECKED_ROLES, FIELD_ROLES, LANDMARK_ROLES, NAMED_ROLES } from "./roles.js";
@@ -23,7 +25,7 @@ export const isText = (item) => item.role === "text";
  * @param {Item} item
  * @returns {boolean}
  */
-const isPlain = (item) => !item.control && item.role !== "frame" && item.kids.every(isPlain);
+const isPlain = (item) => !item.control && item.role !== "frame" && item.role !== "row" && item.kids.every(isPlain);
 
 /**
  * @param {Item[]} items
@@ -114,10 +116,12 @@ function closeControl(item, sign) {
     }
   } else if (FIELD_ROLES.has(role)) {
     if (kids.length === 1 && isText(kids[0]) && kids[0].name.length <= MAX_VALUE && !item.states.includes(" value=")) {
-      item.states = ` value=${quote(kids[0].name)}${item.states}`;
+      item.states = ` ${isPlaceholder(kids[0].el, el) ? "placeholder" : "value"}=${quote(kids[0].name)}${item.states}`;
       item.kids = [];
     }
-  } else if (kids.length) {
+    const suggestions = role === "combobox" ? suggestionsOf(el) : "";
+    if (suggestions) item.kids.push({ ...newItem(el, "options", "", "", 0), states: suggestions });
+  } else if (takeTick(item).length) {
     if (CHECKED_ROLES.has(role)) kids = item.kids = kids.filter((kid) => kid.role !== role && !isDrawnOnly(kid));
     if (!item.name && kids.every(isPlain)) item.name = wordsOf(kids);
     for (const kid of kids) item.flags |= kid.flags & TICKING;
@@ -128,6 +132,22 @@ function closeControl(item, sign) {
   }
   item.name = cut(item.name, item.kids.length ? MAX_NAME : 2000);
   addGuess(item);
+}
+
+/**
+ * Turns a tick that is drawn in a control into its state.
+ * @param {Item} item
+ * @returns {Item[]} the rest of its content
+ */
+function takeTick(item) {
+  const { kids, role } = item;
+  const at = item.name.includes("✓") ? -1 : kids.findIndex((kid) => isText(kid) && /^✓( |$)| ✓$/.test(kid.name));
+  if (at < 0) return kids;
+  kids[at].name = kids[at].name.replace(/^✓ ?| ✓$/, "");
+  if (!kids[at].name) kids.splice(at, 1);
+  // Alone it is the control's icon, and a checkbox has a state of its own.
+  if ((kids.length || role !== "button") && !CHECKED_ROLES.has(role)) item.states += " ticked";
+  return kids;
 }
 
 /**
@@ -147,7 +167,7 @@ function beyondName(kids, name) {
 /** @param {Item} item */
 export function addGuess(item) {
   if (hasWord(item.name)) return;
-  item.name = item.name.replace(/[\p{Co}\u200b\ufeff]/gu, "").trim(); // an icon font's glyphs
+  if (!item.name && !item.kids.length && !FIELD_ROLES.has(item.role)) item.states += swatchStates(item.el);
   if (!item.kids.length || item.role === "combobox") item.guess = guessName(item.el, item.role);
 }
 
@@ -164,10 +184,11 @@ function isLively({ el, role, name, kids }, sign) {
   }
   if (sign === "clickable") return true;
   if (!kids.length && !name && !rectsOf(el).length) return false; // such as the ends of a focus trap
+  if (!kids.length && !name && !role && isIdleStrip(el)) return false;
   if (kids.length > 12 || (sign === "hoverable" && role)) return false;
   const inside = flatten(kids);
   const controls = inside.filter((kid) => kid.control).length;
-  if (sign === "hoverable") return !controls && inside.length <= 2;
+  if (sign === "hoverable") return !controls && inside.length <= 2 && kids.every(isPlain);
   if (role === "row" || role === "listitem" || role === "article") return true;
   if (role && !NAMED_ROLES.has(role) && !TEXT_ROLES.has(role) && !LEAF_ROLES.has(role)) return false;
   const isRoot = /^_*(root|app|next|nuxt|main)$/.test(attr(el, "id") ?? "");
@@ -221,8 +242,10 @@ function closeStructure(item) {
   const kids = withoutEchoes(item.kids, name);
   item.kids = kids;
   if (name || !TEXT_ROLES.has(role)) return;
-  const texts = kids.filter(isText);
-  if (role === "heading" && texts.length === kids.length) {
+  const texts = kids.filter((kid) => isText(kid) && !kid.states);
+  const spoken = role === "heading" && !texts.length && kids.every(isText);
+  if (spoken) item.states += " unseen";
+  if (spoken || (role === "heading" && texts.length === kids.length)) {
     item.name = wordsOf(kids);
     item.flags |= kids[0].flags & TICKING;
     item.kids = [];
@@ -233,27 +256,6 @@ function closeStructure(item) {
     item.flags |= texts[0].flags & TICKING;
     item.kids = kids.filter((kid) => kid !== texts[0]);
   }
-}
-
-/**
- * Puts a row's leading plain cells on its own line, and the rest below it.
- * @param {Item} row
- */
-function closeRow(row) {
-  const cells = row.kids;
-  /** @param {Item} cell */
-  const plain = (cell) => !cell.control && !cell.kids.length && (CELL_ROLES.has(cell.role) || isText(cell));
-  let count = cells.findIndex((cell) => !plain(cell) || cell.states.includes("sort="));
-  if (count < 0) count = cells.length;
-  const leading = cells.slice(0, count);
-  if (leading.some((cell) => cell.name))
-    row.states = ` ${leading.map((cell) => quote(cell.name)).join(" ")}${row.states}`;
-  for (const cell of leading) row.flags |= cell.flags & TICKING;
-  row.kids = cells.slice(count).flatMap((cell) => {
-    if (!CELL_ROLES.has(cell.role) || cell.control || cell.states) return [cell];
-    if (!cell.kids.length) return cell.name ? [{ ...cell, role: "text" }] : [];
-    return !cell.name && (cell.kids.length === 1 || cells.length === 1) ? cell.kids : [cell];
-  });
 }
 
 /**

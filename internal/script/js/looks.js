@@ -76,7 +76,7 @@ export class Look {
 /** @param {Element} el */
 function inkOf(el) {
   const style = getComputedStyle(el);
-  return style.color + style.fontSize + style.opacity + style.position;
+  return style.color + style.fontSize + style.opacity;
 }
 
 /** The looks last from walk to walk, until the style sheets or the window change. */

@@ -17,6 +17,7 @@ import {
   UNSHOWN_TAGS,
 } from "./dom.js";
 import { generatedText } from "./generated.js";
+import { ariaAttr } from "./internals.js";
 import { Look, lookIn } from "./looks.js";
 import { withMarks, writeMarks } from "./marks.js";
 import { FIELD_ROLES, INPUT_ROLES, implicitRole } from "./roles.js";
@@ -82,7 +83,9 @@ function givenName(el, tag, naming) {
     if (name.trim()) return name;
   }
   const label = attr(el, "aria-label");
-  return label?.trim() ? label : nativeName(el, tag, naming);
+  return label?.trim()
+    ? label
+    : (el === naming.subject && tag.includes("-") && ariaAttr(el, "aria-label")) || nativeName(el, tag, naming);
 }
 
 /**

@@ -1,6 +1,7 @@
 // Roles, by ARIA and its mapping for HTML.
 
 import { attr, isFrame, matches, parentOf, setOf, tagOf } from "./dom.js";
+import { declaredRole } from "./internals.js";
 import { HEARS_PRESS, hears } from "./listeners.js";
 
 export const CONTROL_ROLES = setOf(`button link checkbox radio switch textbox searchbox combobox listbox option menuitem
@@ -130,6 +131,7 @@ export function implicitRole(el, tag) {
  */
 export function roleOf(el, tag = tagOf(el), explicit = attr(el, "role"), editable = attr(el, "contenteditable")) {
   const implicit = (editable !== null || tag === "body") && isEditingHost(el) ? "textbox" : implicitRole(el, tag);
+  if (explicit === null && !implicit && tag.includes("-")) explicit = declaredRole(el, tag);
   if (!explicit || implicit === "frame") return implicit;
   for (const token of explicit.toLowerCase().split(/\s+/)) {
     const role = EXPLICIT_ROLES.get(token);

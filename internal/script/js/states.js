@@ -1,6 +1,7 @@
 // Values and states, as they follow a name on an outline line.
 
 import { attr, descendants, editContextOf, matches, setOf } from "./dom.js";
+import { ariaAttr } from "./internals.js";
 import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES } from "./roles.js";
 import { isMasked, MASK } from "./secrets.js";
 import { cut, quote } from "./strings.js";
@@ -19,7 +20,7 @@ export function fieldValue(el) {
   if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return attr(el, "value") ?? "";
-  return attr(el, "aria-valuenow") ?? editContextOf(el)?.text ?? textOf(el, { editor: true });
+  return ariaAttr(el, "aria-valuenow") ?? editContextOf(el)?.text ?? textOf(el, { editor: true });
 }
 
 /** @param {Element} el */
@@ -37,7 +38,7 @@ const twoStates = new WeakMap();
  * @returns {Checked}
  */
 export function checkedOf(el) {
-  const said = attr(el, "aria-checked") ?? attr(el, "aria-pressed");
+  const said = ariaAttr(el, "aria-checked") ?? ariaAttr(el, "aria-pressed");
   const aria = said === "true" || said === "mixed" ? said : "false";
   if (!(el instanceof HTMLInputElement && /checkbox|radio/.test(el.type))) return aria;
   const native = el.indeterminate ? "mixed" : /** @type {Checked} */ (`${el.checked}`);
@@ -115,8 +116,8 @@ function valueStates(el, role) {
   }
   if (ranged) {
     const slider = input?.type === "range";
-    const min = attr(el, "aria-valuemin") ?? attr(el, "min") ?? (slider ? "0" : "");
-    const max = attr(el, "aria-valuemax") ?? attr(el, "max") ?? (slider ? "100" : "");
+    const min = ariaAttr(el, "aria-valuemin") ?? attr(el, "min") ?? (slider ? "0" : "");
+    const max = ariaAttr(el, "aria-valuemax") ?? attr(el, "max") ?? (slider ? "100" : "");
     if (min || max) states += ` range=${min && Number(min)}..${max && Number(max)}`;
   }
   if (matches(el, ":user-invalid, [aria-invalid]:not([aria-invalid=false], [aria-invalid=''])")) states += " invalid";
@@ -128,11 +129,11 @@ function valueStates(el, role) {
 export function ariaStates(el) {
   let states = "";
   for (const name of ["pressed", "expanded"]) {
-    const state = attr(el, `aria-${name}`);
+    const state = ariaAttr(el, `aria-${name}`);
     if (state === "true") states += ` ${name}`;
     else if (state === "false" || state === "mixed") states += ` ${name}=${state}`;
   }
-  if (attr(el, "aria-selected") === "true") states += " selected";
+  if (ariaAttr(el, "aria-selected") === "true") states += " selected";
   if ((attr(el, "aria-current") || "false") !== "false") states += " current";
   const sort = attr(el, "aria-sort");
   if (sort === "ascending" || sort === "descending") states += ` sort=${sort}`;

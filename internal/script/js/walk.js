@@ -436,7 +436,11 @@ function openItem(el, tag, hints, sign, needed, stamp, look) {
   const mayHaveName =
     control || hints & (HAS_ARIA | HAS_TITLE) || tag === "img" || CAPTIONS.has(tag) || LABELLED_TAGS.has(tag);
   const name = mayHaveName ? nameOf(el, control ? role : "", tag, false, look) : "";
-  const states = role ? statesOf(el, role, tag, (hints & HAS_ARIA) !== 0) : hints & HAS_ARIA ? ariaStates(el) : "";
+  const states = role
+    ? statesOf(el, role, tag, (hints & HAS_ARIA) !== 0 || tag.includes("-"))
+    : hints & HAS_ARIA
+      ? ariaStates(el)
+      : "";
   if (!name && !states && !sign && !needed && NAMED_ROLES.has(role)) return null;
   const modal = (tag === "dialog" || explicit) && matches(el, "dialog:modal, [aria-modal=true], [role$=dialog]");
   const item = newItem(el, role, name, stamp, modal ? MODAL : 0);

@@ -37,6 +37,8 @@ type Result struct {
 	URL    string `json:"url,omitzero"`
 	Title  string `json:"title,omitzero"`
 	Status int    `json:"status,omitzero"`
+	// Outline is the start of the new page's outline. The commands open and navigate set it, from [Tab.Snapshot].
+	Outline string `json:"outline,omitzero"`
 	// Changes are the outline lines that appeared, went or changed,
 	// marked "+", "-" and "~", in at most 2 KB. Clocks and tickers are left out.
 	// It is nil if there was no comparison.

@@ -52,6 +52,9 @@ type Options struct {
 	// Files returns which local files espai may use. It is asked at every use of one, and
 	// while it fails, so does that. Nil means all but those in private places.
 	Files func() (Files, error)
+	// ReadPDF returns the text of each page of a PDF that a tab or a frame shows. Give it Pages of package
+	// snapshot/pdf, which is too large to be linked unasked. If it is nil, a PDF reads as a note that says so.
+	ReadPDF func(ctx context.Context, file []byte) ([]string, error)
 }
 
 // Browser is a running browser.
@@ -75,7 +78,7 @@ func New(t transport.Transport, options *Options) *Browser {
 	b := &Browser{link: t, fileRules: opts.Files, tabs: map[TabID]*Tab{}}
 	b.host = &session.Host{
 		Tasks: async.NewGroup(), Log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
-		SleepAfter: cmp.Or(opts.SleepAfter, 30*time.Second), Admit: b.admit, Paused: b.Paused,
+		SleepAfter: cmp.Or(opts.SleepAfter, 30*time.Second), Admit: b.admit, Paused: b.Paused, ReadPDF: opts.ReadPDF,
 	}
 	if opts.Sites != nil {
 		b.host.Sites.Enforce, b.host.Sites.Supply = b.enforceSites, func() (policy.SiteLists, error) {

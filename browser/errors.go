@@ -14,7 +14,7 @@ var (
 	ErrAmbiguous error = fault.Ambiguous
 	// ErrNotActionable means that a target stayed hidden, covered, disabled or read-only. Nothing was done.
 	ErrNotActionable error = fault.NotActionable
-	// ErrNotApplied means that input was sent, but did not have its effect.
+	// ErrNotApplied means that input was sent, but did not have its effect. [ChangesOf] tells what it did instead.
 	ErrNotApplied error = fault.NotApplied
 	// ErrBadValue means a value that a person could not have given. Nothing was changed.
 	ErrBadValue error = fault.BadValue
@@ -55,3 +55,7 @@ var (
 func Errorf(kind error, format string, args ...any) error {
 	return fault.KindOf(kind).Errorf(format, args...)
 }
+
+// ChangesOf returns what changed in the page during an action that failed with [ErrNotApplied] or
+// [ErrNotActionable], as [Result.Changes] would. It is nil for other errors, and if there was no comparison.
+func ChangesOf(err error) []string { return fault.ChangesOf(err) }

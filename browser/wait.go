@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/internal/wait"
 	"github.com/espai/espai/netcap"
 	"github.com/espai/espai/snapshot"
@@ -51,7 +52,9 @@ func (c Condition) Validate() error {
 
 // Waited is how things stood when a condition held.
 type Waited struct {
-	URL       string          `json:"url"` // the tab's
+	URL string `json:"url"` // the tab's
+	// Found is the outline line that has the Text or, without one, that matches the Selector.
+	Found     string          `json:"found,omitzero"`
 	Request   *netcap.Request `json:"request,omitzero"`
 	Download  *Download       `json:"download,omitzero"`
 	NewTab    TabID           `json:"new_tab,omitzero"`
@@ -88,7 +91,33 @@ func (t *Tab) Wait(ctx context.Context, c Condition) (*Waited, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Waited{URL: o.URL, Request: o.Request, Download: (*Download)(o.Download), NewTab: o.NewTab, NewTabURL: o.NewTabURL, Dialog: (*Dialog)(o.Dialog)}, nil
+	return &Waited{URL: o.URL, Found: t.matchedLine(ctx, c), Request: o.Request, Download: (*Download)(o.Download), NewTab: o.NewTab, NewTabURL: o.NewTabURL, Dialog: (*Dialog)(o.Dialog)}, nil
+}
+
+// matchedLine is empty if the page has moved on since the condition held. The wait has succeeded all the same.
+func (t *Tab) matchedLine(ctx context.Context, c Condition) string {
+	if c.Text == "" && c.Selector == "" {
+		return ""
+	}
+	line, _ := Read(ctx, t, func(ctx context.Context, p *snapshot.Page) (string, error) {
+		if c.Text == "" {
+			return t.conn.Page.ShownMatch(ctx, c.Selector)
+		}
+		within := 0
+		if !c.In.IsZero() {
+			e, err := p.Resolve(ctx, c.In)
+			if err != nil {
+				return "", err
+			}
+			within = e.Ref()
+		}
+		o, err := t.conn.Page.Outline(ctx, within, script.WalkOptions{})
+		if err != nil {
+			return "", err
+		}
+		return o.FirstLine(c.Text), nil
+	})
+	return line
 }
 
 // contentOf returns a field's value, or any other element's visible text.

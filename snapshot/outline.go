@@ -22,6 +22,8 @@ type ReadOptions struct {
 	// for a model to read, folds into 16 KB unless Max is larger or [Unlimited].
 	Max  int
 	From int // where to go on, as an earlier reply said
+	// SkipPDFs gives a PDF one line in an outline. Reading its pages may take seconds.
+	SkipPDFs bool
 }
 
 func (o *ReadOptions) orZero() ReadOptions {
@@ -41,7 +43,7 @@ func (o ReadOptions) window() outline.Window {
 func (p *Page) Outline(ctx context.Context, options *ReadOptions) (string, error) {
 	opts := options.orZero()
 	opts.Max = cmp.Or(opts.Max, budget.Default)
-	var walk script.WalkOptions
+	walk := script.WalkOptions{SkipPDFs: opts.SkipPDFs}
 	if opts.Max > 0 && opts.From == 0 {
 		walk.View = new(opts.window().Limit / 4) // frames and wide characters may add the rest
 	}
@@ -53,13 +55,13 @@ func (p *Page) Outline(ctx context.Context, options *ReadOptions) (string, error
 }
 
 // Find returns the outline lines that hold text, in any letter case, each with
-// its whole row or paragraph and the regions and headings that it is in.
+// its row, the text around it, and the regions and headings that it is in.
 func (p *Page) Find(ctx context.Context, text string, options *ReadOptions) (string, error) {
 	if strings.TrimSpace(text) == "" {
 		return "", fault.BadRequest.Errorf("there is no text to find")
 	}
 	opts := options.orZero()
-	o, err := p.script().Outline(ctx, opts.Within, script.WalkOptions{})
+	o, err := p.script().Outline(ctx, opts.Within, script.WalkOptions{SkipPDFs: opts.SkipPDFs})
 	if err != nil {
 		return "", err
 	}

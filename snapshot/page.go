@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/chromedp/cdproto/cdp"
 
@@ -16,6 +17,9 @@ type Options struct {
 	// Secret is told what a field for a password, a card or a code holds, once the Page has come
 	// across it. The Page masks the field itself, but not where the value is repeated. It must not block.
 	Secret func(value string)
+	// ReadPDF returns the text of each page of a PDF that a tab or a frame shows. Give it Pages of package
+	// snapshot/pdf, which is too large to be linked unasked. If it is nil, a PDF reads as a note that says so.
+	ReadPDF func(ctx context.Context, file []byte) ([]string, error)
 }
 
 // Page reads one tab. Its methods are safe for concurrent use.
@@ -26,7 +30,7 @@ type Page script.Page
 // New returns a Page for the tab of s. It sends nothing until it is used.
 func New(s cdp.Session, options *Options) *Page {
 	opts := cmp.Or(options, &Options{})
-	return (*Page)(script.New(s, script.Options{Allow: opts.Allow, Secret: opts.Secret}))
+	return (*Page)(script.New(s, script.Options{Allow: opts.Allow, Secret: opts.Secret, ReadPDF: opts.ReadPDF}))
 }
 
 func (p *Page) script() *script.Page { return (*script.Page)(p) }

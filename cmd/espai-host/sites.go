@@ -8,14 +8,16 @@ import (
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/registry/settings"
+	"github.com/espai/espai/snapshot/pdf"
 )
 
 // browserOptions holds a browser to the site lists and the rules for files, as they are at each call.
 func browserOptions(log *slog.Logger) browser.Options {
 	file := &settings.File{Environ: os.Environ()} // the API's own logs the mistakes
 	return browser.Options{
-		Logger: log,
-		Sites:  func() (browser.Sites, error) { return sitesOf(file) },
+		Logger:  log,
+		ReadPDF: pdf.Pages,
+		Sites:   func() (browser.Sites, error) { return sitesOf(file) },
 		Files: func() (browser.Files, error) {
 			files, err := file.Load().Files()
 			return browser.Files{Allow: files.Allow}, err

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -18,9 +19,10 @@ type Opened struct {
 type openArgs struct {
 	URL    string `json:"url,omitzero"`
 	Active bool   `json:"active,omitzero" jsonschema:"open it in front, which takes the user's focus"`
+	outlineArg
 }
 
-func (a openArgs) Validate() error { return checkURL(a.URL) }
+func (a openArgs) Validate() error { return cmp.Or(checkURL(a.URL), a.outlineArg.validate()) }
 
 func checkURL(url string) error {
 	if url == "" {
@@ -34,13 +36,14 @@ type navigateArgs struct {
 	Back    bool   `json:"back,omitzero"`
 	Forward bool   `json:"forward,omitzero"`
 	Reload  bool   `json:"reload,omitzero"`
+	outlineArg
 }
 
 func (a navigateArgs) Validate() error {
 	if count(a.URL != "", a.Back, a.Forward, a.Reload) != 1 {
 		return fault.BadRequest.Errorf("give exactly one of url, back, forward and reload")
 	}
-	return checkURL(a.URL)
+	return cmp.Or(checkURL(a.URL), a.outlineArg.validate())
 }
 
 func count(flags ...bool) (n int) {
@@ -128,13 +131,14 @@ func commonTabRows() Table {
 
 		OnBrowser(Spec{
 			Name: "open", Group: groupTabs, Route: "POST /tabs", Example: `{"url":"https://example.com"}`,
-			Summary: "Opens a tab in the background, waits for it to load, and returns its id.",
+			Summary: "Opens a tab in the background, and returns its id and, once loaded, its short outline.",
 			Help:    "Its requests are captured from the first. If the page cannot be loaded, the tab is closed again.",
 		}, func(ctx context.Context, b *browser.Browser, a openArgs) (Opened, error) {
 			tab, result, err := b.OpenTab(ctx, a.URL, &browser.OpenOptions{Active: a.Active})
 			if err != nil {
 				return Opened{}, err
 			}
+			a.addOutline(ctx, tab, result)
 			return Opened{tab.ID(), result}, nil
 		}),
 
@@ -169,13 +173,20 @@ func commonTabRows() Table {
 }
 
 func navigate(ctx context.Context, tab *browser.Tab, a navigateArgs) (Acted, error) {
+	var result *browser.Result
+	var err error
 	switch {
 	case a.Back:
-		return Report(tab.Go(ctx, -1))
+		result, err = tab.Go(ctx, -1)
 	case a.Forward:
-		return Report(tab.Go(ctx, 1))
+		result, err = tab.Go(ctx, 1)
 	case a.Reload:
-		return Report(tab.Reload(ctx))
+		result, err = tab.Reload(ctx)
+	default:
+		result, err = tab.Navigate(ctx, a.URL)
 	}
-	return Report(tab.Navigate(ctx, a.URL))
+	if err == nil {
+		a.addOutline(ctx, tab, result)
+	}
+	return Report(result, err)
 }

@@ -1,7 +1,7 @@
 // Package web has the commands that read the web: markdown, fetch and search.
 //
 // They are apart from [command.Core] so that a host without them links no HTML
-// parser. The work is done by [markdown], [fetch] and [search], which Go programs
+// parser and no PDF reader. The work is done by [markdown], [fetch] and [search], which Go programs
 // can use alone.
 package web
 
@@ -19,6 +19,7 @@ import (
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/snapshot"
 	"github.com/espai/espai/snapshot/markdown"
+	"github.com/espai/espai/snapshot/pdf"
 )
 
 // Options supply the clients. Each function is called for every command, so that
@@ -73,9 +74,9 @@ func Commands(options *Options) command.Table {
 
 		command.OnBrowser(command.Spec{
 			Name: "fetch", Group: "Without a tab", Route: "POST /fetch", ReadOnly: true, Example: `{"url":"…"}`,
-			Summary: "A URL as Markdown, with no scripts run and none of the user's cookies. Text and JSON pass through.",
+			Summary: "A URL as Markdown, with no scripts run and none of the user's cookies. Also text, JSON and PDFs.",
 			Help: "The first line is the status, the type and the final URL; an HTTP error page is a success with its status. " +
-				"Other types are refused, as are bodies over 5 MB, link-local and cloud metadata addresses, and redirects from a public address to a private one. " + readsOn,
+				"Other types are refused, as are bodies over 5 MB (a PDF: 64 MiB), link-local and cloud metadata addresses, and redirects from a public address to a private one. " + readsOn,
 		}, r.fetch),
 
 		command.OnBrowser(command.Spec{
@@ -108,6 +109,9 @@ func (r *rows) fetch(ctx context.Context, _ *browser.Browser, a fetchArgs) (stri
 	client, err := supplied(r.Fetch)
 	if err != nil {
 		return "", err
+	}
+	if client = new(*client); client.ReadPDF == nil {
+		client.ReadPDF = pdf.Pages
 	}
 	key := fetchArgs{URL: a.URL, Format: cmp.Or(a.Format, "markdown"), Whole: a.Whole}
 	return r.held.part(key, a.Budget, func() (string, error) {

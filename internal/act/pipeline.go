@@ -114,13 +114,14 @@ func (r *run) perform(ctx context.Context, work func(context.Context) error) (*R
 		if !r.marked {
 			r.mark()
 		}
-		if err := work(ctx); err != nil {
-			return err
+		err := work(ctx)
+		if err == nil {
+			r.verified = true
+			err = r.report(ctx)
 		}
-		r.verified = true
-		return r.report(ctx)
+		return r.withChanges(ctx, err)
 	})
-	return r.notifyObservers(r.conclude(err))
+	return r.notifyObservers(r.conclude(r.rejoin(ctx, err)))
 }
 
 // takeOver readies the tab for an action, and keeps what that does from the user until done is called.
@@ -159,7 +160,7 @@ func (r *run) conclude(err error) (*Result, error) {
 	case r.sent && errors.Is(err, session.ErrClosed):
 		r.result.Closed = true
 	case r.verified && r.navigation && errors.Is(err, session.ErrDetached):
-		// The browser's PDF viewer does this.
+		// The new page keeps the debugger out.
 		listed, _ := t.conn.Describe(t.conn.Host.Tasks.Context()) // without it the result only lacks its address
 		r.result.URL, r.result.Title = listed.URL, listed.Title
 	case r.verified && errors.Is(err, session.ErrDetached):
@@ -223,6 +224,6 @@ func (r *run) resolve(ctx context.Context, target snapshot.Target) (e *script.El
 	if r.quick || r.baseline != nil {
 		return e, nil
 	}
-	r.baseline, err = page.Baseline(ctx)
+	r.baseline, err = page.Baseline(ctx, r.scrolls())
 	return e, err
 }

@@ -76,8 +76,7 @@ func (r *run) report(ctx context.Context) error {
 	if err := r.recheck(ctx); err != nil || r.baseline == nil {
 		return err
 	}
-	r.result.Changes, err = t.page.Changes(ctx, r.baseline)
-	return err
+	return r.compare(ctx)
 }
 
 func (r *run) reportLocation(ctx context.Context) error {

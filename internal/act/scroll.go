@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/espai/espai/internal/fault"
@@ -26,8 +25,6 @@ type Scrolled struct {
 	Moved         bool
 	Found         []string
 }
-
-const maxFound = 1000
 
 // Scroll scrolls a pane or the window.
 func (t *Tab) Scroll(ctx context.Context, target snapshot.Target, opts ScrollOptions, options Options) (*Result, error) {
@@ -65,9 +62,7 @@ func (t *Tab) Scroll(ctx context.Context, target snapshot.Target, opts ScrollOpt
 		}
 		r.result.Scrolled = Scrolled{Position: after.Position, Max: after.Max, Moved: after.Position != before.Position}
 		if err == nil && opts.Until != "" && !r.quick {
-			var found string
-			found, err = t.reader().Find(ctx, opts.Until, &snapshot.ReadOptions{Max: maxFound})
-			r.result.Found = strings.Split(strings.TrimSpace(found), "\n")[1:] // without the page's own line
+			err = r.reportFound(ctx, opts.Until)
 		}
 		return err
 	})

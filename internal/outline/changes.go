@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/espai/espai/internal/budget"
@@ -14,60 +15,70 @@ const (
 
 // Changes lists the lines that have appeared ("+"), gone ("-") or changed ("~"), in at most 2 KB. It leaves
 // out the focus, and clocks and tickers that were running before. It is empty, but not nil, if nothing changed.
-func Changes(old, now *Outline) []string { return fit(diff(old.lines, now.lines)) }
+func Changes(old, now *Outline) []string {
+	return fit(append(diff(old.lines, now.lines), restyled(old.formats, now.formats)...))
+}
+
+// Scrolled is [Changes] for a scroll, of outlines that mark what is in view. It lists what has come into
+// view as having appeared. Of what is out of view it gives only dialogs, alerts and errors.
+func Scrolled(old, now *Outline) []string {
+	c := compare(old.lines, now.lines)
+	listed := map[int]change{}
+	for _, entry := range c.changes() {
+		listed[entry.line] = entry
+	}
+	ranks := rankLines(c.now.lines)
+	var changes []change
+	for i, l := range c.now.lines {
+		entry, changed := listed[i]
+		was := c.now.twin[i]
+		switch shown := l.flags&inView != 0; {
+		case changed && (shown || entry.rank.isNotice()):
+			changes = append(changes, entry)
+		case shown && was >= 0 && c.old.lines[was].flags&inView == 0:
+			changes = append(changes, change{text: entryOf("+ ", l), rank: ranks[i].or(rankAdded)})
+		}
+	}
+	return fit(changes)
+}
+
+// Notices is [Changes] with only dialogs, alerts and errors.
+func Notices(old, now *Outline) []string {
+	return fit(slices.DeleteFunc(diff(old.lines, now.lines), func(c change) bool { return !c.rank.isNotice() }))
+}
 
 // change is one entry of a list of changes.
 type change struct {
-	text string
-	rank int // what is kept when there are too many: the lowest first
+	text    string
+	rank    rank
+	line    int  // of the new outline, or -1
+	sameRow bool // it is a part of the new row that the entry before it belongs to
 }
 
-const (
-	rankNotice = iota // dialogs, alerts and status lines
-	rankChanged
-	rankAdded
-	rankRemoved
-	rankMoved
-)
-
-func changeOf(sign string, l line, rank int) change {
-	return change{budget.Clip(sign+l.String(), maxChangeBytes), rank}
-}
-
-// notices marks the lines by which a page tells its user something.
-func notices(lines []line) []bool {
-	marked := make([]bool, len(lines))
-	depth := -1
-	for i, l := range lines {
-		if l.depth <= depth {
-			depth = -1
-		}
-		if role := l.role(); depth < 0 && (l.flags&modal != 0 || role == "alert" || role == "status") {
-			depth = l.depth
-		}
-		marked[i] = depth >= 0
-	}
-	return marked
-}
+func entryOf(sign string, l line) string { return budget.Clip(sign+l.String(), maxChangeBytes) }
 
 // NewPage is [Changes] for a new document. It gives a small page whole, and of a large one only what it says first.
 func NewPage(o *Outline) []string {
-	noticed := notices(o.lines)
+	ranks := rankLines(o.lines)
 	var all, chief []change
+	size := 0
 	for i, l := range o.lines {
-		c := changeOf("+ ", l, rankAdded)
-		all = append(all, c)
-		if noticed[i] && len(chief) < 6 || l.headingLevel() == 1 && len(chief) < 8 {
+		isChief := ranks[i].isNotice() && len(chief) < 6 || l.headingLevel() == 1 && len(chief) < 8
+		if size > maxChangesBytes && !isChief {
+			continue
+		}
+		c := change{text: entryOf("+ ", l), rank: rankAdded}
+		if all, size = append(all, c), size+sizeOf(c); isChief {
 			chief = append(chief, c)
 		}
 	}
-	if sizeOf(all) <= maxChangesBytes {
+	if size <= maxChangesBytes {
 		return fit(all)
 	}
 	return fit(append(chief, change{text: fmt.Sprintf("… a new page of %d lines: snapshot or find reads it", len(o.lines))}))
 }
 
-func sizeOf(changes []change) int {
+func sizeOf(changes ...change) int {
 	size := 0
 	for _, c := range changes {
 		size += len(c.text) + strings.Count(c.text, `"`) + strings.Count(c.text, `\`) + len(`"",`)
@@ -75,22 +86,33 @@ func sizeOf(changes []change) int {
 	return size
 }
 
-// fit keeps the changes that matter most, in their order.
+// fit keeps the changes that matter most, in their order. A new row is kept whole or not at all, unless it is a large one.
 func fit(changes []change) []string {
 	const noteRoom = 60
-	kept := make([]bool, len(changes))
-	room := maxChangesBytes - noteRoom
-	for rank := rankNotice; rank <= rankMoved; rank++ {
-		for i, c := range changes {
-			if c.rank == rank && room > 0 {
-				room -= sizeOf(changes[i : i+1])
-				kept[i] = room >= 0
-			}
+	type unit struct {
+		from, to int
+		rank     rank
+	}
+	var units []unit
+	for i, c := range changes {
+		if last := len(units) - 1; c.sameRow && last >= 0 && sizeOf(changes[units[last].from:i+1]...) <= maxChangesBytes/2 {
+			units[last].to, units[last].rank = i+1, min(units[last].rank, c.rank)
+		} else {
+			units = append(units, unit{i, i + 1, c.rank})
 		}
 	}
+	slices.SortStableFunc(units, func(a, b unit) int { return int(a.rank) - int(b.rank) })
+	room := maxChangesBytes - noteRoom
+	for n, u := range units {
+		if room -= sizeOf(changes[u.from:u.to]...); room < 0 {
+			units = units[:n]
+			break
+		}
+	}
+	slices.SortFunc(units, func(a, b unit) int { return a.from - b.from })
 	texts := []string{}
-	for i, c := range changes {
-		if kept[i] {
+	for _, u := range units {
+		for _, c := range changes[u.from:u.to] {
 			texts = append(texts, c.text)
 		}
 	}

@@ -57,6 +57,8 @@ func (l line) String() string { return string(l.appendTo(nil)) }
 type Outline struct {
 	head  string // the page's own line
 	lines []line
+
+	formats []format
 }
 
 // Frame is the line of a frame's element, whose content has yet to be put in.
@@ -76,6 +78,10 @@ func Parse(text string, ref func(id int) int) (o *Outline, frames []Frame) {
 		id, record = cutNumber(record)
 		l.flags, record = cutNumber(record)
 		l.ref, l.body = ref(id), strings.TrimSuffix(record, "\n")
+		if l.depth < 0 {
+			o.formats = append(o.formats, format{l.ref, l.body})
+			continue
+		}
 		if l.role() == "frame" {
 			frames = append(frames, Frame{id, len(o.lines)})
 		}
@@ -103,6 +109,7 @@ func (o *Outline) Graft(f Frame, content *Outline) {
 		}
 	}
 	owner.flags &^= focused
+	o.formats = append(o.formats, content.formats...)
 	o.lines = slices.Insert(o.lines, f.line+1, inner...)
 }
 

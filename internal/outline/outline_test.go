@@ -85,7 +85,7 @@ func TestChangesNameWhatChangedAndNothingElse(t *testing.T) {
 		edited, at := r.IntN(len(now)), r.IntN(len(now)+1)
 		now[edited].body += " edited"
 		want := []string{"~ " + now[edited].String(), `+ [999] button "new"`}
-		now = slices.Insert(now, at, line{ref: 999, body: `button "new"`})
+		now = slices.Insert(now, at, line{depth: now[min(at, len(now)-1)].depth, ref: 999, body: `button "new"`})
 		got := fit(diff(old, now))
 		slices.Sort(got)
 		if slices.Sort(want); !slices.Equal(got, want) {

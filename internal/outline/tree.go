@@ -86,3 +86,6 @@ func (t tree) choose(lines []line, shown []bool, i int) {
 		}
 	}
 }
+
+// isSmall reports whether a line and what it holds make one item, as a row or a card does.
+func (t tree) isSmall(i int) bool { return i >= 0 && t.end[i]-i <= maxRowLines }

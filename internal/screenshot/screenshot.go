@@ -137,6 +137,14 @@ func (s *shot) whole(ctx context.Context) (Picture, error) {
 	if err != nil {
 		return Picture{}, err
 	}
+	deferAgain, err := s.window.ShowDeferred(ctx)
+	defer undo(ctx, deferAgain)
+	if err == nil {
+		err = s.measure(ctx)
+	}
+	if err != nil {
+		return Picture{}, err
+	}
 	if !pane.IsWindow() {
 		return s.unroll(ctx, pane)
 	}

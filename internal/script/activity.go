@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 )
 
 // Activity is what a page does in answer to one action.
-type Activity struct{ docs []*Document }
+type Activity struct {
+	docs   []*Document // the target's, and then those around it
+	others []*Document // of the other frames, which are not waited for
+}
 
 // Track notes that the page's changes from now on are an action's, unless they
 // keep a beat that began earlier. The action's target is in e's frame.
@@ -16,6 +20,17 @@ func (e *Element) Track(ctx context.Context) *Activity {
 	a := &Activity{}
 	for d := e.doc; d != nil; d = d.parent {
 		a.docs = append(a.docs, d)
+	}
+	// A toolbar may act on an editor in a frame, which would take two quick changes for a ticker.
+	p := e.doc.page
+	p.mu.Lock()
+	for _, d := range p.documents {
+		if d.ready.Load() && !slices.Contains(a.docs, d) {
+			a.others = append(a.others, d)
+		}
+	}
+	p.mu.Unlock()
+	for _, d := range slices.Concat(a.docs, a.others) {
 		d.start(ctx, "beginAction", timeLeft(ctx).Milliseconds())
 	}
 	return a
@@ -24,7 +39,7 @@ func (e *Element) Track(ctx context.Context) *Activity {
 // Resume goes on after [Activity.End]. The timers and animations that the page
 // has started since [Element.Track] still count as the action's.
 func (a *Activity) Resume(ctx context.Context) {
-	for _, d := range a.docs {
+	for _, d := range slices.Concat(a.docs, a.others) {
 		d.start(ctx, "actFor", timeLeft(ctx).Milliseconds())
 	}
 }
@@ -89,7 +104,7 @@ func (a *Activity) Settle(ctx context.Context, limit, grace time.Duration) (all 
 
 // End notes that the action is over, and ends any watch that it left, even if ctx has ended.
 func (a *Activity) End(ctx context.Context) {
-	for _, d := range a.docs {
+	for _, d := range slices.Concat(a.docs, a.others) {
 		d.start(detachedContext(ctx), "endAction")
 	}
 }

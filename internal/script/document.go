@@ -43,7 +43,11 @@ type Document struct {
 	pierces  bool        // whether the script sees closed shadow roots
 	listened map[int]int // what the script has been told of listeners
 
+	ready  atomic.Bool // install has succeeded
 	steady atomic.Bool // the last survey found the listeners unchanged
+
+	pdf  *pdfFile // set by install if the document is one
+	last lastWalk
 
 	blocks []block              // guarded by page.mu
 	frames map[int]frameElement // by the element's id; guarded by page.mu
@@ -101,6 +105,7 @@ func (d *Document) install(ctx context.Context) error {
 		return err
 	}
 	d.node, err = d.pageHandle(ctx)
+	d.ready.Store(err == nil)
 	return err
 }
 
@@ -115,11 +120,14 @@ func (d *Document) greet(ctx context.Context) error {
 	var about struct {
 		Token   string `json:"token"`
 		Pierces bool   `json:"pierces"`
+		PDF     bool   `json:"pdf"`
 	}
 	if _, value, _ := strings.Cut(e.Result.Value, "\n"); protocol.Unmarshal([]byte(value), &about) != nil {
 		return cmp.Or(e.thrown(), ErrLeft)
 	}
-	d.pierces = about.Pierces
+	if d.pierces = about.Pierces; about.PDF {
+		d.pdf = &pdfFile{}
+	}
 	d.page.mu.Lock()
 	defer d.page.mu.Unlock()
 	if d.earlier != nil && about.Token == d.earlier.token && d.page.documents[d.frameID] == d {

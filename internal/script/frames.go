@@ -160,6 +160,9 @@ var frameMark = regexp.MustCompile("\x02([0-9]+)\x03")
 
 // Stitched calls a method that returns text with a mark for each frame, and puts the frames' own in.
 func (d *Document) Stitched(ctx context.Context, method string, id int, args ...any) (string, error) {
+	if d.pdf != nil {
+		return d.pdfAs(ctx, method)
+	}
 	var text string
 	// Only its listeners tell a box that a script scrolls from one that cuts its text off.
 	if err := d.CallSurveyed(ctx, &text, method, append([]any{id}, args...)...); err != nil {

@@ -14,16 +14,23 @@ type WalkOptions struct {
 	Keep  int  `json:"keep,omitzero"`
 	View  *int `json:"view,omitzero"`
 	Ticks bool `json:"ticks,omitzero"`
+	// Formats adds how the editors' text is set, for a comparison.
+	Formats bool `json:"formats,omitzero"`
+	// SkipPDFs gives a PDF one line, and leaves its file unread.
+	SkipPDFs bool `json:"-"`
 }
 
 // outline walks the document and its frames. keep, which may be nil, gets a line whatever it is.
 func (d *Document) outline(ctx context.Context, options WalkOptions, keep *Element) (*outline.Outline, error) {
+	if d.pdf != nil {
+		return d.pdfOutline(ctx, options.SkipPDFs)
+	}
 	own := options
 	if keep != nil && keep.doc == d {
 		own.Keep = keep.id
 	}
-	var text string
-	if err := d.CallSurveyed(ctx, &text, "outline", own); err != nil {
+	text, err := d.walk(ctx, own)
+	if err != nil {
 		return nil, err
 	}
 	o, frames := outline.Parse(text, d.Ref)
@@ -71,27 +78,32 @@ func (p *Page) Outline(ctx context.Context, within int, options WalkOptions) (*o
 type Baseline struct {
 	doc     *Document
 	outline *outline.Outline
+	view    bool
 }
 
-// Baseline remembers the page, for [Page.Changes].
-func (p *Page) Baseline(ctx context.Context) (*Baseline, error) {
+// Baseline remembers the page, for [Page.Changes]. With view, both note which lines are in view.
+func (p *Page) Baseline(ctx context.Context, view bool) (*Baseline, error) {
+	options := WalkOptions{Ticks: true, SkipPDFs: true}
+	if view {
+		options.View = new(0)
+	}
 	return Read(ctx, p, 0, func(root *Element) (*Baseline, error) {
-		o, err := root.doc.outline(ctx, WalkOptions{Ticks: true}, nil)
+		o, err := root.doc.outline(ctx, options, nil)
 		if err != nil {
 			return nil, err
 		}
-		return &Baseline{root.doc, o}, nil
+		return &Baseline{root.doc, o, view}, nil
 	})
 }
 
-// Changes compares the page with a baseline: see [outline.Changes].
-func (p *Page) Changes(ctx context.Context, since *Baseline) ([]string, error) {
-	now, err := p.Baseline(ctx)
+// Changes compares the page with a baseline. list is [outline.Changes], or one of its like.
+func (p *Page) Changes(ctx context.Context, since *Baseline, list func(old, now *outline.Outline) []string) ([]string, error) {
+	now, err := p.Baseline(ctx, since.view)
 	if err != nil {
 		return nil, err
 	}
 	if now.doc != since.doc {
 		return outline.NewPage(now.outline), nil
 	}
-	return outline.Changes(since.outline, now.outline), nil
+	return list(since.outline, now.outline), nil
 }

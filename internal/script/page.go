@@ -24,6 +24,8 @@ type Options struct {
 	// Secret is told what a field for a password, a card or a code holds, once the Page has come
 	// across it. The Page masks the field itself, but not where the value is repeated. It must not block.
 	Secret func(value string)
+	// ReadPDF returns the text of each page of a PDF. If it is nil, a PDF reads as a note that says so.
+	ReadPDF func(ctx context.Context, file []byte) ([]string, error)
 }
 
 // World is a JavaScript execution context, as Runtime.executionContextCreated describes it.

@@ -16,6 +16,11 @@ func (p *Pane) HideOffscreenFixed(ctx context.Context) (restore func(context.Con
 	return func(ctx context.Context) error { return p.doc.Call(ctx, nil, "showOffscreenFixed") }, p.doc.Call(ctx, nil, "hideOffscreenFixed")
 }
 
+// ShowDeferred loads the lazy images, and renders the sections that the browser skips while they are out of view, until restore is called.
+func (p *Pane) ShowDeferred(ctx context.Context) (restore func(context.Context) error, err error) {
+	return func(ctx context.Context) error { return p.doc.Call(ctx, nil, "restoreDeferred") }, p.doc.Call(ctx, nil, "showDeferred")
+}
+
 // KeepScrollbars guards the layout during a picture that reaches past the viewport, for which Chromium
 // removes the scrollbars. It reserves the room of the window's own, and restore brings them all back.
 func (p *Pane) KeepScrollbars(ctx context.Context) (restore func(context.Context) error, err error) {

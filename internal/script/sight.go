@@ -32,6 +32,10 @@ type Sight struct {
 func (p *Page) Shows(ctx context.Context, sight Sight) (bool, error) {
 	return Read(ctx, p, 0, func(root *Element) (bool, error) {
 		answers, whole, err := Gather(ctx, root.doc, func(ctx context.Context, d *Document) (bool, []int, error) {
+			if d.pdf != nil && sight.Text != "" {
+				shown, err := d.pdfHolds(ctx, sight.Text)
+				return shown, nil, err
+			}
 			var a struct {
 				Shown  bool  `json:"shown"`
 				Frames []int `json:"frames"`
@@ -49,5 +53,20 @@ func (p *Page) Shows(ctx context.Context, sight Sight) (bool, error) {
 			err = cmp.Or(err, ErrLeft)
 		}
 		return false, err
+	})
+}
+
+// ShownMatch returns the line of the first visible element that matches a selector, in any frame, or "".
+func (p *Page) ShownMatch(ctx context.Context, selector string) (string, error) {
+	return Read(ctx, p, 0, func(root *Element) (string, error) {
+		lines, _, err := Gather(ctx, root.doc, func(ctx context.Context, d *Document) (string, []int, error) {
+			var a struct {
+				Line   string `json:"line"`
+				Frames []int  `json:"frames"`
+			}
+			err := d.CallWithRoots(ctx, &a, "shownMatch", selector)
+			return d.WithRefs(a.Line), a.Frames, err
+		})
+		return cmp.Or(lines...), err
 	})
 }

@@ -3,6 +3,8 @@ package secret
 import (
 	"encoding/json"
 	"reflect"
+
+	"github.com/espai/espai/internal/fault"
 )
 
 // maxDepth ends the walk of a value that refers to itself, which no encoder would take either.
@@ -17,6 +19,13 @@ func (m *Mask) Value(value any) any {
 	case nil:
 		return nil
 	case error:
+		if changes := fault.ChangesOf(value); len(changes) > 0 {
+			masked := make([]string, len(changes))
+			for i, change := range changes {
+				masked[i] = v.text(change)
+			}
+			value = fault.WithChanges(value, masked)
+		}
 		if message := v.text(value.Error()); message != value.Error() {
 			return &maskedError{message, value}
 		}

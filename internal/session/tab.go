@@ -5,6 +5,7 @@
 package session
 
 import (
+	"context"
 	"log/slog"
 	"maps"
 	"slices"
@@ -41,6 +42,8 @@ type Host struct {
 	Admit func(transport.TabID) error
 	// Paused reports whether the user has stopped espai.
 	Paused func() bool
+	// ReadPDF is that of [script.Options].
+	ReadPDF func(context.Context, []byte) ([]string, error)
 }
 
 // Overrides are settings that must hold in every session of a tab. No method may block.
@@ -94,7 +97,7 @@ func New(host *Host, link transport.Transport, id transport.TabID) *Tab {
 		calls: map[*call]struct{}{}, children: map[string]*Session{},
 	}
 	t.Root, t.State = newSession(t, "", nil), tabstate.New(listener{t})
-	t.Page = script.New(t.Root, script.Options{World: t.findWorld, Allow: t.allowDocument, Secret: host.Secrets.See})
+	t.Page = script.New(t.Root, script.Options{World: t.findWorld, Allow: t.allowDocument, Secret: host.Secrets.See, ReadPDF: host.ReadPDF})
 	return t
 }
 

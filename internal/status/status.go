@@ -46,6 +46,8 @@ var statuses = map[fault.Kind]int{
 type Failure struct {
 	Code    fault.Kind `json:"error"`
 	Message string     `json:"message"`
+	// Changes are what an action that failed has changed all the same.
+	Changes []string `json:"changes,omitzero"`
 }
 
 // Of returns the status and the body for err.
@@ -53,9 +55,9 @@ func Of(err error) (int, Failure) {
 	err = fault.ForAgents(err)
 	kind := fault.KindOf(err)
 	if status, known := statuses[kind]; known {
-		return status, Failure{kind, err.Error()}
+		return status, Failure{kind, err.Error(), fault.ChangesOf(err)}
 	}
-	return http.StatusInternalServerError, Failure{Internal, err.Error()}
+	return http.StatusInternalServerError, Failure{Code: Internal, Message: err.Error()}
 }
 
 // Write answers a request with err.

@@ -199,12 +199,22 @@ func (s *State) commit(from Source, d document, cached bool) {
 	} else if f.failure == "" {
 		f.failure = "the browser shows an error page"
 	}
+	if c.Main {
+		s.arrival = numbered[*Document]{s.addresses, &Document{f.url, f.status, f.failure}}
+	}
 	if !cached {
 		f.phase, f.until = loading, time.Time{}
 		if !c.Main {
 			f.until = time.Now().Add(loadGrace) // no event tells of its DOMContentLoaded
 		}
 	}
+}
+
+// Arrival returns the main frame's new document since a mark, or nil. Unlike that of [Effects], it outlasts the debugger's session.
+func (s *State) Arrival(m Mark) *Document {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.arrival.since(m.address)
 }
 
 // followRequest follows the requests of frames' documents, whose ids are their loaders'.

@@ -46,8 +46,9 @@ type State struct {
 
 	mainFrame   string
 	frames      map[string]*frame
-	navigations int // counts those that have ended, in any frame
-	addresses   int // counts the main frame's changes of address and of document
+	navigations int                 // counts those that have ended, in any frame
+	arrival     numbered[*Document] // the main frame's last document, numbered as addresses are
+	addresses   int                 // counts the main frame's changes of address and of document
 	pageAsked   bool
 
 	attached, crashed, closed bool

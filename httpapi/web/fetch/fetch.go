@@ -35,7 +35,7 @@ const maxRedirects = 10
 
 // Client fetches. The zero value is ready, and safe for concurrent use.
 type Client struct {
-	// MaxBytes bounds a body after decompression.
+	// MaxBytes bounds a body after decompression. If it is 0, a PDF may have 64 MiB.
 	MaxBytes int
 	// Timeout bounds a whole fetch, with its redirects.
 	Timeout time.Duration
@@ -48,6 +48,8 @@ type Client struct {
 	Resolve func(ctx context.Context, host string) ([]netip.Addr, error)
 	// Dial connects to an address that has been judged. Nil means TCP.
 	Dial func(ctx context.Context, address netip.AddrPort) (net.Conn, error)
+	// ReadPDF returns the text of each page of a PDF, as Pages of package snapshot/pdf does. If it is nil, a PDF is an [ErrNotText].
+	ReadPDF func(ctx context.Context, file []byte) ([]string, error)
 }
 
 // Response is what a URL answered, whatever its status.
@@ -55,7 +57,7 @@ type Response struct {
 	URL    string // after redirects, and without any user name and password
 	Status int
 	Type   string // the media type, without parameters
-	Body   string // in UTF-8
+	Body   string // in UTF-8; of a PDF, its text under a heading for each page
 }
 
 // IsHTML reports whether the body is a web page.

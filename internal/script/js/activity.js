@@ -1,6 +1,7 @@
 // What a page does in answer to one action, and when it is done.
 
 import { isShown } from "./dom.js";
+import { forgetDrawing } from "./drawing.js";
 import { endWatch } from "./gesture.js";
 import { releaseKeys } from "./keys.js";
 import { describe } from "./outline.js";
@@ -33,12 +34,14 @@ export function beginAction(ms) {
   atStart = { changes: changeCount, timers: pageTimers() };
   askedToSave = false;
   alerts.clear();
+  forgetDrawing();
 }
 
 export const hasSetTimers = () => pageTimers() !== atStart.timers;
 
 export function endAction() {
   actFor(0);
+  forgetDrawing();
   alerts.clear();
   endWatch();
   releaseKeys();

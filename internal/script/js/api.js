@@ -14,6 +14,7 @@ import {
   noteSearch,
 } from "./choice.js";
 import { collectStep, peekRows } from "./collect.js";
+import { restoreDeferred, showDeferred } from "./deferred.js";
 import { addClosedRoots, isFrame, pierce, unprobedHosts } from "./dom.js";
 import { beginDrag, dragOutcome, steerDrag } from "./drag.js";
 import { fieldOf, fieldState, focusField, paste, readTyped, setValue, vetValue } from "./field.js";
@@ -37,8 +38,9 @@ import { addListening, setListeners } from "./listeners.js";
 import { locate } from "./locate.js";
 import { labelIndexes } from "./names.js";
 import { selectOptions } from "./options.js";
-import { outline } from "./outline.js";
+import { outline, pageLine, shownMatch } from "./outline.js";
 import { describePart, listParts, prose } from "./parts.js";
+import { ownFile } from "./pdf.js";
 import {
   controlsInView,
   hideOffscreenFixed,
@@ -59,6 +61,7 @@ import { visibleText } from "./text.js";
 import { actFor, noteCall } from "./ticks.js";
 import { drawsFrames, nextFrame } from "./timers.js";
 import { toggleOf, toggleState } from "./toggle.js";
+import { isWorthKeeping, pageVersion } from "./version.js";
 import { aimWheel, wheelShift, wheelState } from "./wheel.js";
 
 const bornIn = document;
@@ -94,7 +97,7 @@ export function start(fresh, earlier) {
 
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const methods = {
-  about: () => ({ token, pierces: pierce !== null }),
+  about: () => ({ token, pierces: pierce !== null, pdf: document.contentType === "application/pdf" }),
   actFor,
   addClosedRoots,
   addListening,
@@ -145,6 +148,7 @@ const methods = {
   highlight,
   inspect,
   isFrame: (id) => isFrame(elementOf(id)),
+  isWorthKeeping,
   leapTo,
   listParts,
   locate,
@@ -152,6 +156,9 @@ const methods = {
   nextFrame,
   noteSearch,
   outline,
+  ownFile,
+  pageLine,
+  pageVersion,
   paneState,
   paste,
   peekRows,
@@ -163,6 +170,7 @@ const methods = {
   releaseKeys,
   renderedHTML,
   reserveScrollbar,
+  restoreDeferred,
   restoreScrollbars,
   reveal,
   scrollPane,
@@ -171,6 +179,8 @@ const methods = {
   setFocus,
   setListeners,
   setValue,
+  showDeferred,
+  shownMatch,
   shows,
   sourceHTML,
   stageFiles,

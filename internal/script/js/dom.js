@@ -335,7 +335,8 @@ export function isFrame(el, tag = tagOf(el)) {
   return (
     tag === "iframe" ||
     tag === "frame" ||
-    (tag === "embed" && attr(el, "type") === "text/html") ||
+    (tag === "embed" &&
+      /^text\/html |^application\/pdf |^ .*\.pdf([?#]|$)/i.test(`${attr(el, "type") ?? ""} ${attr(el, "src")}`)) ||
     (tag === "object" && /** @type {HTMLObjectElement} */ (el).contentWindow !== null)
   );
 }

@@ -9,6 +9,7 @@ const HEARS_WHEEL = 8;
 let listeningNodes = new Map();
 /** @type {WeakMap<Node, number>} */
 let hearing = new WeakMap();
+export let listenerChanges = 0;
 
 /**
  * @param {number[]} ids the debugger's ids for the nodes
@@ -20,6 +21,7 @@ export function addListening(ids, ...nodes) {
 
 /** @param {Record<string, number>} heard what each node listens for, by the debugger's id for it */
 export function setListeners(heard) {
+  listenerChanges++;
   listeningNodes = new Map([...listeningNodes].filter(([id]) => id in heard));
   hearing = new WeakMap();
   for (const [id, ref] of listeningNodes) {

@@ -1,6 +1,7 @@
 // What the page is doing: which changes are an action's, and which were ticking anyway.
 
 import { attr, contentOf, onShadowRoot, parentNodeOf, tagOf } from "./dom.js";
+import { noteDrawing } from "./drawing.js";
 import { afterInput, frameWhen, pageTimers } from "./timers.js";
 
 /** The observer stops this long after the last call, so that a tab that is left alone pays nothing. */
@@ -23,6 +24,11 @@ const styleBeats = new WeakMap();
 const addedByBeat = new WeakSet();
 /** @type {WeakSet<Node>} */
 let observed = new WeakSet();
+/** @type {WeakRef<Document | ShadowRoot>[]} */
+let observedList = [];
+let mutations = 0;
+/** When the last of the beats that have been seen will have lapsed. */
+let tickingUntil = 0;
 
 export let hasShadows = false;
 let lastCall = 0;
@@ -42,18 +48,35 @@ export let lastInput = null;
 
 const observer = new MutationObserver((records) => {
   const now = performance.now();
+  mutations++;
   if (now - lastCall > OBSERVE_MS) {
     observer.disconnect();
-    observed = new WeakSet();
+    [observed, observedList] = [new WeakSet(), []];
     return;
   }
-  for (const record of records) if (!isTick(record, now)) changeCount++;
+  for (const record of records) {
+    if (isTick(record, now)) continue;
+    changeCount++;
+    if (record.type === "childList" && now < actingUntil) noteDrawing(record);
+  }
 });
+
+/** Changes with any mutation, ticks included. */
+export const mutationCount = () => mutations;
+
+export const mayBeTicking = () => performance.now() < tickingUntil;
+
+/** @returns {(Document | ShadowRoot)[]} the document, and the shadow roots that have been entered */
+export function observedRoots() {
+  observedList = observedList.filter((root) => root.deref());
+  return observedList.flatMap((root) => root.deref() ?? []);
+}
 
 /** @param {Document | ShadowRoot} root */
 function observe(root) {
   if (observed.has(root)) return;
   observed.add(root);
+  observedList.push(new WeakRef(root));
   if (root === document) observedSince = performance.now();
   hasShadows ||= root !== document;
   root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
@@ -153,6 +176,7 @@ function isTick({ type, target, attributeName, addedNodes }, now) {
     beat.gap = ticks ? (beat.gap + gap) / 2 : gap;
     beat.count = ticks ? beat.count + 1 : 2;
     beat.at = now;
+    if (beats === contentBeats) tickingUntil = Math.max(tickingUntil, now + lapse(beat.gap));
   }
   if (beat && added) beat.added = added;
   for (const el of elements) addedByBeat.add(el);

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -75,7 +76,10 @@ func TestChangesLeaveOutWhatWasTicking(t *testing.T) {
 <script>var ticks = 0; (function tick() { clock.textContent = ++ticks; feed.innerHTML = "<li>news " + ticks; requestAnimationFrame(tick) })()</script>`)
 		run(tab, "window.from = ticks")
 		tab.Post("wait", `{"js":"ticks > from + 20"}`).OK()
-		wantChanges(t, tab.Post("click", `{"name":"Add"}`).Lacks("busy"), `~ text "Score 1 at"`)
+		changes := changesOf(tab.Post("click", `{"name":"Add"}`).Lacks("busy"))
+		if !regexp.MustCompile(`^~ text "Score 1 at \d+"$`).MatchString(changes) {
+			t.Errorf("changes: %s", changes)
+		}
 	})
 }
 
@@ -83,7 +87,7 @@ func TestChangesAreBoundedAndTellOfOrder(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<button onclick="list.append(list.firstChild)">Turn</button><button id=b>Flood</button><ul id=list><li>a<li>b<li>c</ul><p role=alert id=note></p>
 <script>b.onclick = () => { list.innerHTML = Array.from({length: 500}, (_, i) => "<li>row " + i).join(""); note.textContent = "Too many" }</script>`)
-		wantChanges(t, tab.Post("click", `{"name":"Turn"}`), `~ [] listitem "a" moved after []`)
+		wantChanges(t, tab.Post("click", `{"name":"Turn"}`), `~ [] listitem "a" moved after [] listitem "c"`)
 		if flood := tab.Post("click", `{"name":"Flood"}`).OK("Too many", "more changes").Body; len(flood) > 2048 {
 			t.Errorf("%d bytes of changes", len(flood))
 		}

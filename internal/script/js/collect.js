@@ -184,11 +184,11 @@ function readRows(rows, all, wanted, offsetOf) {
   );
   const read = [...groups.values()].flatMap((parts) => {
     const [row] = parts;
-    const text = parts.map(readText).join("\n");
+    const text = keyed ? "" : readText(row); // a record has all that its row says
     /** @type {Entries} */
     let entries = fieldNames.map((name) => [name, readField(row, fields[name], records).value]);
     if (!entries.length) entries = keyed ? recordOf(parts, columns) : [["text", text]];
-    const blank = keyed && !text.trim() && (boxOf(row).height < 4 || !matches(row, "tr"));
+    const blank = keyed && entries.every(([, value]) => !value) && (boxOf(row).height < 4 || !matches(row, "tr"));
     const notice = all.length === 1 && columns.length > 1 && matches(row, ":has(> td[colspan]:only-child)");
     if (blank || notice) return [];
     // An object would put keys that are numbers first.

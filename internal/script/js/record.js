@@ -1,6 +1,17 @@
 // A row as a record: its cells, keyed by their columns' headers.
 
-import { attr, boxOf, closest, descendants, eachShownChild, isInline, isShown, matches, tagOf } from "./dom.js";
+import {
+  attr,
+  boxOf,
+  closest,
+  contentOf,
+  descendants,
+  eachShownChild,
+  isInline,
+  isShown,
+  matches,
+  tagOf,
+} from "./dom.js";
 import { areAlike, boxedChildren } from "./likeness.js";
 import { select } from "./query.js";
 import { roleOf } from "./roles.js";
@@ -48,7 +59,8 @@ export function columnsOf(first) {
       return (!row || isHeaderRow(row)) && tableOf(el) === scope && precedes && getComputedStyle(el).display !== "none";
     });
   const own = headsIn(table);
-  const heads = (own.length ? own : headsIn(tableBeside(table, -1) ?? table)).map((el) => ({ el, box: boxOf(el) }));
+  const found = own.length ? own : headsIn(tableBeside(table, -1) ?? table);
+  const heads = withoutCopies(found).map((el) => ({ el, box: boxOf(el) }));
   /** @type {(upper: DOMRect, lower: DOMRect) => boolean} */
   const isOver = (upper, lower) =>
     upper.top < lower.top - 1 && upper.left <= lower.left + 2 && upper.right >= lower.right - 2 && lower.width > 2;
@@ -70,6 +82,17 @@ export function columnsOf(first) {
         index: attr(el, "aria-colindex"),
       };
     });
+}
+
+/**
+ * Some grids pin a cell by drawing it a second time.
+ * @param {Element[]} cells
+ */
+function withoutCopies(cells) {
+  const groups = Map.groupBy(cells, (el) =>
+    attr(el, "aria-colindex") ? `${attr(el, "aria-colindex")} ${contentOf(el)}` : el,
+  );
+  return [...groups.values()].map(([first]) => first);
 }
 
 /** @param {Element} el */
@@ -97,11 +120,11 @@ function unique(name, taken) {
  * @returns {Entries}
  */
 export function recordOf(parts, columns) {
-  const cells = parts.flatMap(cellsOf);
+  const cells = parts.length > 1 ? withoutCopies(parts.flatMap(cellsOf)) : cellsOf(parts[0]);
   if (!cells.length) return [["text", readText(parts[0])], ...linkEntry("link", parts[0])];
   const placed = columns.map(() => /** @type {Element[]} */ ([]));
   // Headers that are there only for screen readers are in no telling place.
-  const inOrder = matches(parts[0], "tr") && cells.length === columns.length;
+  const inOrder = parts.length === 1 && matches(parts[0], "tr") && cells.length === columns.length;
   /** @type {Element[]} */
   const extra = [];
   for (const [i, cell] of cells.entries()) (placed[inOrder ? i : columnAt(cell, columns)] ?? extra).push(cell);

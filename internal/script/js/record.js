@@ -92,7 +92,7 @@ function withoutCopies(cells) {
   const groups = Map.groupBy(cells, (el) =>
     attr(el, "aria-colindex") ? `${attr(el, "aria-colindex")} ${contentOf(el)}` : el,
   );
-  return [...groups.values()].map(([first]) => first);
+  return [...groups.values()].map((copies) => copies.find(isShown) ?? copies[0]);
 }
 
 /** @param {Element} el */

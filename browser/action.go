@@ -31,6 +31,8 @@ type Result struct {
 	Value *string `json:"value,omitzero"`
 	// Values are those of [Tab.FillForm], in order.
 	Values []string `json:"values,omitzero"`
+	// Selection is the selected text, if the action has changed it.
+	Selection string `json:"selection,omitzero"`
 	// Scrolled is set by [Tab.Scroll], and zero after other actions.
 	Scrolled `json:",inline"`
 	// URL and Title are set if the tab's address changed, and Status if it has a new document too.
@@ -68,7 +70,7 @@ func resultOf(r *act.Result, err error) (*Result, error) {
 		Target: r.Target, Value: r.Value, Values: r.Values, Scrolled: Scrolled(r.Scrolled),
 		URL: r.URL, Title: r.Title, Status: r.Status, Changes: r.Changes, Requests: r.Requests, RequestLines: r.RequestLines, Busy: r.Busy,
 		NewTab: r.NewTab, NewTabURL: r.NewTabURL, Download: (*Download)(r.Download), Dialog: (*Dialog)(r.Dialog),
-		Closed: r.Closed, Note: r.Note,
+		Selection: r.Selection, Closed: r.Closed, Note: r.Note,
 	}, err
 }
 

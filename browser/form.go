@@ -8,9 +8,15 @@ import (
 )
 
 // Fill replaces the value of any control at once, and reads it back: a field, a
-// date, a slider, a select, a checkbox ("true" or "false"), or a rich or code editor.
+// date, a slider, a select, a checkbox ("true" or "false"), a grid's cell, or a rich or
+// code editor. The page has then had its change event. A field that will not take the text is set back.
 func (t *Tab) Fill(ctx context.Context, target snapshot.Target, text string, options *ActionOptions) (*Result, error) {
 	return resultOf(t.actor.Fill(ctx, target, text, options.common()))
+}
+
+// Replace changes the one stretch of a field or an editor that says old, and leaves the rest.
+func (t *Tab) Replace(ctx context.Context, target snapshot.Target, old, text string, options *ActionOptions) (*Result, error) {
+	return resultOf(t.actor.Replace(ctx, target, old, text, options.common()))
 }
 
 // FormField is one control of a form, and the text for it.

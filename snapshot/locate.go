@@ -99,7 +99,9 @@ type Details struct {
 	// Checked is nil for what cannot be checked. A mixed box is not checked.
 	Checked *bool `json:"checked"`
 	// Value is nil for what holds none. A password is masked, here and in Attributes.
-	Value      *string           `json:"value"`
+	Value *string `json:"value"`
+	// Partial means that Value is only what an editor has drawn of its text.
+	Partial    bool              `json:"partial"`
 	Box        *Box              `json:"box"` // nil if it is not visible
 	Attributes map[string]string `json:"attributes"`
 	Styles     map[string]string `json:"styles"` // computed

@@ -70,7 +70,8 @@ type scrollResult struct {
 }
 
 type keyArgs struct {
-	Key string `json:"key" jsonschema:"a key or a chord: Enter, a, Control+a"`
+	Key   string `json:"key" jsonschema:"a key or a chord: Enter, a, Control+a"`
+	Times int    `json:"times,omitzero" jsonschema:"how often to press it"`
 	TargetArgs
 	Modifiers []string `json:"modifiers,omitzero" jsonschema:"Shift, Control, Alt, Meta"`
 	ActionArgs
@@ -83,7 +84,7 @@ func (a keyArgs) options() (*browser.ClickOptions, error) {
 func (a keyArgs) Validate() error {
 	_, chordErr := input.ParseChord(a.Key)
 	_, err := a.options()
-	return cmp.Or(a.validateOptional(), chordErr, err)
+	return cmp.Or(a.validateOptional(), chordErr, err, (&browser.KeyOptions{Times: a.Times}).Validate())
 }
 
 type scrollArgs struct {
@@ -119,10 +120,10 @@ func actionRows() Table {
 
 		OnTab(Spec{
 			Name: "key", Group: groupAct, Example: `{"key":"Control+a"}`,
-			Summary: "Presses a key where the focus is, or on a target.",
+			Summary: "Presses a key where the focus is, or on a target. times repeats it.",
 		}, func(ctx context.Context, tab *browser.Tab, a keyArgs) (Acted, error) {
 			options, _ := a.options() // validated
-			return Report(tab.Key(ctx, a.Key, &browser.KeyOptions{ActionOptions: options.ActionOptions, Target: a.Target(), Modifiers: options.Modifiers}))
+			return Report(tab.Key(ctx, a.Key, &browser.KeyOptions{ActionOptions: options.ActionOptions, Target: a.Target(), Modifiers: options.Modifiers, Times: a.Times}))
 		}),
 
 		OnTab(Spec{

@@ -31,8 +31,9 @@ type formField struct {
 
 type fillArgs struct {
 	TargetArgs
-	Text   *string     `json:"text,omitzero"`
-	Fields []formField `json:"fields,omitzero" jsonschema:"several targets, each with its text"`
+	Text    *string     `json:"text,omitzero"`
+	Replace *string     `json:"replace,omitzero" jsonschema:"the one stretch to change, leaving the rest"`
+	Fields  []formField `json:"fields,omitzero" jsonschema:"several targets, each with its text"`
 	ActionArgs
 }
 
@@ -40,7 +41,7 @@ func (a fillArgs) Validate() error {
 	if a.Fields == nil && a.Text != nil {
 		return a.TargetArgs.Validate()
 	}
-	if a.Fields == nil || a.Text != nil || !a.Target().IsZero() {
+	if a.Fields == nil || a.Text != nil || a.Replace != nil || !a.Target().IsZero() {
 		return fault.BadRequest.Errorf(`give either a target and "text", or "fields"`)
 	}
 	for i, field := range a.Fields {
@@ -50,6 +51,21 @@ func (a fillArgs) Validate() error {
 	}
 	return nil
 }
+
+type selectTextArgs struct {
+	TargetArgs
+	Text string `json:"text" jsonschema:"the phrase; nth says which of several"`
+	ActionArgs
+}
+
+// target leaves out nth, which counts the phrase's occurrences.
+func (a selectTextArgs) target() TargetArgs {
+	target := a.TargetArgs
+	target.Nth = nil
+	return target
+}
+
+func (a selectTextArgs) Validate() error { return a.target().validateOptional() }
 
 type selectArgs struct {
 	TargetArgs
@@ -74,16 +90,19 @@ func fieldRows() Table {
 		OnTab(Spec{
 			Name: "type", Group: groupAct, Example: `{"ref":17,"text":"hi","submit":true}`,
 			Summary: `Real keys, after what is there unless "clear":true. submit presses Enter. Returns the value.`,
-			Help:    "A line break is inserted as text. If the page moves the focus, typing stops, unless that is to the next box of a code. At most 20,000 bytes.",
+			Help:    "A line break is inserted as text, and is Enter only in a terminal. If the page moves the focus, typing stops, unless that is to the next box of a code. At most 20,000 bytes.",
 		}, func(ctx context.Context, tab *browser.Tab, a typeArgs) (Acted, error) {
 			return Report(tab.Type(ctx, a.Target(), a.Text, a.options()))
 		}),
 
 		OnTab(Spec{
 			Name: "fill", Group: groupAct, Example: `{"ref":17,"text":"…"}`,
-			Summary: `Replaces any control's value at once: field, date, slider, editor. {"fields":[{"name":"City","text":"Oslo"},…]} fills a form.`,
+			Summary: `Replaces any control's value at once: field, date, slider, cell, editor. "replace":"old" changes only that. {"fields":[{"name":"City","text":"Oslo"},…]} fills a form.`,
 			Help:    `A select takes an option, and a checkbox "true" or "false". Dates are written 2031-03-09, times 18:45.`,
 		}, func(ctx context.Context, tab *browser.Tab, a fillArgs) (Acted, error) {
+			if a.Replace != nil {
+				return Report(tab.Replace(ctx, a.Target(), *a.Replace, *a.Text, a.Options()))
+			}
 			if a.Fields == nil {
 				return Report(tab.Fill(ctx, a.Target(), *a.Text, a.Options()))
 			}
@@ -92,6 +111,14 @@ func fieldRows() Table {
 				fields[i] = browser.FormField{Target: field.Target(), Text: field.Text}
 			}
 			return Report(tab.FillForm(ctx, fields, a.Options()))
+		}),
+
+		OnTab(Spec{
+			Name: "select_text", Group: groupAct, Example: `{"ref":17,"text":"two words"}`,
+			Summary: "Selects a phrase in a field, an editor or prose.",
+			Help:    "nth picks among several occurrences, from 0. With no target it looks in the whole page.",
+		}, func(ctx context.Context, tab *browser.Tab, a selectTextArgs) (Acted, error) {
+			return Report(tab.SelectText(ctx, a.target().Target(), a.Text, &browser.SelectTextOptions{ActionOptions: *a.Options(), Occurrence: a.Nth}))
 		}),
 
 		OnTab(Spec{

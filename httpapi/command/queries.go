@@ -71,8 +71,9 @@ func (a getArgs) styles() []string {
 }
 
 type got struct {
-	Ref   int `json:"ref,omitzero"`
-	Value any `json:"value"`
+	Ref     int  `json:"ref,omitzero"`
+	Value   any  `json:"value"`
+	Partial bool `json:"partial,omitzero"`
 }
 
 func get(ctx context.Context, tab *browser.Tab, a getArgs) (got, error) {
@@ -89,7 +90,7 @@ func get(ctx context.Context, tab *browser.Tab, a getArgs) (got, error) {
 		} else {
 			value, err = a.pick(d)
 		}
-		return got{d.Ref, value}, err
+		return got{d.Ref, value, d.Partial && (a.What == "value" || a.What == "text")}, err
 	})
 }
 

@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -62,7 +59,7 @@ func (t *Tab) vet(ctx context.Context, field FormField) error {
 	e, err := t.resolve(ctx, field.Target)
 	if err == nil {
 		var f *script.Field
-		if f, err = e.Field(ctx); err == nil {
+		if f, err = e.TextField(ctx); err == nil {
 			_, err = vetFill(ctx, f, field.Text)
 		}
 	}
@@ -74,6 +71,14 @@ func (t *Tab) vet(ctx context.Context, field FormField) error {
 
 func vetFill(ctx context.Context, f *script.Field, text string) (string, error) {
 	switch {
+	case needsCalendar(f, text):
+		_, err := oneDay(f, text)
+		return text, err
+	case f.Kind == script.Segments && splitAmong(f, text) == nil:
+		return "", fault.BadValue.Errorf("%s has %d parts, which the text does not fit; a date is written like 2031-03-09. Nothing was changed",
+			f.Description, len(f.Entry.Segments))
+	case spansSegments(f, text):
+		return text, nil
 	case f.Kind == "" || f.Kind == script.File:
 		return "", errNoField(f)
 	case f.Kind == script.Line && strings.ContainsAny(text, "\r\n"):
@@ -100,13 +105,19 @@ func fillAfterData(text string) step {
 
 func fill(text string) step {
 	return func(ctx context.Context, r *run, e *script.Element, attempt int) error {
-		f, err := e.Field(ctx)
+		f, err := e.TextField(ctx)
 		if err != nil {
 			return err
 		}
 		held, err := vetFill(ctx, f, text)
 		if err != nil {
 			return final{err}
+		}
+		switch {
+		case needsCalendar(f, text):
+			return r.fillFromCalendar(ctx, f, text, attempt)
+		case spansSegments(f, text):
+			return r.fillSegments(ctx, f, text, attempt)
 		}
 		switch f.Kind {
 		case script.Select, script.Combobox:
@@ -117,61 +128,23 @@ func fill(text string) step {
 			return r.slide(ctx, f, held, attempt)
 		case script.Picker:
 			return r.pick(ctx, f, held, attempt)
+		case script.Cell:
+			return r.fillCell(ctx, f, held, attempt)
+		case script.Rich, script.Code:
+			return r.fillEditor(ctx, f, held, attempt)
 		default:
-			return r.replaceText(ctx, f, held, attempt)
+			return r.fillText(ctx, f, held, attempt)
 		}
 	}
-}
-
-func (r *run) replaceText(ctx context.Context, f *script.Field, text string, attempt int) error {
-	if f.CodeBox {
-		typed, err := r.typeInto(ctx, f, text, true, attempt)
-		if err != nil {
-			return r.unlessLeft(err)
-		}
-		return r.confirm(f, typed.Value, text)
-	}
-	typing, err := r.focus(ctx, f, script.OverAll, attempt)
-	if err != nil {
-		return err
-	}
-	pasted := false
-	if text != "" && (f.Kind == script.Rich || f.Kind == script.Code) {
-		pasted, err = f.Paste(ctx, text)
-	}
-	if pasted && text != typing.Before {
-		// An editor may take its time over a paste.
-		_, err = soon(ctx, func() (bool, error) {
-			state, err := f.State(ctx, true)
-			return state.Value != typing.Before, err
-		})
-	}
-	switch {
-	case err != nil || pasted:
-	case text != "":
-		err = r.tab.keyboard.Insert(ctx, text)
-	case typing.Before != "":
-		err = r.keysTo(ctx, f, "Backspace")
-	}
-	if err != nil {
-		return err
-	}
-	typed, err := r.readBack(ctx, f, typing)
-	if err != nil {
-		return r.unlessLeft(err)
-	}
-	r.typed = true
-	r.expect(f, typing.Before, typed.Value)
-	if typed.Problem != "" {
-		return fault.NotApplied.Errorf("%s was not filled: %s", f.Description, typed.Problem)
-	}
-	return r.confirm(f, typed.Value, text)
 }
 
 func (r *run) pick(ctx context.Context, f *script.Field, value string, attempt int) error {
 	typing, err := r.focus(ctx, f, script.OverAll, attempt)
 	if err == nil {
 		err = f.Set(ctx, value)
+	}
+	if err == nil && f.Entry.SurfaceID != 0 {
+		err = r.nudge(ctx, f, value)
 	}
 	if err != nil {
 		return err
@@ -182,44 +155,4 @@ func (r *run) pick(ctx context.Context, f *script.Field, value string, attempt i
 	}
 	r.expect(f, typing.Before, got.Value)
 	return r.confirm(f, got.Value, value)
-}
-
-// slide works an ARIA slider with the keys that its pattern prescribes.
-func (r *run) slide(ctx context.Context, f *script.Field, text string, attempt int) error {
-	if _, err := r.focus(ctx, f, script.AtEnd, attempt); err != nil {
-		return err
-	}
-	read := func(keys ...string) (float64, error) {
-		if err := r.keysTo(ctx, f, keys...); err != nil {
-			return 0, err
-		}
-		state, err := f.State(ctx, true)
-		r.setValue(f, state.Value)
-		now, _ := strconv.ParseFloat(state.Value, 64)
-		return now, err
-	}
-	wanted, _ := strconv.ParseFloat(text, 64)
-	now, err := read()
-	arrows := [][2]string{{"ArrowDown", "ArrowUp"}, {"ArrowLeft", "ArrowRight"}}
-	for stride := 0.0; err == nil && now != wanted && len(arrows) > 0; {
-		presses := 1.0
-		if stride > 0 {
-			presses = min(math.Round(math.Abs(wanted-now)/stride), 200)
-		}
-		key := arrows[0][0]
-		if wanted > now {
-			key = arrows[0][1]
-		}
-		before := now
-		now, err = read(slices.Repeat([]string{key}, int(presses))...)
-		if math.Abs(wanted-now) >= math.Abs(wanted-before) {
-			arrows, stride = arrows[1:], 0 // these keys lead no nearer
-		} else if stride == 0 {
-			stride = math.Abs(now - before)
-		}
-	}
-	if err == nil && now != wanted {
-		return fault.NotApplied.Errorf("the arrow keys took %s only to %s", f.Description, *r.result.Value)
-	}
-	return err
 }

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/snapshot"
@@ -47,22 +48,25 @@ func (r *run) readyForFocus(ctx context.Context, e *script.Element, purpose scri
 
 // focus waits until f could be typed into, and puts the caret there.
 func (r *run) focus(ctx context.Context, f *script.Field, caret script.Caret, attempt int) (*script.Typing, error) {
-	if err := r.readyForFocus(ctx, f.Element, script.Keys, attempt); err != nil {
+	if err := r.readyForFocus(ctx, f.Surface(), script.Keys, attempt); err != nil {
 		return nil, err
 	}
 	r.rememberSecret(ctx, f)
 	r.sent = true
 	typing, err := f.Focus(ctx, caret)
-	if err != nil || f.Kind != script.Code {
-		return typing, err
-	}
-	// An editor gives its text only as a selection, which only keys can make.
-	if err := r.keysTo(ctx, f, "ControlOrMeta+a"); err != nil {
-		return nil, err
-	}
-	state, err := f.State(ctx, true)
-	if typing.Before = state.Value; err == nil && caret == script.AtEnd {
-		err = r.keysTo(ctx, f, "ArrowRight")
+	switch {
+	case err != nil, typing.Placed, f.Entry.Sort == script.Terminal:
+	case caret == script.OverAll:
+		err = r.keysTo(ctx, f, "ControlOrMeta+a")
+	case !mayBeTerminal(f) && runtime.GOOS == "darwin":
+		err = r.keysTo(ctx, f, "Meta+ArrowDown")
+	case !mayBeTerminal(f):
+		err = r.keysTo(ctx, f, "Control+End")
 	}
 	return typing, err
+}
+
+// mayBeTerminal reports whether a key that the caller did not ask for could be a command to a program.
+func mayBeTerminal(f *script.Field) bool {
+	return f.Kind == script.Code && f.Entry.Sort != script.Editor
 }

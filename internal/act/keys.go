@@ -2,6 +2,8 @@ package act
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/script"
@@ -22,12 +24,12 @@ func (r *run) keys(ctx context.Context, chords ...string) error {
 	return nil
 }
 
-// Key presses a chord in the target or, if that is zero, where the focus is.
-func (t *Tab) Key(ctx context.Context, target snapshot.Target, chord string, options Options) (*Result, error) {
+// Key presses a chord so many times, in the target or, if that is zero, where the focus is.
+func (t *Tab) Key(ctx context.Context, target snapshot.Target, chord string, times int, options Options) (*Result, error) {
 	if _, err := input.ParseChord(chord); err != nil {
 		return nil, err
 	}
-	what := actionInfo{verb: "key", input: []string{chord}, focused: true}
+	what := actionInfo{verb: "key", input: slices.Repeat([]string{chord}, times), focused: true}
 	return t.act(ctx, what, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
 		if !target.IsZero() {
 			if err := r.readyForFocus(ctx, e, script.Focus, attempt); err != nil {
@@ -35,9 +37,23 @@ func (t *Tab) Key(ctx context.Context, target snapshot.Target, chord string, opt
 			}
 		}
 		err := r.press(ctx, e, chord)
+		for done := 1; err == nil && done < times; done++ {
+			// Like a person's, each further key goes where the last one has left the focus.
+			if err = r.pressAgain(ctx, e, chord); err != nil {
+				return fmt.Errorf("after %d of %d presses: %w", done, times, err)
+			}
+		}
 		r.verified = r.received
 		return err
 	})
+}
+
+// pressAgain repeats a chord once the page has drawn what the last one did, unless that was to leave.
+func (r *run) pressAgain(ctx context.Context, first *script.Element, chord string) error {
+	if err := first.Doc().Call(ctx, nil, "nextFrame"); err != nil {
+		return err
+	}
+	return r.press(ctx, nil, chord)
 }
 
 // press sends one chord to e, or if that is nil to whatever has the focus, and confirms that it arrived.

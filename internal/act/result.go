@@ -21,9 +21,10 @@ const maxRequests = 10
 
 // Result is what came of an action. Package browser describes its fields.
 type Result struct {
-	Target string
-	Value  *string
-	Values []string
+	Target    string
+	Value     *string
+	Values    []string
+	Selection string
 	Scrolled
 	URL, Title   string
 	Status       int
@@ -75,6 +76,10 @@ func (r *run) report(ctx context.Context) error {
 	r.result.RequestLines = r.summarize(r.result.Requests)
 	if err := r.recheck(ctx); err != nil || r.baseline == nil {
 		return err
+	}
+	if r.activity != nil && !r.account.field && r.result.Selection == "" {
+		selection := r.activity.Selection(ctx)
+		defer func() { r.result.Selection = selection() }()
 	}
 	return r.compare(ctx)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/fieldvalue"
 	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/snapshot"
 )
@@ -20,12 +21,20 @@ type TypeOptions struct {
 func (t *Tab) Type(ctx context.Context, target snapshot.Target, text string, opts TypeOptions, options Options) (*Result, error) {
 	what := actionInfo{verb: "type", input: []string{text}, enter: opts.Submit, field: true}
 	return t.actOn(ctx, what, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
-		f, err := e.Field(ctx)
+		f, err := e.TextField(ctx)
 		if err != nil {
 			return err
 		}
+		if f.Kind == script.Segments {
+			if f, err = f.Segment(ctx, 0); err != nil {
+				return err
+			}
+		}
 		if err := checkTypable(f, text); err != nil {
 			return err
+		}
+		if f.Entry.Sort == script.Terminal || mayBeTerminal(f) && !opts.Clear {
+			return r.typeCommand(ctx, f, text, opts, attempt)
 		}
 		typed, err := r.typeInto(ctx, f, text, opts.Clear, attempt)
 		if err != nil {
@@ -34,7 +43,9 @@ func (t *Tab) Type(ctx context.Context, target snapshot.Target, text string, opt
 		if r.typed = !opts.Submit; opts.Submit {
 			return r.submitTyped(ctx, f, typed)
 		}
-		if typed.altered {
+		if typed.altered && holds(f, typed.Value, typed.wanted) {
+			r.note("the field formatted the text: see value")
+		} else if typed.altered {
 			r.note("the field changed what was typed: see value")
 		}
 		return nil
@@ -48,7 +59,7 @@ func (r *run) submitTyped(ctx context.Context, f *script.Field, typed typedText)
 		return fault.NotApplied.Errorf("%s changed what was typed, and holds %q, so Enter was not pressed; key Enter submits it as it is",
 			f.Description, *r.result.Value)
 	}
-	if typed.FocusOn != "" && !f.CodeBox {
+	if typed.FocusOn != "" && !f.CodeBox && !typed.Spread {
 		return fault.NotApplied.Errorf("%s holds the text, but the page then moved the focus to %s, so Enter was not pressed", f.Description, typed.FocusOn)
 	}
 	r.set = nil // a form may well empty its field
@@ -68,7 +79,7 @@ func checkTypable(f *script.Field, text string) error {
 		return nil
 	case script.Lines, script.Rich, script.Code, script.Combobox:
 		return nil
-	case script.Picker, script.Slider, script.Select, script.Checkbox, script.Radio, script.File:
+	case script.Picker, script.Slider, script.Select, script.Checkbox, script.Radio, script.File, script.Segments, script.Cell:
 	}
 	return final{errNoField(f)}
 }
@@ -93,34 +104,72 @@ func (r *run) typeInto(ctx context.Context, f *script.Field, text string, clearF
 		return typed, err
 	}
 	kept := typing.Before
-	if clearFirst && f.Kind != script.Combobox {
+	if clearFirst && f.Kind != script.Combobox || f.Entry.Overwrites {
 		kept = ""
 	}
-	if kept != typing.Before {
+	if kept != typing.Before && !f.Entry.Overwrites {
 		if err := r.keysTo(ctx, f, "Backspace"); err != nil {
 			return typed, err
 		}
 	}
-	if err := r.sendText(ctx, f, typing, text); err != nil {
+	if typing.Blanks {
+		kept = strings.TrimRight(kept, "dmyDMY_/-.() ")
+	}
+	// A key that breaks a line makes an editor indent, or is ignored unless it is Enter, which may send a message.
+	pasted := false
+	if (f.Kind == script.Rich || f.Kind == script.Code) && strings.ContainsAny(text, "\r\n") && strings.TrimSpace(text) != "" {
+		pasted, err = r.paste(ctx, f, typing, text)
+	}
+	if err == nil && !pasted {
+		err = r.sendText(ctx, f, typing, text)
+	}
+	if err == nil {
+		typed.Typed, err = r.readBack(ctx, typing)
+	}
+	if err != nil {
 		return typed, err
 	}
-	if typed.Typed, err = r.readBack(ctx, f, typing); err != nil {
-		return typed, err
+	typed.wanted = kept + text
+	if f.Kind == script.Line && !f.CodeBox && typed.Problem == "" && fieldvalue.Scrambled(typed.Value, typed.wanted) {
+		if typed.Typed, err = r.unscramble(ctx, f, typing.Before, typed.wanted, attempt); err != nil {
+			return typed, err
+		}
 	}
+	return r.judgeTyped(ctx, f, typing.Before, text, typed)
+}
+
+// unscramble types it all again, slowly, into a field whose caret had moved between the keys.
+func (r *run) unscramble(ctx context.Context, f *script.Field, before, wanted string, attempt int) (script.Typed, error) {
+	_, typed, err := r.write(ctx, f, wanted, byKeys, attempt)
+	if err == nil && !holds(f, typed.Value, wanted) {
+		err = r.undo(ctx, f, before, typed.Value, attempt)
+	}
+	return typed, err
+}
+
+// judgeTyped decides whether a field has taken the text, and whether it has altered it.
+func (r *run) judgeTyped(ctx context.Context, f *script.Field, before, text string, typed typedText) (typedText, error) {
 	value := typed.Value
 	r.setValue(f, value)
-	r.expect(f, typing.Before, value)
-	// A field of tags empties itself at a separator.
-	tagged := value == "" && len(text) > 1 && strings.ContainsAny(text[len(text)-1:], ",;")
-	switch typed.wanted = kept + text; {
+	switch {
 	case typed.Problem != "":
 		return typed, fault.NotApplied.Errorf("typing stopped: %s. %s holds %q", typed.Problem, f.Description, *r.result.Value)
-	case sameText(f, value, typed.wanted):
-	case f.Kind == script.Combobox && typed.Received, tagged:
-	case value == typing.Before && !holds(f, value, typed.wanted), value == kept && text != "":
+	case typed.Partial:
+		return typed, r.confirmPart(f, before, value, text)
+	case sameText(f, value, typed.wanted), f.Kind == script.Combobox && typed.Received:
+	case f.Kind != script.Code && f.Echoed(ctx, text):
+		r.noteEcho()
+		return typed, nil
+	case value == "" && len(text) > 1 && strings.ContainsAny(text[len(text)-1:], ",;"): // it has made a tag, which may not show yet
+	case value == before && !holds(f, value, typed.wanted), value+text == typed.wanted && text != "":
 		return typed, fault.NotApplied.Errorf("the keys were sent, but %s still holds %q", f.Description, *r.result.Value)
+	case f.Kind == script.Rich && fieldvalue.LinesJoined(value, typed.wanted):
+		return typed, fault.NotApplied.Errorf("%s did not take the line breaks, and holds %q; key Enter begins a line", f.Description, *r.result.Value)
 	default:
 		typed.altered = true
+	}
+	if !f.CodeBox && !typed.Spread {
+		r.expect(f, before, value)
 	}
 	return typed, nil
 }
@@ -136,7 +185,7 @@ func (t *Tab) InsertText(ctx context.Context, target snapshot.Target, text strin
 		if err != nil {
 			return err
 		}
-		f, err := e.Field(ctx)
+		f, err := e.TextField(ctx)
 		if err == nil {
 			err = checkTypable(f, text)
 		}
@@ -146,7 +195,7 @@ func (t *Tab) InsertText(ctx context.Context, target snapshot.Target, text strin
 		var typing *script.Typing
 		if !target.IsZero() {
 			typing, err = r.focus(ctx, f, script.AtEnd, attempt)
-		} else if _, _, err = r.aim(ctx, f.Element, script.Keys, attempt); err == nil {
+		} else if _, _, err = r.aim(ctx, f.Surface(), script.Keys, attempt); err == nil {
 			r.sent = true
 			typing, err = f.Focus(ctx, script.AtCaret)
 		}
@@ -168,6 +217,12 @@ func (r *run) insert(ctx context.Context, f *script.Field, typing *script.Typing
 	r.typed = true
 	if typed.Problem != "" {
 		return fault.NotApplied.Errorf("nothing was inserted: %s", typed.Problem)
+	}
+	if f.Entry.Sort == script.Terminal {
+		return r.awaitOutput(ctx, f, typing.Before)
+	}
+	if typed.Partial {
+		return r.confirmPart(f, typing.Before, typed.Value, text)
 	}
 	r.setValue(f, typed.Value)
 	if typed.Value == typing.Before && !sameText(f, typed.Value, text) {

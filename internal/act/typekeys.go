@@ -45,6 +45,11 @@ func (r *run) keysTo(ctx context.Context, f *script.Field, chords ...string) err
 
 // sendText types text, until the field loses the focus. If it is cut off, it says how far it came.
 func (r *run) sendText(ctx context.Context, f *script.Field, typing *script.Typing, text string) error {
+	return r.sendKeys(ctx, f, typing, text, f.CodeBox || typing.Blanks)
+}
+
+// sendKeys is sendText. With paced, the page gets a moment after each key from the start.
+func (r *run) sendKeys(ctx context.Context, f *script.Field, typing *script.Typing, text string, paced bool) error {
 	defer typing.GuardFrames(ctx)()
 	sending := ctx
 	if deadline, ok := ctx.Deadline(); ok { // leave time to ask the page
@@ -53,7 +58,7 @@ func (r *run) sendText(ctx context.Context, f *script.Field, typing *script.Typi
 		defer cancel()
 	}
 	s := keySender{run: r, field: f, typing: typing, parts: input.Split(text), names: r.tab.keyboard.KeyNames(text)}
-	err := s.sendAll(sending)
+	err := s.sendAll(sending, paced)
 	if err == nil {
 		return nil
 	}
@@ -85,14 +90,13 @@ type keySender struct {
 
 // sendAll types at full speed, unless the page works on each key: a mask, a field that is
 // written back from a store, or the boxes of a code may need a frame before the next.
-func (s *keySender) sendAll(ctx context.Context) error {
+func (s *keySender) sendAll(ctx context.Context, paced bool) error {
 	// Most masks show themselves by the first character, or at their first separator.
 	const probed = 5
-	paced := s.field.CodeBox
 	for size := 1; s.sent < len(s.parts); {
 		if paced && s.sent < maxPaced {
 			size = 1
-			if _, err := s.run.activity.Quiet(ctx, 0); err != nil {
+			if err := s.typing.KeepPace(ctx); err != nil {
 				return err
 			}
 		}

@@ -21,27 +21,20 @@ func errNoField(f *script.Field) error {
 		script.Picker: "fill", script.Slider: "fill", script.Select: "select", script.Combobox: "select",
 		script.Checkbox: "check", script.Radio: "check", script.File: "upload",
 		script.Line: "fill", script.Lines: "fill", script.Rich: "fill", script.Code: "fill",
+		script.Segments: "fill",
 	}[f.Kind]
 	return fault.NotActionable.Errorf("%s is not that kind of control: use %s", f.Description, cmp.Or(verb, "click or key"))
 }
 
 // readBack ends typing, and returns all that the field holds.
-func (r *run) readBack(ctx context.Context, f *script.Field, typing *script.Typing) (typed script.Typed, err error) {
-	if f.Kind == script.Code {
-		if err := r.keysTo(ctx, f, "ControlOrMeta+a"); err != nil {
-			return typed, err
-		}
-	}
+func (r *run) readBack(ctx context.Context, typing *script.Typing) (typed script.Typed, err error) {
 	if typed, err = typing.End(ctx); err != nil {
 		return typed, err
 	}
 	if typed.Foreign > 0 {
 		r.note(fmt.Sprintf("%d keys that someone else pressed meanwhile were kept out of the field", typed.Foreign))
 	}
-	if f.Kind == script.Code && typed.Problem == "" {
-		err = r.keysTo(ctx, f, "ArrowRight")
-	}
-	return typed, err
+	return typed, nil
 }
 
 // unlessLeft lets pass the error of reading a value back from a page that the value has sent elsewhere.
@@ -67,7 +60,7 @@ func echo(f *script.Field, value string) string {
 // sameText allows for what the browser itself does to line breaks, and an editor to spacing.
 func sameText(f *script.Field, got, wanted string) bool {
 	if f.Kind == script.Rich {
-		return strings.Join(strings.Fields(got), " ") == strings.Join(strings.Fields(wanted), " ")
+		return strings.Join(strings.Fields(got), " ") == strings.Join(strings.Fields(wanted), " ") && !fieldvalue.LinesJoined(got, wanted)
 	}
 	breaks := strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	return breaks.Replace(got) == breaks.Replace(wanted)
@@ -80,6 +73,8 @@ func holds(f *script.Field, value, wanted string) bool {
 		return true
 	case f.Kind == script.Code:
 		return wanted == "" && strings.TrimSpace(value) == ""
+	case f.Kind == script.Rich && fieldvalue.LinesJoined(value, wanted):
+		return false
 	case f.Kind != script.Rich && fieldvalue.Truncated(value, wanted): // an editor may turn a last emoji into a picture
 		return false
 	}
@@ -121,8 +116,8 @@ func (r *run) recheck(ctx context.Context) error {
 		if err == nil && s.field.Kind == script.Line && !firstBox && state.Value != s.before && fieldvalue.OtherAmount(state.Value, s.after) {
 			return fault.NotApplied.Errorf("%s took the value, but the page then made it %q", s.field.Description, echo(s.field, state.Value))
 		}
-		if err != nil || state.Value != s.before {
-			continue // one that has left the page was not set back
+		if err != nil || state.Value != s.before || state.Value == "" && s.field.Echoed(ctx, s.after) {
+			continue // one that has left the page, or passed its text on, was not set back
 		}
 		return r.errSetBack(s.field.Description)
 	}

@@ -68,13 +68,21 @@ func (d *Document) start(ctx context.Context, method string, args ...any) (wait 
 	if secret.Revealed(ctx) {
 		method, args = "revealing", append([]any{method}, args...)
 	}
-	reply := protocol.Send(ctx, d.session, callFunction, d.params(method, args))
+	return d.send(ctx, d.params(method, args))
+}
+
+func (d *Document) send(ctx context.Context, params runtime.CallFunctionOnParams) (wait func(result any) error) {
+	reply := protocol.Send(ctx, d.session, callFunction, params)
 	return func(result any) error {
 		e, err := reply()
 		if err = d.checked(err); err != nil {
 			return err
 		}
 		value, err := d.unpack(&e)
+		if channel, ok := errors.AsType[bridgeNeeded](err); ok {
+			_ = d.connectEditors(ctx, string(channel)) // without it an editor is read by what it draws
+			return d.send(ctx, params)(result)
+		}
 		if text, ok := result.(*string); ok {
 			*text = value
 		} else if err == nil && result != nil {
@@ -124,6 +132,7 @@ func (d *Document) unpack(e *evaluation) (string, error) {
 	var head struct {
 		Next    int        `json:"next"`
 		Secrets []string   `json:"secrets"`
+		Bridge  string     `json:"bridge"`
 		Left    bool       `json:"left"`
 		Kind    fault.Kind `json:"kind"`
 		Message string     `json:"message"`
@@ -142,6 +151,9 @@ func (d *Document) unpack(e *evaluation) (string, error) {
 	d.page.mu.Lock()
 	d.page.refs.cover(d, head.Next, d.page.documents[d.frameID] == d)
 	d.page.mu.Unlock()
+	if head.Bridge != "" {
+		return "", bridgeNeeded(head.Bridge)
+	}
 	switch head.Kind {
 	case "":
 		return value, nil

@@ -40,6 +40,7 @@ type Document struct {
 	handle   handle
 	url      string      // or, for a blank document, that of the one that made it
 	node     handle      // the Document's handle
+	bridge   handle      // on the function of bridge.js, once an editor has needed it
 	pierces  bool        // whether the script sees closed shadow roots
 	listened map[int]int // what the script has been told of listeners
 

@@ -18,6 +18,8 @@ const (
 	Radio    Kind = "radio"
 	Slider   Kind = "slider" // an ARIA slider or spin button that is no input
 	File     Kind = "file"
+	Segments Kind = "segments" // a group of small fields that hold one value
+	Cell     Kind = "cell"     // of a table or a grid, which may open an editor
 )
 
 // Field is an element, seen as something that takes a value.
@@ -33,16 +35,19 @@ type Field struct {
 	Disabled    bool   `json:"disabled"`
 	Pressable   bool   `json:"pressable"` // a button, a link or the like
 	DropZone    bool   `json:"dropZone"`  // it or an ancestor listens for drops
+	Entry       Entry  `json:"entry"`
 }
 
 // Field returns the field that e stands for: itself, its label's control, its
 // editor, or the only one in it. If there is none, the Kind is zero.
-func (e *Element) Field(ctx context.Context) (*Field, error) {
+func (e *Element) Field(ctx context.Context) (*Field, error) { return e.field(ctx, "fieldOf") }
+
+func (e *Element) field(ctx context.Context, method string) (*Field, error) {
 	var found struct {
 		Field `json:",inline"`
 		ID    int `json:"id"`
 	}
-	if err := e.doc.Call(ctx, &found, "fieldOf", e.id); err != nil {
+	if err := e.doc.Call(ctx, &found, method, e.id); err != nil {
 		return nil, err
 	}
 	found.Element = &Element{doc: e.doc, id: found.ID}
@@ -54,6 +59,7 @@ func (e *Element) Field(ctx context.Context) (*Field, error) {
 type State struct {
 	Value    string `json:"value"`   // not masked
 	Checked  string `json:"checked"` // "true", "false" or "mixed"
+	Focused  bool   `json:"focused"`
 	Expanded bool   `json:"expanded"`
 }
 

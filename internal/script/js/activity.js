@@ -6,6 +6,7 @@ import { endWatch } from "./gesture.js";
 import { releaseKeys } from "./keys.js";
 import { describe } from "./outline.js";
 import { idsByElement } from "./refs.js";
+import { selectedText } from "./selection.js";
 import { squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 import { actFor, changeCount, scrollCount, trySuspects } from "./ticks.js";
@@ -15,6 +16,7 @@ import { frameWhen, nextFrame, pageTimers } from "./timers.js";
 let standingAnimations = new WeakSet();
 /** The counts as the action began. */
 let atStart = { changes: 0, timers: 0 };
+let selectionAtStart = "";
 let askedToSave = false;
 /** @type {Map<Element, string>} what alerts have said during the action */
 const alerts = new Map();
@@ -32,12 +34,19 @@ export function beginAction(ms) {
   actFor(ms);
   standingAnimations = new WeakSet(document.getAnimations());
   atStart = { changes: changeCount, timers: pageTimers() };
+  selectionAtStart = selectedText();
   askedToSave = false;
   alerts.clear();
   forgetDrawing();
 }
 
 export const hasSetTimers = () => pageTimers() !== atStart.timers;
+
+/** @returns {string} the selected text, if the action has changed it */
+export function newSelection() {
+  const selected = selectedText();
+  return selected === selectionAtStart ? "" : selected;
+}
 
 export function endAction() {
   actFor(0);

@@ -1,7 +1,16 @@
 // The entry module: what Go may call.
 
-import { beginAction, endAction, hasSetTimers, quiet, steadyViewport, waitForMutation } from "./activity.js";
+import {
+  beginAction,
+  endAction,
+  hasSetTimers,
+  newSelection,
+  quiet,
+  steadyViewport,
+  waitForMutation,
+} from "./activity.js";
 import { aimThrough, frameMatrix } from "./aim.js";
+import { calendarButton, calendarStep, noteCalendars } from "./calendar.js";
 import {
   beginChoice,
   beginSuggesting,
@@ -15,9 +24,11 @@ import {
 } from "./choice.js";
 import { collectStep, peekRows } from "./collect.js";
 import { restoreDeferred, showDeferred } from "./deferred.js";
-import { addClosedRoots, isFrame, pierce, unprobedHosts } from "./dom.js";
+import { addClosedRoots, isFrame, pierce, setOf, unprobedHosts } from "./dom.js";
 import { beginDrag, dragOutcome, steerDrag } from "./drag.js";
-import { fieldOf, fieldState, focusField, paste, readTyped, setValue, vetValue } from "./field.js";
+import { bridgeChannel, needsBridge } from "./editors.js";
+import { cellEditor, cellText, entryOf, sliderTrack } from "./entry.js";
+import { fieldOf, fieldState, setValue, vetValue } from "./field.js";
 import { dropStaged, giveStaged, handOverFiles, newFileInput, stageFiles, stagePart, takesFolder } from "./files.js";
 import { arrive, awaitHandled, awaitVerdict, endWatch, takeAim, watchDrop, watchStrayPress } from "./gesture.js";
 import { renderedHTML, sourceHTML } from "./html.js";
@@ -55,12 +66,15 @@ import { anchorOf } from "./rows.js";
 import { elementBox, findPane, paneState, reveal, scrollPane } from "./scroll.js";
 import { newSecrets, withSecrets } from "./secrets.js";
 import { leapTo, seekStep } from "./seek.js";
+import { segmentValues } from "./segments.js";
+import { selectPhrase, textHolder } from "./selection.js";
 import { Refusal } from "./strings.js";
 import { describeInRow, findTargets } from "./target.js";
 import { visibleText } from "./text.js";
 import { actFor, noteCall } from "./ticks.js";
 import { drawsFrames, nextFrame } from "./timers.js";
 import { toggleOf, toggleState } from "./toggle.js";
+import { allowSubmit, blockSubmit, commitField, focusField, hasEchoed, keepPace, paste, readTyped } from "./typing.js";
 import { isWorthKeeping, pageVersion } from "./version.js";
 import { aimWheel, wheelShift, wheelState } from "./wheel.js";
 
@@ -104,6 +118,7 @@ const methods = {
   aim: takeAim,
   aimThrough,
   aimWheel,
+  allowSubmit,
   anchorOf,
   arrive,
   awaitHandled,
@@ -111,8 +126,22 @@ const methods = {
   awaitVerdict,
   beginAction,
   beginDrag,
+  blockSubmit,
+  calendarButton,
+  calendarStep,
+  cellEditor,
+  cellText,
+  commitField,
   dragOutcome,
+  entryOf,
+  hasEchoed,
+  keepPace,
+  newSelection,
+  noteCalendars,
   pointOn,
+  segmentValues,
+  selectPhrase,
+  sliderTrack,
   steerDrag,
   beginChoice,
   beginSuggesting,
@@ -186,6 +215,7 @@ const methods = {
   stageFiles,
   stagePart,
   steadyViewport,
+  textHolder,
   waitForMutation,
   stopKeys,
   submitForm,
@@ -205,6 +235,9 @@ const methods = {
   wheelShift,
   wheelState,
 };
+
+/** These change nothing, so Go can call them again once it has connected an editor that is new. */
+const READS_EDITORS = setOf("entryOf inspect outline shows textHolder visibleText");
 
 /**
  * These give Go a handle on nodes, where the others give it text.
@@ -235,6 +268,7 @@ function call(method, ...args) {
   try {
     if (method in nodeMethods) return nodeMethods[method](...args);
     const value = methods[method](...args);
+    if (READS_EDITORS.has(method) && needsBridge()) return head({ bridge: bridgeChannel });
     return value instanceof Promise ? value.then(reply, refuse) : reply(value);
   } catch (error) {
     return refuse(error);

@@ -209,6 +209,17 @@ export function outnumbers(el, count) {
  */
 export const editContextOf = (el) => /** @type {any} */ (el).editContext ?? null;
 
+/**
+ * Whether el is a box of no size in which an editor keeps the textarea that takes its keys.
+ * @param {Element | null} el
+ */
+export const isPinhole = (el) =>
+  el !== null &&
+  el.clientWidth < 5 &&
+  el.clientHeight < 5 &&
+  matches(el, "div:has(> textarea:only-child)") &&
+  getComputedStyle(el).overflow === "hidden";
+
 /** @param {string} display */
 export const isInline = (display) => display === "inline" || display === "contents" || display === "ruby";
 
@@ -224,7 +235,7 @@ export function hidesContent(el, style, overflow = style.overflow) {
   if (!flat && !(el.clientWidth === 0 && style.overflowX !== "visible")) return false;
   // A field of no size still takes keys: editors and selects draw over such ones.
   const tag = tagOf(el);
-  if (tag === "input" || tag === "textarea" || editContextOf(el)) return false;
+  if (tag === "input" || tag === "textarea" || editContextOf(el) || isPinhole(el)) return false;
   const escapes = style.position === "static" ? /fixed|absolute/ : /fixed/;
   return ![...descendants(el, "*")].some((inner) => escapes.test(getComputedStyle(inner).position));
 }

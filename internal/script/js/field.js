@@ -1,20 +1,8 @@
 // Fields: what kind one is, focusing it, and setting and reading what keys cannot.
 
-import { stateObstacle, surfacesOf } from "./aim.js";
-import {
-  attr,
-  boxOf,
-  closest,
-  descendants,
-  editContextOf,
-  focusedElement,
-  holds,
-  isFrame,
-  isShown,
-  matches,
-  setOf,
-} from "./dom.js";
-import { endTyping, guardKeys, watchKey } from "./keys.js";
+import { surfacesOf } from "./aim.js";
+import { attr, boxOf, closest, focusedElement, holds, isPinhole, isShown, matches, setOf } from "./dom.js";
+import { isEditorInput } from "./editors.js";
 import { HEARS_DROP, hears } from "./listeners.js";
 import { describe } from "./outline.js";
 import { select } from "./query.js";
@@ -22,9 +10,11 @@ import { elementOf, idOf } from "./refs.js";
 import { fieldNow, rememberField } from "./replacement.js";
 import { CHECKED_ROLES, CONTROL_ROLES, INPUT_ROLES, isControl, isEditingHost, roleOf } from "./roles.js";
 import { isSecret } from "./secrets.js";
-import { checkedOf, fieldValue, isDisabled, isReadOnly } from "./states.js";
+import { segmentsAround } from "./segments.js";
+import { checkedOf, isDisabled, isReadOnly } from "./states.js";
 import { Refusal } from "./strings.js";
-import { later, nextFrame, pageTimers } from "./timers.js";
+import { nextFrame } from "./timers.js";
+import { enteredText } from "./typing.js";
 
 const SET_AT_ONCE = setOf("date time datetime-local month week color range");
 const FORMATS = new Map([
@@ -52,7 +42,7 @@ export function kindOf(el) {
     if (el.type === "file") return "file";
     return SET_AT_ONCE.has(el.type) ? "picker" : INPUT_ROLES.get(el.type) === "button" ? "" : "line";
   }
-  if (editContextOf(el) || (el instanceof HTMLTextAreaElement && isProxy(el))) return "code";
+  if (isEditorInput(el)) return "code";
   if (el instanceof HTMLTextAreaElement) return "text";
   if (el instanceof HTMLElement && el.isContentEditable) return "rich";
   if (role === "slider" || role === "spinbutton") return "slider";
@@ -70,7 +60,7 @@ export function isProxy(el) {
     (width < 5 ||
       height < 5 ||
       getComputedStyle(el).opacity === "0" ||
-      matches(el, ".inputarea") ||
+      isPinhole(el.parentElement) ||
       getComputedStyle(el).zIndex.startsWith("-"))
   );
 }
@@ -100,125 +90,13 @@ export function fieldOf(id) {
     description: describe(el),
     secret: isSecret(el),
     combobox: role === "combobox" && !matches(el, "[list], select"),
-    boxes: el instanceof HTMLInputElement && hasSiblingBoxes(el),
+    boxes: segmentsAround(el).includes(el),
     multiple: matches(el, "[multiple], [aria-multiselectable=true]"),
     readOnly: isReadOnly(el),
     disabled: isDisabled(el),
     pressable: isControl(el),
     dropZone: closest(el, (outer) => hears(outer) & HEARS_DROP) !== null,
   };
-}
-
-/** @param {HTMLInputElement} input */
-function hasSiblingBoxes(input) {
-  const group = input.maxLength > 0 ? input.parentElement?.parentElement : input.parentElement;
-  const narrow = input.maxLength > 0 ? input.maxLength <= 6 : boxOf(input).width < 80;
-  return narrow && Boolean(group && descendants(group, "input").length > 1);
-}
-
-/**
- * Focuses an element, places the caret, and watches for keys.
- * @param {number} id 0 for whatever has the focus
- * @param {"end" | "all" | "keep"} caret
- * @param {boolean} follow whether one key follows, which may take the focus anywhere, as Tab does
- * @returns {Promise<{value: string, frame?: number}>} the value before any key, or the frame that has the focus
- */
-export async function focusField(id, caret, follow) {
-  const el = /** @type {HTMLElement} */ (id ? elementOf(id) : focusedElement());
-  if (!id && el && isFrame(el)) return { value: "", frame: idOf(el) };
-  if (id) {
-    const name = describe(el);
-    const focusable = /** @type {HTMLElement} */ (
-      closest(el, (outer) => matches(outer, "[tabindex], a[href], button") || kindOf(outer)) ?? el
-    );
-    if (el === document.body && !el.isContentEditable) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
-    else if (focusedElement() !== focusable || !document.hasFocus()) {
-      const timers = pageTimers();
-      (focusable instanceof SVGElement ? SVGElement : HTMLElement).prototype.focus.call(focusable, {
-        preventScroll: true,
-      });
-      // A field that selects its text a moment after the focus would lose it to the first key.
-      if (caret === "end" && kindOf(el) && fieldValue(el)) await nextFrame();
-      if (caret !== "keep" && timers !== pageTimers()) await new Promise((resolve) => later(() => resolve(null), 10));
-    }
-    checkFocus(focusable, name, caret !== "keep");
-    if (caret !== "keep") placeCaret(el, caret);
-  }
-  if (follow) watchKey();
-  else guardKeys(el);
-  return { value: id && kindOf(el) ? fieldValue(el) : "" };
-}
-
-/**
- * @param {Element} el
- * @param {string} name
- * @param {boolean} editing
- */
-function checkFocus(el, name, editing) {
-  const now = focusedElement();
-  const state = editing && el.isConnected ? stateObstacle(el, "keys") : "";
-  if (state) throw new Refusal("not_applied", `${name} ${state} once it has the focus; no key was sent`);
-  if (holds(el, now)) return;
-  const instead = now && now !== document.body ? `, which is on ${describe(now)}` : "";
-  throw new Refusal("not_applied", `${name} did not take the focus${instead}; no key was sent`);
-}
-
-/**
- * @param {HTMLElement} el
- * @param {"end" | "all"} caret
- */
-function placeCaret(el, caret) {
-  const selection = getSelection();
-  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
-    if (kindOf(el) === "code") return;
-    el.select();
-  } else if (el.isContentEditable) selection?.selectAllChildren(el);
-  else return;
-  // Email and number fields have no selection API of their own, but this reaches them.
-  if (caret === "end") selection?.modify("move", "forward", "documentboundary");
-}
-
-/**
- * Reads back what was typed, once the page has had a frame in which to undo it.
- * @param {number} id
- */
-export async function readTyped(id) {
-  await nextFrame();
-  const { typedInto, ...verdict } = endTyping();
-  const el = typedInto[0] ?? elementOf(id);
-  const value = kindOf(el) === "code" ? copiedText(el) : kindOf(el) ? typedInto.map(fieldValue).join("") : "";
-  return { ...verdict, value };
-}
-
-/**
- * What an editor would put on the clipboard, which is the only place where it shows its text exactly.
- * @param {Element} el
- */
-function copiedText(el) {
-  const clipboardData = new DataTransfer();
-  el.dispatchEvent(new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true, composed: true }));
-  return clipboardData.getData("text/plain") || fieldValue(el);
-}
-
-/**
- * Offers text to an editor as a paste, which it takes without indenting or closing brackets. The clipboard is not used.
- * @param {number} id
- * @param {string} text
- * @returns {Promise<boolean>} whether the editor took it
- */
-export async function paste(id, text) {
-  await nextFrame(); // editors learn of the selection from an event
-  const el = elementOf(id);
-  checkFocus(el, describe(el), true);
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  // Without a list of links, empty here, Monaco asks for the real clipboard, and waits for the user to allow that.
-  if (kindOf(el) === "code") clipboardData.setData("text/uri-list", "#");
-  const before = fieldValue(el);
-  const unhandled = el.dispatchEvent(
-    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
-  );
-  return !unhandled || fieldValue(el) !== before;
 }
 
 /**
@@ -239,7 +117,7 @@ export function vetValue(id, text) {
   }
   if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return text;
   const spills =
-    el instanceof HTMLInputElement && (el.type === "number" || (el.maxLength === 1 && hasSiblingBoxes(el)));
+    el instanceof HTMLInputElement && (el.type === "number" || (el.maxLength === 1 && segmentsAround(el).length > 0));
   if (el.maxLength >= 0 && text.length > el.maxLength && !spills) {
     throw refusal(`holds at most ${el.maxLength} characters`);
   }
@@ -285,6 +163,11 @@ export function setValue(id, value) {
 export async function fieldState(id, afterFrame) {
   if (afterFrame) await nextFrame();
   const el = fieldNow(id);
-  const value = kindOf(el) === "code" ? copiedText(el) : fieldValue(el);
-  return { value, checked: checkedOf(el), expanded: attr(el, "aria-expanded") === "true" };
+  const { value } = enteredText(el);
+  return {
+    value,
+    focused: holds(el, focusedElement()),
+    checked: checkedOf(el),
+    expanded: attr(el, "aria-expanded") === "true",
+  };
 }

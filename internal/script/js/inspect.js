@@ -2,12 +2,13 @@
 
 import { stateObstacle, surfacesOf } from "./aim.js";
 import { boxOf, matches, setOf } from "./dom.js";
-import { fieldOf } from "./field.js";
+import { entryOf } from "./entry.js";
 import { attributesOf } from "./html.js";
 import { plainBox } from "./query.js";
 import { elementOf } from "./refs.js";
 import { checkedOf, shownValue } from "./states.js";
 import { cut, quote, Refusal } from "./strings.js";
+import { enteredText } from "./typing.js";
 
 const EDITABLE_KINDS = setOf("line text rich code picker select combobox slider");
 
@@ -21,8 +22,9 @@ export function inspect(id, styles) {
   if (unknown !== undefined) {
     throw new Refusal("bad_request", `${quote(cut(unknown, 60))} is no CSS property; write it like background-color`);
   }
-  const { id: fieldId, kind } = fieldOf(id);
+  const { id: fieldId, kind } = /** @type {{id: number, kind: string}} */ (entryOf(id));
   const field = elementOf(fieldId);
+  const editor = kind === "code" || kind === "rich" ? enteredText(field) : null;
   const style = getComputedStyle(el);
   const [surface] = surfacesOf(el);
   return {
@@ -30,7 +32,9 @@ export function inspect(id, styles) {
     enabled: !stateObstacle(el, "press"),
     editable: EDITABLE_KINDS.has(kind) && !stateObstacle(field, "keys"),
     checked: kind === "checkbox" || kind === "radio" ? checkedOf(field) === "true" : null,
-    value: kind || matches(el, "progress, meter, output") ? heldValue(field) : null,
+    value:
+      editor?.value ?? ((kind && kind !== "cell") || matches(el, "progress, meter, output") ? heldValue(field) : null),
+    partial: editor?.partial ?? false,
     box: surface ? plainBox(boxOf(surface)) : null,
     attributes: attributesOf(el),
     styles: Object.fromEntries(styles.map((name) => [name, style.getPropertyValue(name)])),

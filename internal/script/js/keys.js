@@ -4,6 +4,7 @@ import { focusedElement } from "./dom.js";
 import { startWatch, swallow } from "./gesture.js";
 import { describe } from "./outline.js";
 import { replacementOf } from "./replacement.js";
+import { isNextSegment } from "./segments.js";
 import { noteInput } from "./ticks.js";
 import { later } from "./timers.js";
 
@@ -33,12 +34,13 @@ const DRAIN_MS = 1000;
 let guard = null;
 let guardTimer = 0;
 
-/** The value that the last key gave an input, and whether the page has changed one. */
-let keyed = { value: "", rewritten: false };
+/** The value and the caret that the last key gave an input, and whether the page has changed them. */
+let keyed = { value: "", caret: /** @type {number | null} */ (null), rewritten: false };
 
 export function wasRewritten() {
   const field = focusedElement();
-  keyed.rewritten ||= field instanceof HTMLInputElement && field.value !== keyed.value;
+  keyed.rewritten ||=
+    field instanceof HTMLInputElement && (field.value !== keyed.value || field.selectionStart !== keyed.caret);
   return keyed.rewritten;
 }
 
@@ -57,7 +59,7 @@ export function watchKey() {
  */
 export function guardKeys(field) {
   dropGuard();
-  keyed = { value: "", rewritten: false };
+  keyed = { value: "", caret: null, rewritten: false };
   const focused = field && (focusedElement() ?? field);
   guard = {
     typedInto: field && focused ? [field] : [],
@@ -104,7 +106,8 @@ function hearKey(event) {
   const { type, key, data } = /** @type {KeyboardEvent & InputEvent} */ (event);
   if (type === "input" || type === "keyup") {
     const now = focusedElement();
-    if (type === "input" && now instanceof HTMLInputElement) keyed.value = now.value;
+    if (type === "input" && now instanceof HTMLInputElement)
+      [keyed.value, keyed.caret] = [now.value, now.selectionStart];
     g.down = "";
     return noteInput(event);
   }
@@ -151,7 +154,7 @@ function followFocus(g) {
   if (!g.focused || !now) return false;
   if (now === g.focused) return true;
   if (now === replacementOf(g.focused)) g.typedInto.splice(-1, 1, now);
-  else if (isSiblingField(g.focused, now)) g.typedInto.push(now);
+  else if (isNextSegment(g.focused, now)) g.typedInto.push(now);
   else return false;
   g.focused = now;
   return true;
@@ -219,17 +222,4 @@ export function stopKeys() {
 export function releaseKeys() {
   if (guard?.expected.length && !guard.ended) stopKeys();
   else dropGuard();
-}
-
-/**
- * Whether two inputs are boxes of one code, between which the page moves the focus as they fill.
- * @param {Element} a
- * @param {Element} b
- */
-function isSiblingField(a, b) {
-  if (!(a instanceof HTMLInputElement && b instanceof HTMLInputElement) || a.type !== b.type || !a.value) return false;
-  const cousins =
-    a.parentElement?.parentElement === b.parentElement?.parentElement && a.maxLength > 0 && b.maxLength > 0;
-  const short = a.value.length <= 6 && (a.maxLength < 0 ? a.value.length === 1 : a.value.length >= a.maxLength);
-  return short && (a.parentElement === b.parentElement || cousins);
 }

@@ -3,6 +3,7 @@
 import { passedAlerts } from "./activity.js";
 import { boxOf, closest, inViewport, isShown, isVisible, tagOf } from "./dom.js";
 import { drawingLines } from "./drawing.js";
+import { withDocuments } from "./editors.js";
 import { formatRecords } from "./formats.js";
 import { classWords, guessName, hintedName } from "./guess.js";
 import { isText, MAX_NAME } from "./items.js";
@@ -29,7 +30,7 @@ export function lineBody({ role, name, guess, states }) {
  *   only a comparison shows
  */
 export function outline({ keep, view, ticks, formats }) {
-  const items = walk(document.documentElement, { keep: keep ? elementOf(keep) : undefined, ticks });
+  const items = withDocuments(walk(document.documentElement, { keep: keep ? elementOf(keep) : undefined, ticks }));
   /** @type {{item: Item, depth: number, body: string, pane?: Element}[]} */
   const lines = [];
   let size = 0;

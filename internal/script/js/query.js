@@ -1,6 +1,7 @@
 // CSS selectors, through shadow roots.
 
 import { boxOf, eachElement, isFadedOut, isFrame, isShown, isVisible, matches, parentNodeOf } from "./dom.js";
+import { editorTexts } from "./editors.js";
 import { FIELDS } from "./field.js";
 import { attributesOf } from "./html.js";
 import { idOf } from "./refs.js";
@@ -130,7 +131,9 @@ export function shows({ sel, text, either }) {
     matches(el, "textarea, input:read-write") || (getComputedStyle(el).opacity === "0" && isFadedOut(el));
   // A transparent field is worked through what is drawn beneath it.
   const seen = (/** @type {Element} */ el) => isVisible(el) && (matches(el, FIELDS) || !isFadedOut(el));
-  const shown = found.some(seen) || (text && folded(textOf(document.documentElement, { skip })).includes(folded(text)));
+  const shown =
+    found.some(seen) ||
+    (text && folded(textOf(document.documentElement, { wholes: editorTexts(null), skip })).includes(folded(text)));
   return { shown: Boolean(shown), frames };
 }
 

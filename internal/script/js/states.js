@@ -1,6 +1,7 @@
 // Values and states, as they follow a name on an outline line.
 
-import { attr, descendants, editContextOf, matches, setOf } from "./dom.js";
+import { attr, descendants, matches, setOf } from "./dom.js";
+import { askEditor, isEditorInput } from "./editors.js";
 import { ariaAttr } from "./internals.js";
 import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES } from "./roles.js";
 import { isMasked, MASK } from "./secrets.js";
@@ -16,11 +17,13 @@ const PLAIN_INPUTS = setOf("text search checkbox radio range number button submi
  * @returns {string} what a field holds, secret or not
  */
 export function fieldValue(el) {
+  // What an editor's input holds is some text near the caret, or nothing.
+  if (isEditorInput(el)) return askEditor(el, "read") ?? "";
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
   if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return attr(el, "value") ?? "";
-  return ariaAttr(el, "aria-valuenow") ?? editContextOf(el)?.text ?? textOf(el, { editor: true });
+  return ariaAttr(el, "aria-valuenow") ?? textOf(el, { editor: true });
 }
 
 /** @param {Element} el */

@@ -79,7 +79,7 @@ export function phrasePattern(phrase) {
 /** A reason not to go on, which Go turns into an error of that kind. */
 export class Refusal extends Error {
   /**
-   * @param {"gone" | "no_match" | "not_actionable" | "not_applied" | "bad_value" | "bad_request" | "too_large"} kind
+   * @param {"ambiguous" | "gone" | "no_match" | "not_actionable" | "not_applied" | "bad_value" | "bad_request" | "too_large"} kind
    * @param {string} message
    */
   constructor(kind, message) {

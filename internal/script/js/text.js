@@ -17,6 +17,7 @@ import {
   typeOf,
   UNSHOWN_TAGS,
 } from "./dom.js";
+import { editorTexts } from "./editors.js";
 import { drawnText } from "./generated.js";
 import { Look, lookIn } from "./looks.js";
 import { withMarks, writeMarks } from "./marks.js";
@@ -41,11 +42,12 @@ export const frameMark = (el) => `\x02${idOf(el)}\x03`;
  * @param {(el: Element) => boolean} [options.skip]
  * @param {boolean} [options.frames] whether frames leave a mark
  * @param {boolean} [options.editor] whether root is an editor, where a paragraph is a line and fields lend nothing
+ * @param {Map<Element, string>} [options.wholes] the text of editors that draw only a part of it
  * @param {(node: Text) => void} [options.onText]
  * @param {boolean} [options.reading] see readText
  * @param {boolean} [options.covers] whether a reading leaves out the words that something lies over
  */
-export function textOf(root, { skip, frames, editor, onText, reading, covers } = {}) {
+export function textOf(root, { skip, frames, editor, wholes, onText, reading, covers } = {}) {
   let text = "";
   let gap = ""; // the break that is owed before more text
   // What the element being walked hands down.
@@ -131,6 +133,10 @@ export function textOf(root, { skip, frames, editor, onText, reading, covers } =
       if (display === "table-cell") edge = "\t";
       else if (edge && !editor && PARAGRAPH_TAGS.has(tag)) edge = "\n\n";
       owe(edge);
+      if (wholes?.has(el)) {
+        write(wholes.get(el) ?? "");
+        return owe(edge);
+      }
       visitContent(el, tag, style, display);
       owe(edge);
     }
@@ -245,5 +251,7 @@ export const hasArea = (el) => el.clientWidth > 1 && el.clientHeight > 1;
 /** @param {number} id */
 export function visibleText(id) {
   const root = rootOf(id);
-  return id && root && !isShown(root) ? "" : textOf(root, { frames: true, reading: true, covers: true });
+  return id && root && !isShown(root)
+    ? ""
+    : textOf(root, { wholes: editorTexts(root), frames: true, reading: true, covers: true });
 }

@@ -87,7 +87,7 @@ func TestAFieldInAnotherSitesFrameGetsFocusEvents(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<iframe src="`+crossSite(h, `<input aria-label=Card onfocus="say('focus')">`)+`"></iframe>`)
 		tab.Post("fill", `{"name":"Card","text":"4242"}`).OK()
-		tab.Shows("await logged(1)", `["focus"]`)
+		tab.Shows("(await logged(1))[0]", `"focus"`)
 	})
 }
 

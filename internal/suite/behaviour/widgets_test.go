@@ -36,6 +36,13 @@ require(["vs/editor/editor.main"], () => window.editor = monaco.editor.create(bo
 		tab.Shows("editor.getValue()", string(want))
 		tab.Post("type", `{"role":"textbox","name":"Source","text":" // ok"}`).OK(`"value":"function f`)
 		tab.Shows(`editor.getValue().slice(-7)`, `"} // ok"`)
+
+		// As in a bundled application, nothing global leads to this one.
+		run(tab, `editor.dispose(); const {create} = monaco.editor; window.monaco = undefined;
+editor = create(box, {value: Array.from({length: 300}, (_, i) => "\tstep(" + i + ");").join("\n"), ariaLabel: "Long"})`)
+		tab.Post("fill", `{"role":"textbox","name":"Long","replace":"step(250)","text":"stop()"}`).OK()
+		tab.Get("get?what=value&role=textbox&name=Long").OK(`\tstep(0);`, `\tstop();`, `\tstep(299);`).Lacks("partial")
+		tab.Get("find?q=step(120)").OK(`"\tstep(120);"`)
 	})
 }
 

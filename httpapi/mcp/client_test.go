@@ -172,7 +172,7 @@ func TestWithTheTypeScriptClient(t *testing.T) {
 func checkList(t *testing.T, c *client) {
 	var raw json.RawMessage
 	c.ask("null", &raw)
-	if t.Logf("the list has %d bytes", len(raw)); len(raw) >= 8000 {
+	if t.Logf("the list has %d bytes", len(raw)); len(raw) >= 12_288 {
 		t.Errorf("the list is too long: %s", raw)
 	}
 	var list struct{ Tools []struct{ Name string } }
@@ -197,7 +197,7 @@ func useEveryTool(t *testing.T, c *client, curl testhost.Client, page string) {
 	if all := fmt.Sprint(filled, typed); strings.Contains(all, "hunter") {
 		t.Errorf("a password came back: %s", all)
 	}
-	c.ok("act", `{"command":"scroll","to":[0,0]}`)
+	c.ok("act", `{"command":"scroll","by":[0,-9999]}`)
 	c.call(true, "act", `{"ref":999}`, `"error":"gone"`)
 	c.call(true, "act", `{"command":"type","ref":1}`, "# type", "`submit`")
 

@@ -18,9 +18,8 @@ const maxPicture = 1600
 
 // intent is a tool that stands for several commands.
 type intent struct {
-	name     string
-	commands string // the first is the default
-	// description speaks for the arguments too, whose own descriptions would double the list's size.
+	name        string
+	commands    string // the first is the default
 	description string
 }
 
@@ -30,10 +29,10 @@ var intents = []intent{
 		"Reads the tab. snapshot is an outline where [N] is a ref to act on; within: a ref opens a folded part. from reads on.",
 	},
 	{
-		"act", "click dblclick hover tap type fill clear select check uncheck key scroll drag upload submit dialog mouse",
+		"act", "click dblclick hover tap type fill clear select check uncheck key drag scroll upload submit dialog mouse",
 		"Acts, verifies, waits and returns what changed: no need to observe again. A target is ref, or name (with role, near, nth), or sel (CSS). " +
-			"type adds text, fill replaces it or fills fields:[{target,text}]. key: Enter, Control+a. select: value. " +
-			"scroll: by or to [x,y], or until text. drag: to:{target}. dialog: accept. mouse: action at x,y.",
+			"type adds text, fill replaces it or fills fields:[{name,text}]. key: Enter, ControlOrMeta+a. select: value. " +
+			"scroll: by [x,y], or until text. drag: to:{target}. dialog: accept. mouse: action at x,y.",
 	},
 	{"navigate", "navigate back forward reload stop", "Loads url in your tab, or in a new one if you have opened none."},
 	{
@@ -53,12 +52,9 @@ var intents = []intent{
 	{"tabs", "tabs open close activate", "Lists, opens (in the background) and closes tabs. activate takes the user's focus."},
 	{
 		"inspect", "network request console eval",
-		"network: the tab's requests (body: 0:400). request: number n in full (shape, path). console. eval: js, an async function's body.",
+		"network: the tab's requests (body: 0:400). request: number n in full (shape, path). console. eval: js.",
 	},
 }
-
-// unlisted are arguments that a model seldom needs. They still work, and help pages have them.
-var unlisted = strings.Fields("timeout_ms changes clicks back forward reload accuracy upload_kbps raw secrets provider")
 
 // intentTools leaves out the commands that the table lacks, and ends with a tool for all the others.
 func intentTools(table command.Table) []Tool {
@@ -79,67 +75,56 @@ func intentTools(table command.Table) []Tool {
 }
 
 func (in intent) tool(commands command.Table) Tool {
-	tool := Tool{Name: in.name, Description: in.description, ReadOnly: true}
-	properties := map[string]*jsonschema.Schema{"tab": {Type: "integer"}}
-	var names []any
+	tool := Tool{Name: in.name, Description: in.description, ReadOnly: true, Args: in.schema(commands)}
 	for _, c := range commands {
-		names, tool.ReadOnly = append(names, c.Name), tool.ReadOnly && c.ReadOnly
-		for name, schema := range c.Args.Properties {
-			properties[name] = merged(properties[name], bare(schema))
-		}
+		tool.ReadOnly = tool.ReadOnly && c.ReadOnly
 	}
-	maps.DeleteFunc(properties, func(name string, _ *jsonschema.Schema) bool {
-		return slices.Contains(unlisted, name) && (name != "timeout_ms" || in.name != "wait")
-	})
-	if len(commands) > 1 {
-		properties["command"] = &jsonschema.Schema{Type: "string", Enum: names}
-	}
-	tool.Args = &jsonschema.Schema{Type: "object", Properties: properties}
 	tool.Step = func(args map[string]any) (command.Step, error) {
-		name := args["command"]
-		if name == nil {
-			name = names[0]
-		}
-		chosen, isText := name.(string)
-		if !isText || !slices.Contains(names, name) {
-			return command.Step{}, fault.BadRequest.Errorf("%s takes a command of %v; run takes any other", in.name, names)
-		}
-		tab := args["tab"]
+		given, tab := args["command"], args["tab"]
 		delete(args, "command")
 		delete(args, "tab")
-		return stepOf(chosen, tab, args)
+		name, _ := given.(string)
+		if given == nil {
+			var err error
+			if name, err = infer(commands, args); err != nil {
+				return command.Step{}, err
+			}
+		} else if _, err := commands.Lookup(name); err != nil {
+			return command.Step{}, fault.BadRequest.Errorf("%s takes a command of %v; run takes any other", in.name, namesOf(commands))
+		}
+		return stepOf(name, tab, args)
 	}
 	return tool
 }
 
-// bare keeps of a schema what a model needs to write a value.
-func bare(s *jsonschema.Schema) *jsonschema.Schema {
-	if s == nil {
-		return nil
+func namesOf(commands command.Table) (names []string) {
+	for _, c := range commands {
+		names = append(names, c.Name)
 	}
-	if s.Type == "" && s.Types == nil {
-		return &jsonschema.Schema{Types: []string{"string", "integer"}} // text or a ref
-	}
-	return &jsonschema.Schema{Type: s.Type, Types: s.Types, Enum: s.Enum, Items: bare(s.Items)}
+	return names
 }
 
-// merged allows what either schema does, for an argument that two commands have.
-func merged(a, b *jsonschema.Schema) *jsonschema.Schema {
-	if a == nil {
-		return b
+// infer returns the first command if the arguments fit that, or else the only one that they fit.
+// If they fit none it is the one that knows most of them, whose refusal and help will serve best.
+func infer(commands command.Table, args map[string]any) (string, error) {
+	fitting := commands.Only(func(c *command.Command) bool {
+		_, err := c.Prepare(args)
+		return err == nil
+	})
+	if len(fitting) == 1 || len(fitting) > 1 && fitting[0] == commands[0] {
+		return fitting[0].Name, nil
+	} else if len(fitting) > 1 {
+		return "", fault.BadRequest.Errorf(`these arguments fit each of %v: say which in "command"; nothing was done`, namesOf(fitting))
 	}
-	types := slices.Concat(a.Types, b.Types, []string{a.Type, b.Type})
-	types = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(types))), func(t string) bool { return t == "" })
-	if a.Type, a.Types = "", types; len(types) == 1 {
-		a.Type, a.Types = types[0], nil
+	known := func(c *command.Command) (n int) {
+		for name := range args {
+			if c.Args.Properties[name] != nil {
+				n++
+			}
+		}
+		return n
 	}
-	if !slices.Equal(a.Enum, b.Enum) {
-		a.Enum = nil
-	}
-	if a.Items == nil {
-		a.Items = b.Items
-	}
-	return a
+	return slices.MaxFunc(commands, func(a, b *command.Command) int { return known(a) - known(b) }).Name, nil
 }
 
 // helpWanted is the outcome of a call that asks for this command's help page.
@@ -155,7 +140,8 @@ func runTool(table, covered command.Table) Tool {
 		}
 	}
 	schema := &jsonschema.Schema{Type: "object", Required: []string{"command"}, Properties: map[string]*jsonschema.Schema{
-		"command": {Type: "string"}, "args": {Type: "object"}, "tab": {Type: "integer"}, "help": {Type: "boolean"},
+		"command": {Type: "string", Description: "its name"}, "args": {Type: "object", Description: "its arguments"},
+		"tab": tabSchema(), "help": {Type: "boolean", Description: "explain it, and run nothing"},
 	}}
 	return Tool{
 		Name: "run", Args: schema, Description: "Runs any command, or with help explains it. Others: " + strings.Join(names, " "),

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"net/http"
 	"strings"
@@ -67,11 +68,12 @@ type reply struct {
 func (r *reply) content() sdk.Content {
 	switch {
 	case len(r.body) > maxReply:
-		return text(fmt.Sprintf("The command ran, but its reply is over %d MiB. Ask for less, or save it with curl -o.", maxReply>>20))
+		return text(fmt.Sprintf("The command ran, but its reply is over %d MiB. Ask for less, or give \"save\" a path.", maxReply>>20))
 	case r.mediaType == "image/png", r.mediaType == "image/jpeg":
 		return &sdk.ImageContent{MIMEType: r.mediaType, Data: r.body}
 	case r.mediaType == "application/pdf", !utf8.Valid(r.body):
-		return text(fmt.Sprintf("The reply is %d bytes of %s, which is not text. Save it with curl -o.", len(r.body), r.mediaType))
+		uri := fmt.Sprintf("espai:reply/%x", crc32.ChecksumIEEE(r.body))
+		return &sdk.EmbeddedResource{Resource: &sdk.ResourceContents{URI: uri, MIMEType: r.mediaType, Blob: r.body}}
 	}
 	return text(strings.TrimSuffix(string(r.body), "\n"))
 }

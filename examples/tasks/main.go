@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 
 	"github.com/espai/espai"
 	"github.com/espai/espai/browser"
@@ -24,7 +26,7 @@ func main() {
 	shop := startShop()
 	defer shop.Close()
 	tab, err := b.Open(ctx, shop.URL)
-	for _, task := range []func(context.Context, *browser.Tab) error{order, awaitShipping, readStock, cancelOrder} {
+	for _, task := range []func(context.Context, *browser.Tab) error{order, awaitShipping, listOrders, saveInvoice, readStock, cancelOrder} {
 		if err == nil {
 			err = task(ctx, tab)
 		}
@@ -43,18 +45,18 @@ func order(ctx context.Context, tab *browser.Tab) error {
 	if err != nil {
 		return err
 	}
-	result, err := tab.Click(ctx, snapshot.Named("button", "Order"), nil)
+	if _, err := tab.Click(ctx, snapshot.Named("button", "Order"), nil); err != nil {
+		return err
+	}
+	// It finds a response that the last action caused, also one that has come already.
+	waited, err := tab.Wait(ctx, browser.Condition{For: browser.ForResponse, URL: "/orders"})
 	if err != nil {
 		return err
 	}
-	for _, request := range result.Requests {
-		var reply struct{ Number int }
-		if err := tab.DecodeResponse(ctx, request.ID, &reply); err != nil {
-			return err
-		}
-		fmt.Println(request.Method, request.Status, reply.Number)
-	}
-	return nil
+	var reply struct{ Number int }
+	err = tab.DecodeResponse(ctx, waited.Request.ID, &reply)
+	fmt.Println(waited.Request.Method, waited.Request.Status, reply.Number)
+	return err
 }
 
 func awaitShipping(ctx context.Context, tab *browser.Tab) error {
@@ -65,6 +67,29 @@ func awaitShipping(ctx context.Context, tab *browser.Tab) error {
 	text, err := tab.TextOf(ctx, state)
 	fmt.Println(text)
 	return err
+}
+
+func listOrders(ctx context.Context, tab *browser.Tab) error {
+	rows, err := tab.Collect(ctx, snapshot.Rows{Selector: "li", Fields: map[string]string{"name": "b"}}, nil)
+	if err != nil {
+		return err
+	}
+	var orders []struct{ Name string }
+	err = rows.Decode(&orders)
+	fmt.Println(orders)
+	return err
+}
+
+func saveInvoice(ctx context.Context, tab *browser.Tab) error {
+	if _, err := tab.Click(ctx, snapshot.Named("link", "Invoice"), nil); err != nil {
+		return err
+	}
+	waited, err := tab.Wait(ctx, browser.Condition{For: browser.ForDownload})
+	if err != nil {
+		return err
+	}
+	fmt.Println(filepath.Base(waited.Download.Path))
+	return os.Remove(waited.Download.Path)
 }
 
 func readStock(ctx context.Context, tab *browser.Tab) error {

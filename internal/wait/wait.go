@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -166,17 +167,35 @@ func (t *waiter) testsOf(c Condition) []test {
 }
 
 func contentTest(read func(context.Context) (string, error), text string) test {
-	fold := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
 	return func(ctx context.Context) (string, error) {
 		content, err := read(ctx)
 		switch {
 		case errors.Is(err, fault.NoMatch):
 			return err.Error(), nil
-		case err != nil || strings.Contains(fold(content), fold(text)):
+		case err != nil || holdsWords(content, text):
 			return "", err
 		}
-		return fmt.Sprintf("the element holds %q", budget.Clip(content, 200)), nil
+		return fmt.Sprintf("the element holds %q, not %q", budget.Clip(content, 200), budget.Clip(text, 100)), nil
 	}
+}
+
+// holdsWords matches in any letter case and spacing, but not inside a longer word or number:
+// "Undeleted" does not say "deleted", nor "15 items" "5 items". Scripts without spaces have no such edges.
+func holdsWords(content, words string) bool {
+	const letter = `\p{Latin}\p{Cyrillic}\p{Greek}\pN`
+	fields := strings.Fields(words)
+	for i, field := range fields {
+		fields[i] = regexp.QuoteMeta(strings.ToValidUTF8(field, "\ufffd"))
+	}
+	pattern := strings.Join(fields, `[\s\pZ]+`)
+	if words = strings.TrimSpace(words); regexp.MustCompile(`^[` + letter + `]`).MatchString(words) {
+		pattern = `(^|[^` + letter + `])` + pattern
+	}
+	if regexp.MustCompile(`[` + letter + `]$`).MatchString(words) {
+		pattern += `($|[^` + letter + `])`
+	}
+	found, _ := regexp.MatchString("(?i)"+pattern, content) // one that is too long to compile is not there
+	return found
 }
 
 func (t *waiter) urlTest(part string) test {

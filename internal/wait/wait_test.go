@@ -47,3 +47,17 @@ func TestPoll(t *testing.T) {
 		})
 	}
 }
+
+func TestHoldsWords(t *testing.T) {
+	for _, c := range []struct {
+		content, words string
+		want           bool
+	}{
+		{"Order\u00a0DELETED.", "order deleted", true}, {"Undeleted", "deleted", false}, {"15 items", "5 items", false},
+		{"Total:$5", "$5", true}, {"$50", "$5", false}, {"注文を削除しました", "削除", true}, {"a+b", "a+b", true},
+	} {
+		if holdsWords(c.content, c.words) != c.want {
+			t.Errorf("%q in %q: want %v", c.words, c.content, c.want)
+		}
+	}
+}

@@ -107,7 +107,7 @@ func (h *Handler) notFound(w http.ResponseWriter, r *http.Request, hint string) 
 			names[i] = c.Name
 		}
 		hint = "see the guide below"
-		if c, err := h.commands.Lookup(nearest.Slip(budget.Clip(last, 60), names)); err == nil {
+		if c, err := h.commands.Lookup(nearest.Meant(budget.Clip(last, 60), names)); err == nil {
 			hint = "the nearest is " + c.Route
 		}
 	}

@@ -14,7 +14,7 @@ import (
 func (h *Handler) serveHelp(w http.ResponseWriter, r *http.Request) {
 	c, err := h.commands.Lookup(r.PathValue("name"))
 	if err != nil {
-		h.notFound(w, r, "")
+		write(w, http.StatusNotFound, typeMarkdown, []byte("Not found: "+err.Error()+".\n"))
 		return
 	}
 	var b strings.Builder

@@ -17,6 +17,7 @@ import (
 	"github.com/espai/espai/httpapi/host"
 	"github.com/espai/espai/internal/logfile"
 	"github.com/espai/espai/registry"
+	"github.com/espai/espai/registry/settings"
 )
 
 // serve serves b until it goes or ctx ends, and then closes it.
@@ -44,7 +45,8 @@ func serveNative(ctx context.Context) error {
 	}
 	b, err := espai.Native(ctx, &espai.NativeOptions{Options: browserOptions(log)})
 	if err == nil {
-		err = serve(ctx, b, &host.Options{Kind: registry.Extension, Logger: log})
+		port, _ := (&settings.File{Environ: os.Environ()}).Load().Port() // a mistake is logged with the others, and any port will do
+		err = serve(ctx, b, &host.Options{Kind: registry.Extension, Port: port, Logger: log})
 	}
 	if err != nil {
 		log.Error("the host failed", "error", err)

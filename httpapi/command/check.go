@@ -140,7 +140,10 @@ func unalias(s *jsonschema.Schema, name string, value any) (string, any) {
 
 func errUnknown(s *jsonschema.Schema, path, name string) error {
 	known := slices.Sorted(maps.Keys(s.Properties))
-	return fmt.Errorf("there is no argument %q; the nearest is %q", path+clip(name), path+nearest.Word(name, known))
+	if meant := nearest.Meant(name, known); meant != "" {
+		return fmt.Errorf("there is no argument %q; the nearest is %q", path+clip(name), path+meant)
+	}
+	return fmt.Errorf("there is no argument %q, only %s", path+clip(name), strings.Join(known, ", "))
 }
 
 // FromQuery reads arguments from a URL's query, for [Command.Prepare], giving each

@@ -28,8 +28,35 @@ func (b Budget) Options(within Ref) *snapshot.ReadOptions {
 	return options
 }
 
+// PartArgs name the part of the page that a read takes.
+type PartArgs struct {
+	Within Ref `json:"within,omitzero" jsonschema:"a ref: only that part of the page. Any target does for it"`
+	TargetArgs
+}
+
+// Validate refuses a part that is named twice.
+func (a PartArgs) Validate() error {
+	if a.Within != 0 && !a.Target().IsZero() {
+		return fault.BadRequest.Errorf("give within or a target, not both")
+	}
+	return a.validateOptional()
+}
+
+// Resolve returns the part's ref, or 0 for the whole page.
+func (a PartArgs) Resolve(ctx context.Context, tab *browser.Tab) (Ref, error) {
+	target := a.Target()
+	if target == snapshot.Ref(target.Ref) {
+		return cmp.Or(a.Within, a.Ref), nil
+	}
+	details, err := tab.Inspect(ctx, target)
+	if err != nil {
+		return 0, err
+	}
+	return Ref(details.Ref), nil
+}
+
 type readArgs struct {
-	Within Ref `json:"within,omitzero" jsonschema:"a ref: only that part of the page"`
+	PartArgs
 	Budget
 }
 
@@ -42,7 +69,7 @@ func (a findArgs) Validate() error {
 	if strings.TrimSpace(a.Text) == "" {
 		return fault.BadRequest.Errorf("there is no text to find")
 	}
-	return nil
+	return a.PartArgs.Validate()
 }
 
 type queryArgs struct {
@@ -52,8 +79,8 @@ type queryArgs struct {
 }
 
 type screenshotArgs struct {
-	Full   bool   `json:"full,omitzero"   jsonschema:"the whole page, or the main pane if that is what scrolls"`
-	Within Ref    `json:"within,omitzero" jsonschema:"a ref: only that element"`
+	Full bool `json:"full,omitzero"   jsonschema:"the whole page, or the main pane if that is what scrolls"`
+	PartArgs
 	Format string `json:"format,omitzero" jsonschema:"one of png|jpeg"`
 	Fit    int    `json:"fit,omitzero"    jsonschema:"scale down to at most this many pixels a side"`
 	Refs   bool   `json:"refs,omitzero"   jsonschema:"draw the refs on it"`
@@ -63,7 +90,9 @@ func (a screenshotArgs) options() *browser.ScreenshotOptions {
 	return &browser.ScreenshotOptions{Full: a.Full, Within: int(a.Within), JPEG: a.Format == "jpeg", Fit: a.Fit, Refs: a.Refs}
 }
 
-func (a screenshotArgs) Validate() error { return a.options().Validate() }
+func (a screenshotArgs) Validate() error {
+	return cmp.Or(a.PartArgs.Validate(), a.options().Validate())
+}
 
 type titleResult struct {
 	Title string `json:"title"`
@@ -73,7 +102,11 @@ func readRows() Table {
 	text := func(spec Spec, read func(*browser.Tab, context.Context, *snapshot.ReadOptions) (string, error)) *Command {
 		spec.Group, spec.ReadOnly = groupRead, true
 		return OnTab(spec, func(ctx context.Context, tab *browser.Tab, a readArgs) (string, error) {
-			return read(tab, ctx, a.Options(a.Within))
+			within, err := a.Resolve(ctx, tab)
+			if err != nil {
+				return "", err
+			}
+			return read(tab, ctx, a.Options(within))
 		})
 	}
 	return Table{
@@ -88,7 +121,11 @@ func readRows() Table {
 			Name: "find", Group: groupRead, ReadOnly: true, Example: "q=TEXT",
 			Summary: "Only the outline lines that hold a text, each with its row or paragraph. The cheapest way into a long page.",
 		}, func(ctx context.Context, tab *browser.Tab, a findArgs) (string, error) {
-			return tab.Find(ctx, a.Text, a.Options(a.Within))
+			within, err := a.Resolve(ctx, tab)
+			if err != nil {
+				return "", err
+			}
+			return tab.Find(ctx, a.Text, a.Options(within))
 		}),
 
 		text(Spec{Name: "text", Example: "-", Summary: "The visible text, in the order shown. Takes within, max and from."}, (*browser.Tab).Text),
@@ -110,7 +147,10 @@ func readRows() Table {
 			Summary: "A PNG (curl -o FILE). Also full=1, within=REF, format=jpeg, refs=1 to draw the refs.",
 			Help: "The header X-Espai-Scale gives the picture's pixels for each pixel that mouse and boxes count: divide a point in the picture by it. " +
 				"In a batch it is the member scale.",
-		}, func(ctx context.Context, tab *browser.Tab, a screenshotArgs) (*Blob, error) {
+		}, func(ctx context.Context, tab *browser.Tab, a screenshotArgs) (_ *Blob, err error) {
+			if a.Within, err = a.Resolve(ctx, tab); err != nil {
+				return nil, err
+			}
 			picture, err := tab.Picture(ctx, a.options())
 			return &Blob{Type: "image/" + cmp.Or(a.Format, "png"), Data: picture.Data, Scale: picture.Scale}, err
 		}),

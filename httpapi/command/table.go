@@ -32,7 +32,7 @@ func Core() Table {
 	)
 }
 
-// Lookup finds a command by name. The error names the nearest one.
+// Lookup finds a command by name. The error names the one that was probably meant.
 func (t Table) Lookup(name string) (*Command, error) {
 	names := make([]string, len(t))
 	for i, c := range t {
@@ -40,7 +40,10 @@ func (t Table) Lookup(name string) (*Command, error) {
 			return c, nil
 		}
 	}
-	return nil, fault.BadRequest.Errorf("there is no command %q; the nearest is %q, and GET / lists them all", clip(name), nearest.Word(name, names))
+	if meant := nearest.Meant(name, names); meant != "" {
+		return nil, fault.BadRequest.Errorf("there is no command %q; the nearest is %q, and GET / lists them all", clip(name), meant)
+	}
+	return nil, fault.BadRequest.Errorf("there is no command %q; GET / lists them all", clip(name))
 }
 
 // Only returns the commands that keep accepts.

@@ -28,6 +28,8 @@ type Options struct {
 	Kind    registry.Kind
 	Browser string
 	Origin  string
+	// Port is the one to listen on. If it is 0 or taken, the system picks one.
+	Port int
 	// Registry is where the host lists itself, ~/espai.toml by default.
 	Registry registry.File
 	// Until stops the host when it is closed, as the end of the context does. Pass a browser's Done.
@@ -40,7 +42,7 @@ type Options struct {
 	Logger *slog.Logger
 }
 
-// Serve serves handler on a port that the system picks, until ctx ends. Then it
+// Serve serves handler on 127.0.0.1, until ctx ends. Then it
 // removes the entry, cancels the contexts of the requests in flight, gives them a
 // second to reply, and returns nil. opts may be nil. A host of the kind Launch or
 // Attach also ends when [Stop] asks it to. A handler with a method ShowPort(int), as
@@ -70,7 +72,11 @@ func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error)
 	requests, cancelRequests := context.WithCancelCause(lasting)
 	defer cancelRequests(nil)
 
-	listener, err := new(net.ListenConfig).Listen(lasting, "tcp4", "127.0.0.1:0")
+	listener, err := new(net.ListenConfig).Listen(lasting, "tcp4", fmt.Sprint("127.0.0.1:", opts.Port))
+	if err != nil && opts.Port != 0 { // as by the host of another profile
+		logger.WarnContext(ctx, "cannot have the port that was asked for, and takes another", "error", err)
+		listener, err = new(net.ListenConfig).Listen(lasting, "tcp4", "127.0.0.1:0")
+	}
 	if err != nil {
 		return fmt.Errorf("start the host: %w", err)
 	}

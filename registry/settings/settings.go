@@ -22,6 +22,7 @@ import (
 // capitals, and the tag env names another. The tags range, oneof and form, on
 // each item of a list, say which values it takes.
 type sections struct {
+	Port      int       `toml:"port" range:"1 65535"`
 	Sites     Sites     `toml:"sites"`
 	Files     Files     `toml:"files"`
 	Fetch     Fetch     `toml:"fetch"`
@@ -100,6 +101,9 @@ type Settings struct {
 
 	values sections
 }
+
+// Port returns the key port: the one on which the host of the user's browser listens, or 0 for any.
+func (s *Settings) Port() (int, error) { return section(s, "port", s.values.Port) }
 
 // Sites returns the section [sites].
 func (s *Settings) Sites() (Sites, error) { return section(s, "sites", s.values.Sites) }

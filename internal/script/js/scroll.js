@@ -8,6 +8,7 @@ import { plainBox } from "./query.js";
 import { elementOf, idOf } from "./refs.js";
 import { Refusal } from "./strings.js";
 import { nextFrame } from "./timers.js";
+import { needsWheel } from "./wheel.js";
 
 /**
  * @param {Element} el
@@ -25,7 +26,8 @@ export function isScrollBox(el, style = getComputedStyle(el)) {
  * @param {Element} el
  * @param {string} overflow
  */
-const letsScroll = (el, overflow) => /auto|scroll/.test(overflow) || (overflow === "hidden" && hearsWheel(el));
+const letsScroll = (el, overflow) =>
+  /auto|scroll/.test(overflow) || (overflow === "hidden" && [el, el.firstElementChild ?? el].some(hearsWheel));
 
 /** @param {Element} el */
 export const scrollsDown = (el, style = getComputedStyle(el)) =>
@@ -37,7 +39,10 @@ export const scrollsDown = (el, style = getComputedStyle(el)) =>
  * @param {Element} el
  */
 export function cutsOffRows(el) {
-  const first = el.firstElementChild;
+  const [first, parent] = [el.firstElementChild, parentOf(el)];
+  // Where a smaller box clips it in turn, that one is the pane.
+  if (parent?.firstElementChild === el && parent.clientHeight < el.clientHeight && needsWheel(parent, "top"))
+    return false;
   return el.scrollHeight > el.clientHeight + 1 || (first !== null && boxOf(first).top < boxOf(el).top - 8);
 }
 

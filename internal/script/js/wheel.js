@@ -34,7 +34,7 @@ export function wheelExtent(pane, side) {
   const length = side === "top" ? "height" : "width";
   const view = paneBox(pane);
   const boxes = [...descendants(pane, ":scope > *, :scope > * > *")].map(boxOf);
-  const [longest] = boxes.sort((a, b) => b[length] - a[length]);
+  const [longest] = boxes.sort((a, b) => b[length] - a[length] || a[side] - b[side]);
   const scrolled = side === "top" ? pane.scrollTop : pane.scrollLeft;
   const max = Math.round((longest?.[length] ?? 0) - view[length]);
   // What is not much longer than the pane may be only the rows that are drawn.

@@ -74,7 +74,7 @@ func TestAGGridScrollsFarAndCollectsEveryRow(t *testing.T) {
 		if _, err := fmt.Sscanf(got.Items[0]["text"], "Order %d", &first); err != nil || first < 7450 || first > 7500 {
 			t.Fatalf("the first row is %q", got.Items[0])
 		}
-		wantRows(t, got, "text", "Order %d\nseed", first, 200, "max")
+		wantRows(t, got, "text", "Order %d\tseed", first, 200, "max")
 	})
 }
 

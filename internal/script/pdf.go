@@ -38,6 +38,9 @@ func (d *Document) pdfAs(ctx context.Context, method string) (string, error) {
 	if method == "renderedHTML" {
 		return text.HTML(), err
 	}
+	if d.parent != nil {
+		return "\n" + text.Text() + "\n", err // its frame may stand in a line of text
+	}
 	return text.Text(), err
 }
 

@@ -44,7 +44,7 @@ func TestALargePageIsNotComparedWithAStaleOutline(t *testing.T) {
 <p id=note>Note</p><div id=tip popover=manual style="inset:auto 0 0 auto">Tip</div><input id=box type=checkbox aria-label=Box><div id=plain>Plain</div>`+
 			strings.Repeat("<p><a href=#a>link</a> <b>word</b></p>", 4000))
 		for i, js := range []string{
-			"0", "document.styleSheets[0].insertRule('#note{display:none}')", "tip.showPopover()", "box.checked = true", "plain.onclick = () => {}",
+			"0", "document.styleSheets[0].insertRule('#note{visibility:hidden}')", "tip.showPopover()", "box.checked = true", "plain.onclick = () => {}",
 		} {
 			more := on(t, tab, "More")
 			run(tab, js)

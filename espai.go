@@ -31,14 +31,15 @@ import (
 	"github.com/espai/espai/registry"
 )
 
-// ConnectOptions configure [Connect]. Nil means the first host in ~/espai.toml.
+// ConnectOptions configure [Connect]. Nil means the only host in ~/espai.toml.
 type ConnectOptions struct {
 	browser.Options
 	// Registry lists the running hosts. The default is ~/espai.toml.
 	Registry registry.File
-	// Port picks one of them. The default is the first, which is the user's own
-	// browser if that is running.
-	Port int
+	// Profile picks one of them by the name of its browser profile, and Port by its port. With
+	// neither, and several running, Connect does not guess: the error is [browser.ErrAmbiguous].
+	Profile string
+	Port    int
 }
 
 // Connect returns the browser of a running host. ctx bounds only the start.
@@ -50,7 +51,7 @@ func Connect(ctx context.Context, options *ConnectOptions) (*browser.Browser, er
 	opts := cmp.Or(options, &ConnectOptions{})
 	ctx, cancel := context.WithTimeout(ctx, browser.DefaultTimeout)
 	defer cancel()
-	host, err := findHost(ctx, opts.Registry, opts.Port)
+	host, err := findHost(ctx, opts.Registry, opts.Profile, opts.Port)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ func Connect(ctx context.Context, options *ConnectOptions) (*browser.Browser, er
 	return browser.New(link, &opts.Options), nil
 }
 
-func findHost(ctx context.Context, file registry.File, port int) (host registry.Instance, err error) {
+func findHost(ctx context.Context, file registry.File, profile string, port int) (host registry.Instance, err error) {
 	if file == "" {
 		if file, err = registry.Default(); err != nil {
 			return host, err
@@ -71,8 +72,8 @@ func findHost(ctx context.Context, file registry.File, port int) (host registry.
 	if err != nil {
 		return host, err
 	}
-	if i := slices.IndexFunc(hosts, func(in registry.Instance) bool { return port == 0 || in.Port == port }); i >= 0 {
-		return hosts[i], nil
+	if hosts = slices.DeleteFunc(hosts, func(in registry.Instance) bool { return port != 0 && in.Port != port }); len(hosts) > 0 {
+		return registry.Choose(hosts, profile)
 	}
 	if port != 0 {
 		return host, fault.NotFound.Errorf("%s lists no running host on port %d; `espai-host list` shows those there are", file, port)

@@ -17,6 +17,7 @@ import (
 	"github.com/espai/espai/internal/fileguard"
 	"github.com/espai/espai/internal/lease"
 	"github.com/espai/espai/internal/override"
+	"github.com/espai/espai/internal/owner"
 	"github.com/espai/espai/internal/policy"
 	"github.com/espai/espai/internal/session"
 	"github.com/espai/espai/internal/sitefilter"
@@ -52,6 +53,8 @@ type Options struct {
 	// Files returns which local files espai may use. It is asked at every use of one, and
 	// while it fails, so does that. Nil means all but those in private places.
 	Files func() (Files, error)
+	// Secrets returns the secrets that callers may enter by name. It is asked at every use of one. Nil means none.
+	Secrets func() (map[string]Secret, error)
 	// ReadPDF returns the text of each page of a PDF that a tab or a frame shows. Give it Pages of package
 	// snapshot/pdf, which is too large to be linked unasked. If it is nil, a PDF reads as a note that says so.
 	ReadPDF func(ctx context.Context, file []byte) ([]string, error)
@@ -64,8 +67,10 @@ type Browser struct {
 	host      *session.Host
 	actions   act.Shared
 	leases    lease.Table
+	owners    owner.Table
 	taps      feed.Taps
 	fileRules fileRules
+	named     func() (map[string]Secret, error)
 	paused    atomic.Bool
 
 	mu   sync.Mutex
@@ -75,7 +80,7 @@ type Browser struct {
 // New returns a Browser that owns t.
 func New(t transport.Transport, options *Options) *Browser {
 	opts := *cmp.Or(options, &Options{})
-	b := &Browser{link: t, fileRules: opts.Files, tabs: map[TabID]*Tab{}}
+	b := &Browser{link: t, fileRules: opts.Files, named: opts.Secrets, tabs: map[TabID]*Tab{}}
 	b.host = &session.Host{
 		Tasks: async.NewGroup(), Log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
 		SleepAfter: cmp.Or(opts.SleepAfter, 30*time.Second), Admit: b.admit, Paused: b.Paused, ReadPDF: opts.ReadPDF,
@@ -86,7 +91,7 @@ func New(t transport.Transport, options *Options) *Browser {
 			return policy.SiteLists(sites), err
 		}
 	}
-	guarded := fileguard.New(t, b.fileRules, b.fileStopped)
+	guarded := fileguard.New(b.owners.Wrap(t), b.fileRules, b.fileStopped)
 	b.leases.Link, b.leases.Engine, b.leases.Tasks = guarded, lender{b}, b.host.Tasks
 	b.transport, b.actions.CheckFile = sitefilter.Listing(b.leases.Unleased(), &b.host.Sites), b.fileRules.CheckTree
 	b.actions.Patience = cmp.Or(opts.Patience, DefaultPatience)

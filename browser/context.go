@@ -54,7 +54,11 @@ func (b *Browser) open(ctx context.Context, in *Context, active bool) (TabID, er
 	if in.browser != b {
 		return 0, fault.BadRequest.Errorf("the context is another browser's")
 	}
-	return b.link.(transport.Isolator).OpenIn(ctx, in.id, active)
+	id, err := b.link.(transport.Isolator).OpenIn(ctx, in.id, active)
+	if err == nil {
+		b.owners.Add(id, transport.AgentOf(ctx))
+	}
+	return id, err
 }
 
 // context returns the tab's context, or nil if that is the browser's own.

@@ -3,8 +3,10 @@ package browser
 import "context"
 
 // Dialog is a question that a page has put to its user. The page stands still until it is answered.
+// It can also be a prompt of the browser's own, whose Message says how that can be answered.
 type Dialog struct {
-	Type    string `json:"type"` // alert, confirm, prompt or beforeunload
+	// Type is alert, confirm, prompt or beforeunload, or the browser's permission, auth, passkey, print, external_app, resubmit or save.
+	Type    string `json:"type"`
 	Message string `json:"message"`
 	Default string `json:"default,omitzero"` // a prompt's suggested answer
 }

@@ -12,6 +12,7 @@ import (
 
 // handle gets every event, in order. It must not wait for the browser.
 func (b *Browser) handle(event transport.Event) {
+	b.owners.Follow(event)
 	if b.leases.Deliver(event) {
 		return
 	}

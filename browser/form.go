@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 
-	"github.com/espai/espai/internal/act"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -23,16 +22,19 @@ func (t *Tab) Replace(ctx context.Context, target snapshot.Target, old, text str
 type FormField struct {
 	Target snapshot.Target
 	Text   string
+	// Secret names a secret to enter in place of Text: see [Tab.FillSecret].
+	Secret string
 }
 
 // FillForm fills fields in order, as one action. It first checks those that are
 // already in the page, so that one bad value changes none of them.
 func (t *Tab) FillForm(ctx context.Context, fields []FormField, options *ActionOptions) (*Result, error) {
-	all := make([]act.FormField, len(fields))
-	for i, field := range fields {
-		all[i] = act.FormField(field)
+	ctx, all, err := t.fieldsOf(ctx, fields)
+	if err != nil {
+		return nil, err
 	}
-	return resultOf(t.actor.FillForm(ctx, all, options.common()))
+	result, err := resultOf(t.actor.FillForm(ctx, all, options.common()))
+	return MaskedNamed(t.browser, result), MaskedNamed(t.browser, err)
 }
 
 // Select chooses options by value or whole label, in a native select or an ARIA

@@ -1,9 +1,11 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"github.com/espai/espai/internal/prompt"
 	"github.com/espai/espai/internal/session"
 )
 
@@ -34,12 +36,12 @@ func (t *Tab) Info(ctx context.Context) (*Info, error) {
 		if err != nil {
 			return nil, err
 		}
-		status := t.conn.State.Status()
+		status, asked := t.conn.State.Status(), t.conn.Prompts.Since(0)
 		info := &Info{
 			ID: t.ID(), URL: listed.URL, Title: listed.Title, Active: listed.Active,
-			Loading: status.LoadingURL() != "", Dialog: (*Dialog)(status.Dialog), Crashed: status.Crashed,
+			Loading: status.LoadingURL() != "", Dialog: (*Dialog)(cmp.Or(status.Dialog, asked.Dialog())), Crashed: status.Crashed,
 		}
-		if status.Dialog != nil || status.Crashed || status.Fetching {
+		if status.Dialog != nil || status.Crashed || status.Fetching || asked != nil && asked.Type == prompt.Print {
 			return info, nil
 		}
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)

@@ -27,6 +27,8 @@ type Step struct {
 	// Input is what was given, even if it is a password: a text, a chord, the options to
 	// select, "true" or "false", or for a click that is not a plain one its modifiers, button and count.
 	Input []string
+	// Secret is the name of the secret that was entered. There is then no Input.
+	Secret string
 	// Enter means that Enter was pressed afterwards.
 	Enter bool
 	// The page as it was before: its controls, a list that has all of the element's role, and its prose.

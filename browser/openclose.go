@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/async"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/session"
@@ -64,7 +65,7 @@ func (b *Browser) openBlank(ctx context.Context, opts *OpenOptions) (*Tab, error
 	var t *Tab
 	taken := make(chan bool, 1)
 	err := b.host.Tasks.Finish(ctx, func(lasting context.Context) error {
-		id, err := b.open(lasting, opts.Context, opts.Active)
+		id, err := b.open(transport.WithAgent(lasting, transport.AgentOf(ctx)), opts.Context, opts.Active)
 		if err == nil {
 			t = b.adopt(id)
 			b.host.Tasks.Go(func() {

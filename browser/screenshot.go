@@ -49,6 +49,8 @@ func (t *Tab) Picture(ctx context.Context, options *ScreenshotOptions) (Picture,
 	if err := opts.Validate(); err != nil {
 		return Picture{}, err
 	}
-	picture, err := t.camera.Take(ctx, screenshot.Options(*opts))
+	picture, err := Covered(ctx, t, func(ctx context.Context) (screenshot.Picture, error) {
+		return t.camera.Take(ctx, screenshot.Options(*opts))
+	})
 	return Picture(picture), err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/internal/act"
+	"github.com/espai/espai/internal/async"
 	"github.com/espai/espai/internal/override"
 	"github.com/espai/espai/internal/screenshot"
 	"github.com/espai/espai/internal/session"
@@ -21,6 +22,7 @@ type Tab struct {
 	overrides *override.Set
 	actor     *act.Tab
 	camera    *screenshot.Camera
+	covering  async.Mutex // held while secrets are painted over
 }
 
 func newTab(b *Browser, id TabID) *Tab {

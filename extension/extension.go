@@ -2,8 +2,8 @@
 //
 // The extension has no page logic. It starts a native host, forwards debugger
 // commands and events, and makes the few chrome.* calls that the DevTools
-// protocol lacks there. Its popup shows the user what the host does, and pauses
-// it. [Files] returns what the browser loads, and [NewRelay]
+// protocol lacks there. Its popup shows the user what the host does, pauses it, and
+// sets how far it may reach. [Files] returns what the browser loads, and [NewRelay]
 // turns the host's stdin and stdout into a transport.Transport.
 //
 // Match its errors with errors.Is and browser.ErrBadValue.
@@ -21,6 +21,7 @@ import (
 	"slices"
 
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/internal/version"
 	"github.com/espai/espai/nativemsg"
 )
@@ -87,6 +88,9 @@ func Files(identity Identity) (map[string][]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("complete the extension's manifest: %w", err)
 	}
+	// The worker lets this code, and no other, into a tab that may only be read.
+	source, _ := json.Marshal(script.Source()) // a string
+	files["page-script.js"] = fmt.Appendf(nil, "export const pageScript = %s;\n", source)
 	stamp := digest(hostName, files)
 	files[StampFile] = []byte(stamp)
 	files["build.js"] = fmt.Appendf(nil, "export const build = { hostName: %q, version: %q, stamp: %q };\n",

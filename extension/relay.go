@@ -37,6 +37,7 @@ type Relay struct {
 var (
 	_ transport.Transport = (*Relay)(nil)
 	_ transport.Reporter  = (*Relay)(nil)
+	_ transport.Asker     = (*Relay)(nil)
 )
 
 // NewRelay speaks to the extension on in and out, usually the host's stdin and
@@ -87,8 +88,21 @@ func (r *Relay) Tabs(ctx context.Context) ([]transport.Tab, error) {
 // Open implements transport.Transport.
 func (r *Relay) Open(ctx context.Context, active bool) (transport.TabID, error) {
 	var tab transport.TabID
-	err := r.ask(ctx, request{Op: "open", Active: active}, &tab)
+	params, _ := protocol.Marshal(protocol.Params{"agent": transport.AgentOf(ctx)}) // a string
+	err := r.ask(ctx, request{Op: "open", Active: active, Params: params}, &tab)
 	return tab, err
+}
+
+// Ask implements transport.Asker.
+func (r *Relay) Ask(ctx context.Context, tab transport.TabID, question transport.Question) (transport.Answer, error) {
+	var reply struct {
+		Answer transport.Answer `json:"answer"`
+	}
+	params, err := protocol.Marshal(question)
+	if err == nil {
+		err = r.ask(ctx, request{Op: "ask", Tab: tab, Params: params}, &reply)
+	}
+	return reply.Answer, err
 }
 
 // Attach implements transport.Transport.
@@ -172,11 +186,15 @@ func (r *Relay) receiveOne(frame []byte) error {
 		if e.Event != "hello" {
 			return errors.New("the first message is not from espai's extension")
 		}
-		r.about = transport.About{Version: e.Version, Stamp: e.Stamp, Browser: e.Browser, Origin: e.Origin}
+		var names transport.About // an older extension gives none
+		_ = protocol.Unmarshal(frame, &names)
+		r.about = transport.About{Host: names.Host, Profile: names.Profile, Version: e.Version, Stamp: e.Stamp, Browser: e.Browser, Origin: e.Origin}
 		if e.Paused {
 			r.link.Emit(transport.Paused{Paused: true})
 		}
 		close(r.greeted)
+	case e.Refusal == string(fault.NotAllowed) && e.Error != nil:
+		r.link.Reply(e.ID, nil, fault.NotAllowed.Errorf("%s", e.Error.Message))
 	case e.Refusal != "":
 		r.link.Reply(e.ID, nil, refusal(e.Refusal))
 	case e.Error != nil:

@@ -84,7 +84,12 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.notFound(w, r, "") // an empty tab id, most likely, which the mux would redirect past
 		return
 	}
-	h.mux.ServeHTTP(w, r)
+	ctx, err := browser.WithAgent(r.Context(), r.Header.Get("X-Espai-Agent"))
+	if err != nil {
+		h.fail(w, r, err)
+		return
+	}
+	h.mux.ServeHTTP(w, r.WithContext(ctx))
 }
 
 // ShowPort tells the user, in the extension's popup, the port on which the API is served. host.Serve calls it.

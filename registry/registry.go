@@ -49,7 +49,9 @@ type Instance struct {
 	Origin    string `toml:"origin,omitempty"` // of the extension that started the host
 	Kind      Kind   `toml:"kind,omitempty"`
 	Browser   string `toml:"browser,omitempty"`
-	Token     string `toml:"token,omitempty"` // a secret: whoever has it can drive the browser
+	Host      string `toml:"host,omitempty"`    // the native host's name
+	Profile   string `toml:"profile,omitempty"` // a name for the browser profile: see [Choose]
+	Token     string `toml:"token,omitempty"`   // a secret: whoever has it can drive the browser
 	// TokenRequired is set by a host that cannot tell its callers' OS user.
 	TokenRequired bool `toml:"token_required,omitempty"`
 }
@@ -155,13 +157,15 @@ func byPreference(a, b Instance) int {
 	return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.StartedAt, a.StartedAt))
 }
 
+const customRank = 2
+
 // rank puts a custom extension's host last, since it may offer only some of the commands.
 func (in Instance) rank() int {
 	switch {
 	case in.Kind != Extension:
 		return 1
 	case in.Origin != "" && in.Origin != stockOrigin:
-		return 2
+		return customRank
 	}
 	return 0
 }

@@ -105,6 +105,8 @@ func (r *runner) permit(ctx context.Context, a Action, part snapshot.Part) (err 
 func (r *runner) perform(ctx context.Context, a Action, part snapshot.Part) (*browser.Result, error) {
 	ref, value := snapshot.Ref(part.Ref), r.args.text(a.Value)
 	switch {
+	case a.Op == "fill" && a.Secret != "":
+		return r.tab.FillSecret(ctx, ref, a.Secret, nil)
 	case a.Op == "fill":
 		return r.tab.Fill(ctx, ref, value, nil)
 	case a.Op == "select":

@@ -44,7 +44,7 @@ func (r *Recorder) draft(name, description string) *draft {
 		} else if !a.sets() || a.Op == "check" {
 			a.Target.Name = d.withArguments(a.Target.Name, false)
 		}
-		if step.field.Secret && a.sets() {
+		if step.field.Secret && a.sets() && a.Secret == "" {
 			// A password that is typed twice is one argument.
 			if passwords[a.Value] == "" {
 				passwords[a.Value] = d.addParameter(step.field, propertyOf(step.field), true)

@@ -129,12 +129,13 @@ func (r *Recorder) add(a browser.Action, step browser.Step) {
 	}
 	next := recorded{Action: Action{Op: op, Target: here.element(part)}, field: part, anonymous: elementFor(here.parts, part, "")}
 	if next.sets() {
+		next.Secret = step.Secret
 		next.Value, next.known = given, strings.Contains(step.Text, given)
 	}
 	r.last = step.Text
 	r.keep(next, a)
 	if step.Enter {
-		next.Op, next.Value = "submit", ""
+		next.Op, next.Value, next.Secret = "submit", "", ""
 		r.keep(next, a)
 	}
 }
@@ -147,7 +148,7 @@ func (r *Recorder) keep(next recorded, a browser.Action) {
 		}
 		r.steps = r.steps[:n]
 	}
-	if next.Op != "check" && next.sets() && !next.field.Secret && len(a.Steps) == 1 && a.Result != nil && a.Result.Value != nil {
+	if next.Op != "check" && next.sets() && !next.field.Secret && next.Secret == "" && len(a.Steps) == 1 && a.Result != nil && a.Result.Value != nil {
 		next.Value = cmp.Or(*a.Result.Value, next.Value) // all that the field holds, and an option's label
 	}
 	if len(r.steps) == MaxSteps {

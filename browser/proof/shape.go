@@ -46,7 +46,7 @@ func specShape() shape {
 		"act?": list(tagged("op", map[string]fields{
 			"click":  {"target": element},
 			"submit": {"target": element},
-			"fill":   {"target": element, "value": text},
+			"fill":   {"target": element, "value": text, "x-secret?": filled},
 			"select": {"target": element, "value": text},
 			"check":  {"target": element, "value": flagOrArgument},
 			"read":   {"target": element, "as?": oneOf("text", "value", "attr"), "attr?": filled},

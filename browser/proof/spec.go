@@ -91,7 +91,9 @@ type Action struct {
 	Op     string  `json:"op"` // click, fill, select, check, submit, read or exec
 	Target Element `json:"target,omitzero"`
 	// Value is the text of fill, the option's label of select, or "true" or "false" for check.
-	Value     string `json:"value,omitzero"`
+	Value string `json:"value,omitzero"`
+	// Secret is espai's addition to the format: the name of one of the user's secrets, which fill enters in place of a Value.
+	Secret    string `json:"x-secret,omitzero"`
 	As        string `json:"as,omitzero"` // text, value or attr
 	Attr      string `json:"attr,omitzero"`
 	Command   string `json:"command,omitzero"`

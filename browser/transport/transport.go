@@ -14,7 +14,7 @@ import (
 type Transport interface {
 	// Tabs lists the open tabs without attaching to any.
 	Tabs(ctx context.Context) ([]Tab, error)
-	// Open opens a tab on about:blank, in front only if active is set.
+	// Open opens a tab on about:blank, in front only if active is set. It is that of the agent that [AgentOf] names.
 	Open(ctx context.Context, active bool) (TabID, error)
 	// Attach starts a fresh debugger session on a tab.
 	Attach(ctx context.Context, tab TabID) error
@@ -52,6 +52,10 @@ type About struct {
 	Version string `json:"extension,omitzero"`
 	// Stamp tells builds of the extension apart, also those of one version.
 	Stamp string `json:"extension_stamp,omitzero"`
+	// Host is the name of the native host that the extension starts.
+	Host string `json:"host,omitzero"`
+	// Profile tells this browser profile from others. The user sets it in the extension's popup.
+	Profile string `json:"profile,omitzero"`
 }
 
 // TabID names a tab for as long as it is open.
@@ -67,6 +71,10 @@ type Tab struct {
 	Context   string `json:"context,omitzero"`   // the id of the isolated context that it is in, if any
 	Discarded bool   `json:"discarded,omitzero"` // unloaded to save memory
 	Blocked   bool   `json:"blocked,omitzero"`   // on a site that espai must stay out of, so it has no URL or title
+	Agent     string `json:"agent,omitzero"`     // whose it is, unless it is the user's
+	Shared    bool   `json:"shared,omitzero"`    // the user has put it in that agent's group
+	ReadOnly  bool   `json:"read_only,omitzero"` // the reach that the user has set lets espai only read it
+	Asking    bool   `json:"asking,omitzero"`    // the user's until they answer a question, so it has only its site for a URL
 }
 
 // Command is a DevTools protocol command for an attached tab.

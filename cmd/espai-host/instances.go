@@ -49,11 +49,12 @@ func hostTable(hosts []registry.Instance) string {
 	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "PID\tKIND\tADDRESS\tSTARTED\tBROWSER")
+	fmt.Fprintln(table, "PID\tKIND\tADDRESS\tSTARTED\tPROFILE\tBROWSER")
 	for _, in := range hosts {
 		// A remote browser chooses its own name, and this goes to a terminal.
-		name := strings.Trim(strconv.Quote(cmp.Or(in.Browser, "-")), `"`)
-		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\n", in.PID, cmp.Or(in.Kind, "-"), in.URL(), time.Unix(in.StartedAt, 0).Format(time.DateTime), name)
+		plain := func(name string) string { return strings.Trim(strconv.Quote(cmp.Or(name, "-")), `"`) }
+		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n", in.PID, cmp.Or(in.Kind, "-"), in.URL(),
+			time.Unix(in.StartedAt, 0).Format(time.DateTime), plain(in.Profile), plain(in.Browser))
 	}
 	_ = table.Flush() // into a string
 	return text.String()

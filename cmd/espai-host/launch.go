@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +36,11 @@ func launchCommand() *cobra.Command {
 					return errors.Join(err, b.Close())
 				}
 			}
-			return serve(cmd.Context(), b, &host.Options{Kind: registry.Launch, Logger: log, Ready: printAddress})
+			listing := &host.Options{Kind: registry.Launch, Logger: log, Ready: printAddress}
+			if options.Profile != "" {
+				listing.Profile = filepath.Base(options.Profile)
+			}
+			return serve(cmd.Context(), b, listing)
 		},
 	}
 	addLaunchFlags(cmd, options)

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/espai/espai"
+	"github.com/espai/espai/extension"
 	"github.com/espai/espai/httpapi/host"
 	"github.com/espai/espai/httpapi/mcp"
 	"github.com/espai/espai/registry"
@@ -18,6 +20,7 @@ import (
 
 func mcpCommand() *cobra.Command {
 	options := &espai.LaunchOptions{Options: browserOptions(terminalLog())}
+	var profile string
 	cmd := &cobra.Command{
 		Use:     "mcp [-- browser flags]",
 		Short:   "Offer the browser to a model as MCP tools, over stdio",
@@ -28,10 +31,11 @@ func mcpCommand() *cobra.Command {
 				return errors.New("mcp takes no arguments; the browser's own flags go after --")
 			}
 			options.Flags = args
-			return serveMCP(cmd.Context(), options)
+			return serveMCP(cmd.Context(), profile, options)
 		},
 	}
 	addLaunchFlags(cmd, options)
+	cmd.Flags().StringVar(&profile, "use", os.Getenv("ESPAI_PROFILE"), "keep to the running browser with this profile `name` or port, as list shows them")
 	return cmd
 }
 
@@ -41,7 +45,7 @@ func mcpGuide() string {
 	return fmt.Sprintf("\n\n## MCP\n\nFor the same commands as tools over stdio, run `%s` with the argument `mcp`.", cmp.Or(program, "espai-host"))
 }
 
-func serveMCP(ctx context.Context, options *espai.LaunchOptions) error {
+func serveMCP(ctx context.Context, profile string, options *espai.LaunchOptions) error {
 	var launched sync.WaitGroup
 	defer launched.Wait()
 	life, end := context.WithCancel(ctx)
@@ -50,6 +54,7 @@ func serveMCP(ctx context.Context, options *espai.LaunchOptions) error {
 		Commands: apiOptions(options.Logger).Commands,
 		Tools:    storedTools(ctx, options.Logger),
 		Hosts:    listedHosts,
+		Profile:  profile,
 		Launch: func(ctx context.Context) error {
 			b, err := espai.Launch(ctx, options)
 			if err != nil {
@@ -68,9 +73,14 @@ func serveMCP(ctx context.Context, options *espai.LaunchOptions) error {
 
 func listedHosts(ctx context.Context) ([]mcp.Host, error) {
 	instances, err := runningHosts(ctx)
+	// A custom extension's host may offer only some of the commands.
+	isCustom := func(in registry.Instance) bool { return in.Origin != "" && in.Origin != extension.Origin(extension.ID) }
+	if stock := slices.DeleteFunc(slices.Clone(instances), isCustom); len(stock) > 0 {
+		instances = stock
+	}
 	hosts := make([]mcp.Host, len(instances))
 	for i, in := range instances {
-		hosts[i] = mcp.Host{URL: in.URL(), Token: in.Token}
+		hosts[i] = mcp.Host{URL: in.URL(), Token: in.Token, Profile: in.Name()}
 	}
 	return hosts, err
 }

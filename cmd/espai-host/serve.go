@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -24,8 +25,16 @@ import (
 func serve(ctx context.Context, b *browser.Browser, options *host.Options) error {
 	about := b.About()
 	options.Browser, options.Origin, options.Until = about.Browser, about.Origin, b.Done()
+	options.Host, options.Profile = about.Host, cmp.Or(about.Profile, options.Profile, string(options.Kind))
 	options.Close = b.Close
 	api := apiOptions(options.Logger)
+	if health := api.Health; about.Profile == "" {
+		api.Health = func() map[string]any {
+			members := map[string]any{"profile": options.Profile}
+			maps.Copy(members, health())
+			return members
+		}
+	}
 	routes := cdpproxy.Routes(b)
 	maps.Copy(routes, api.Routes)
 	api.Routes, api.Guide = routes, strings.TrimSpace(api.Guide+"\n\n"+cdpproxy.Guide+mcpGuide())

@@ -18,6 +18,14 @@ func browserOptions(log *slog.Logger) browser.Options {
 		Logger:  log,
 		ReadPDF: pdf.Pages,
 		Sites:   func() (browser.Sites, error) { return sitesOf(file) },
+		Secrets: func() (map[string]browser.Secret, error) {
+			entries, err := file.Load().Secrets()
+			secrets := map[string]browser.Secret{}
+			for name, entry := range entries {
+				secrets[name] = browser.Secret{Sites: entry.Sites, Value: string(entry.Value), Command: entry.Command}
+			}
+			return secrets, err
+		},
 		Files: func() (browser.Files, error) {
 			files, err := file.Load().Files()
 			return browser.Files{Allow: files.Allow}, err

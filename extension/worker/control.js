@@ -1,8 +1,10 @@
 // The user's controls: Cancel on the debugging banner, and the worker's end of the popup.
 
+import { answer, openQuestions, showTab } from "./ask.js";
 import { build } from "./build.js";
-import { detachAll } from "./operations.js";
-import { post } from "./port.js";
+import { detachAll, evict } from "./operations.js";
+import { profileLoaded, profileName, rename } from "./profile.js";
+import { currentReach, reachLoaded, setReach } from "./reach.js";
 import { isPaused, pauseLoaded, setPaused, status, watchers } from "./status.js";
 import { hostId } from "./tabs.js";
 
@@ -12,19 +14,24 @@ const POPUP = chrome.runtime.getURL("popup.html");
 
 export function pause() {
   setPaused(true);
-  // The browser reports only the sessions that it ends itself.
-  for (const tabId of status.driven) post({ event: "detached", tab: hostId(tabId) });
+  for (const tabId of status.driven) evict(tabId);
   detachAll();
 }
 
 async function view() {
-  await pauseLoaded;
-  const tabs = status.driven.size ? await chrome.tabs.query({}) : [];
+  await Promise.all([pauseLoaded, reachLoaded, profileLoaded]);
+  const tabs = status.driven.size || status.asking ? await chrome.tabs.query({}) : [];
   return {
     paused: isPaused(),
     problem: status.problem,
     port: status.port,
     hostName: build.hostName,
+    profile: profileName(),
+    reach: currentReach(),
+    questions: openQuestions().map(({ tab, agent, message }) => {
+      const site = siteOf(tabs.find(({ id = 0 }) => hostId(id) === tab)?.url ?? "");
+      return { tab, agent, message, site };
+    }),
     actions: status.actions,
     tabs: tabs.flatMap(({ id = 0, title = "", url = "" }) =>
       status.driven.has(id) ? { title: title.replace(/[?#]\S*=.*/, ""), site: siteOf(url) } : [],
@@ -50,10 +57,14 @@ chrome.runtime.onConnect.addListener((port) => {
     watchers.delete(show);
     chrome.tabs.onUpdated.removeListener(show);
   });
-  port.onMessage.addListener(async ({ paused }) => {
-    await pauseLoaded;
+  port.onMessage.addListener(async ({ paused, reach, profile, tab, reply }) => {
+    await Promise.all([pauseLoaded, reachLoaded, profileLoaded]);
     if (paused) pause();
-    else setPaused(false);
+    else if (paused === false) setPaused(false);
+    else if (reach) setReach(reach);
+    else if (profile !== undefined) rename(profile).then(show);
+    else if (reply) answer(tab, reply);
+    else if (tab) showTab(tab);
   });
   show();
 });

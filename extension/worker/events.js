@@ -5,8 +5,11 @@ import { pause } from "./control.js";
 import { isOwn } from "./fence.js";
 import { detach } from "./operations.js";
 import { holdUntil, post } from "./port.js";
+import { accessTo, currentReach } from "./reach.js";
 import { isPaused, setDriven, status } from "./status.js";
 import { displacedBy, forget, hostId } from "./tabs.js";
+
+const MAX_URL = 2000;
 
 /**
  * While paused, the host learns nothing of what the user does but that a tab has closed.
@@ -16,8 +19,21 @@ function tell(event) {
   if (!isPaused()) post(event);
 }
 
+/** @param {number} tabId */
+const isShown = (tabId) => ["drive", "read"].includes(accessTo(tabId));
+
+/** @type {string[]} the latest addresses that may have led to a download in a tab that the host can see */
+let fetched = [];
+
+/** @param {unknown} url */
+function noteFetched(url) {
+  fetched = [...fetched.slice(-99), String(url).slice(0, MAX_URL)];
+}
+
 chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method, params) => {
-  if (tabId) tell({ event: "message", tab: hostId(tabId), session: sessionId, method, params });
+  if (!tabId || !isShown(tabId)) return;
+  if (method === "Page.downloadWillBegin" || method === "Page.windowOpen") noteFetched(Object(params).url);
+  tell({ event: "message", tab: hostId(tabId), session: sessionId, method, params });
 });
 
 chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
@@ -44,7 +60,13 @@ function openedEvent(tabId) {
   if (!event) {
     event = {};
     opening.set(tabId, event);
-    holdUntil(chrome.tabs.get(tabId).finally(() => opening.delete(tabId)));
+    const settle = () => {
+      // Only now is it known whose the tab is. The host ignores an empty event.
+      const held = opening.get(tabId) ?? {};
+      if (!isShown(tabId)) for (const key of Object.keys(held)) delete held[key];
+      opening.delete(tabId);
+    };
+    holdUntil(chrome.tabs.get(tabId).finally(settle));
   }
   return event;
 }
@@ -67,7 +89,7 @@ chrome.tabs.onUpdated.addListener((tabId, { url }, { pendingUrl }) => {
     lost(tabId);
     detach(tabId);
   }
-  if (url && url !== DETOUR) tell({ event: "navigated", tab: hostId(tabId), url });
+  if (url && url !== DETOUR && isShown(tabId)) tell({ event: "navigated", tab: hostId(tabId), url });
 });
 
 chrome.tabs.onRemoved.addListener((tabId) => {
@@ -89,6 +111,8 @@ chrome.webNavigation.onBeforeNavigate.addListener(({ tabId, frameId, url }) => {
 chrome.downloads.onChanged.addListener(async ({ id, state }) => {
   if (!state || state.current === "in_progress") return;
   for (const { url, finalUrl, filename, error } of await chrome.downloads.search({ id })) {
+    const known = [finalUrl, url].some((address) => fetched.includes(address.slice(0, MAX_URL)));
+    if (!known && (currentReach() === "groups" || status.asking)) continue; // the user's own
     tell({ event: "downloaded", tab: departures.get(url), url: finalUrl, path: error ? "" : filename, failure: error });
   }
 });

@@ -1,9 +1,13 @@
 // The worker's entry: keeps a native host connected and answers its requests.
 
+import { questionsLoaded } from "./ask.js";
 import { build } from "./build.js";
 import "./events.js";
+import { groupsLoaded } from "./groups.js";
 import { detachAll, operations } from "./operations.js";
 import { connect, isConnected, post } from "./port.js";
+import { browserName, profileLoaded, profileName } from "./profile.js";
+import { NotAllowed, reachLoaded } from "./reach.js";
 import { isPaused, pauseLoaded, setHost } from "./status.js";
 import { load, save } from "./store.js";
 import { tabsLoaded } from "./tabs.js";
@@ -23,7 +27,15 @@ async function start() {
   starting = true;
   try {
     // Debugger sessions outlive both the host and the worker that began them.
-    await Promise.all([pauseLoaded, tabsLoaded, detachAll()]);
+    await Promise.all([
+      pauseLoaded,
+      tabsLoaded,
+      groupsLoaded,
+      reachLoaded,
+      questionsLoaded,
+      profileLoaded,
+      detachAll(),
+    ]);
     if (await shouldReload()) return chrome.runtime.reload();
     const since = Date.now();
     connect(build.hostName, answer, (reason) => retry(reason, Date.now() - since));
@@ -33,6 +45,8 @@ async function start() {
       stamp: build.stamp,
       browser: browserName(),
       origin: chrome.runtime.getURL(""),
+      host: build.hostName,
+      profile: profileName(),
       paused: isPaused(),
     });
     setHost("");
@@ -81,7 +95,8 @@ async function answer(request) {
     const result = (await operations[request.op]?.(request)) ?? {};
     return refused() ? { refusal: "paused" } : { result };
   } catch (error) {
-    return refused() ? { refusal: "paused" } : { error: describe(error) };
+    if (refused()) return { refusal: "paused" };
+    return { error: describe(error), ...(error instanceof NotAllowed && { refusal: "not_allowed" }) };
   }
 }
 
@@ -97,11 +112,6 @@ function describe(error) {
   } catch {
     return { message: text };
   }
-}
-
-function browserName() {
-  const { userAgentData } = /** @type {{ userAgentData?: { brands: { brand: string }[] } }} */ (navigator);
-  return userAgentData?.brands.find(({ brand }) => !/^Not.*Brand$|^Chromium$/.test(brand))?.brand ?? "Chromium";
 }
 
 // A stopped worker loses its timers. These events start it again.

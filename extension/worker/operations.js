@@ -1,14 +1,20 @@
 // What a host may ask for. browser/transport documents each operation.
 
+import { ask, forgetAnswer } from "./ask.js";
 import { DETOUR, navigateToBlank } from "./blank.js";
 import { canonical, checkCommand, checkHistory, checkTab } from "./fence.js";
 import { stepBack } from "./front.js";
+import { join, memberOf } from "./groups.js";
 import { permissionMethods, withdraw, withdrawAll } from "./permissions.js";
+import { post } from "./port.js";
+import { accessTo, checkAccess } from "./reach.js";
+import { forgetScripts, noteScript, onlyReads } from "./reads.js";
 import { isPaused, setDriven, status, takeReport } from "./status.js";
 import { browserId, hostId } from "./tabs.js";
 
 /** @import { Request } from "./port.js" */
 
+const READS = true;
 const BLANK = "about:blank";
 /** How long to watch for a tab to close or to arrive. */
 const TAB_WAIT_MS = 30_000;
@@ -20,30 +26,41 @@ export const operations = {
   send,
   report: async ({ params }) => takeReport(params ?? {}),
   tabs: list,
-  open: ({ active }) => open(active === true),
-  attach: onTab(attach),
-  detach: onTab(detach),
+  open: ({ active, params }) => open(active === true, /** @type {string | undefined} */ (params?.agent)),
+  ask: async ({ tab, params }) => {
+    if (accessTo(browserId(tab)) === "none") checkAccess(browserId(tab), READS);
+    return ask(browserId(tab), params ?? {});
+  },
+  attach: onTab(attach, READS),
+  detach: ({ tab }) => detach(browserId(tab)),
   activate: onTab(activate),
-  stepBack: onTab(stepBack),
+  stepBack: onTab(stepBack, READS),
   remove: onTab(remove),
   reload: onTab((tabId) => chrome.tabs.reload(tabId)),
   blank: onTab(blank),
   evictFrames: onTab((tabId) => inEveryFrame(tabId, removeForeignFrames)),
-  openWorld: onTab((tabId) => inEveryFrame(tabId, () => {})),
+  openWorld: onTab((tabId) => inEveryFrame(tabId, () => {}), READS),
 };
 
 /**
  * @param {(tabId: number) => Promise<unknown>} operation
+ * @param {boolean} [reads] whether it leaves the tab as it is
  * @returns {(request: Request) => Promise<unknown>}
  */
-function onTab(operation) {
-  return ({ tab }) => operation(browserId(tab));
+function onTab(operation, reads = false) {
+  return async ({ tab }) => {
+    checkAccess(browserId(tab), reads);
+    return operation(browserId(tab));
+  };
 }
 
 /** @param {Request} request */
 async function send({ tab, session, method, params }) {
   const tabId = browserId(tab);
   checkCommand(method, params);
+  const restricted = accessTo(tabId) !== "drive";
+  if (restricted) checkAccess(tabId, onlyReads(tabId, method, params));
+  if (method.startsWith("Input.")) forgetAnswer(tabId);
   // A session that has yet to pass attach's checks is no session.
   if (!status.driven.has(tabId)) throw new Error(`Debugger is not attached to the tab with id: ${tab}.`);
   const url = method === "Page.navigate" ? canonical(params?.url) : undefined;
@@ -51,28 +68,42 @@ async function send({ tab, session, method, params }) {
     if (session) throw new Error("Only a tab's main frame can be sent to a blank page.");
     return navigateToBlank(tabId, url, params?.frameId);
   }
-  return (
-    permissionMethods.get(method)?.(tabId, params) ??
-    chrome.debugger.sendCommand({ tabId, sessionId: session }, method, params)
-  );
+  const reply = await (permissionMethods.get(method)?.(tabId, params) ??
+    chrome.debugger.sendCommand({ tabId, sessionId: session }, method, params));
+  if (restricted) noteScript(tabId, params, reply);
+  return reply;
 }
 
 async function list() {
   const tabs = await chrome.tabs.query({});
-  return tabs.flatMap(({ id, url, pendingUrl, title, windowId, active, discarded }) =>
-    id && id > 0 ? { id: hostId(id), url: url || pendingUrl, title, window: windowId, active, discarded } : [],
-  );
+  return tabs.flatMap(({ id = 0, url, pendingUrl, title, windowId, active, discarded }) => {
+    const [access, member] = [accessTo(id), memberOf(id)];
+    if (id <= 0 || access === "none") return [];
+    const address = url || pendingUrl || "";
+    // What the user types may be in the title, or in the rest of the address.
+    const page = access === "asked" ? { url: siteRoot(address), title: "", asking: true } : { url: address, title };
+    const owner = { agent: member?.agent, shared: member?.own === false, read_only: access === "read" };
+    return { id: hostId(id), ...page, window: windowId, active, discarded, ...owner };
+  });
 }
 
-/** @param {boolean} active */
-async function open(active) {
+/** @param {string} url */
+function siteRoot(url) {
+  return /^https?:/.test(url) ? `${new URL(url).origin}/` : url.replace(/[?#].*/, "");
+}
+
+/**
+ * @param {boolean} active
+ * @param {string} [agent]
+ */
+async function open(active, agent) {
   // A browser can run with no window, as it does on macOS.
   const windows = await chrome.windows.getAll({ windowTypes: ["normal"] });
   const tab = windows.length
     ? await chrome.tabs.create({ url: BLANK, active })
     : (await chrome.windows.create({ url: BLANK, focused: active }))?.tabs?.[0];
   if (!tab?.id) throw new Error("The browser opened no tab.");
-  await untilAt(tab.id, BLANK);
+  await Promise.all([join(tab.id, agent), untilAt(tab.id, BLANK)]);
   return tab.id;
 }
 
@@ -83,6 +114,7 @@ async function attach(tabId) {
   try {
     await Promise.all([checkTab(tabId), checkHistory(tabId)]);
     if (isPaused()) throw new Error("Paused while attaching.");
+    checkAccess(tabId, READS);
   } catch (error) {
     await detach(tabId);
     throw error;
@@ -93,8 +125,18 @@ async function attach(tabId) {
 /** @param {number} tabId */
 export async function detach(tabId) {
   setDriven(tabId, false);
+  forgetScripts(tabId);
   await chrome.debugger.detach({ tabId }).catch(() => {}); // there was no session
   await withdraw(tabId);
+}
+
+/**
+ * Takes a tab from the host. The browser reports only the sessions that it ends itself.
+ * @param {number} tabId
+ */
+export function evict(tabId) {
+  if (status.driven.has(tabId)) post({ event: "detached", tab: hostId(tabId) });
+  detach(tabId);
 }
 
 export async function detachAll() {
@@ -104,7 +146,7 @@ export async function detachAll() {
 }
 
 /** @param {number} tabId */
-async function activate(tabId) {
+export async function activate(tabId) {
   const tab = await chrome.tabs.update(tabId, { active: true });
   if (tab) await chrome.windows.update(tab.windowId, { focused: true });
 }

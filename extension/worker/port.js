@@ -18,6 +18,8 @@ let port;
 /** @type {[chrome.runtime.Port, Message][]} */
 const held = [];
 let holds = 0;
+/** @type {(reason: string) => void} */
+let ended;
 let unanswered = 0;
 
 /** With more requests than this under way, as in typing, replies are gathered for a moment and sent as a list. */
@@ -55,11 +57,19 @@ export function connect(hostName, answer, onEnd) {
       });
     }
   });
-  own.onDisconnect.addListener(() => {
+  ended = (reason) => {
     port = undefined;
-    onEnd(chrome.runtime.lastError?.message ?? "The host has exited.");
-  });
+    onEnd(reason);
+  };
+  own.onDisconnect.addListener(() => ended(chrome.runtime.lastError?.message ?? "The host has exited."));
   port = own;
+}
+
+/** Ends the host, so that another is started. */
+export function hangUp() {
+  if (!port) return;
+  port.disconnect();
+  ended("");
 }
 
 /** @param {Message} event */

@@ -18,6 +18,8 @@ export const status = {
   /** Why no host is connected, if none is. */
   problem: "",
   port: 0,
+  /** How many questions wait for the user. */
+  asking: 0,
   /** @type {Set<number>} the tabs that have a debugger session, by the browser's ids */
   driven: new Set(),
   /** @type {Action[]} the latest first */
@@ -79,10 +81,11 @@ export function takeReport({ port, action, detail = "", failed }) {
   notifyObservers();
 }
 
-function showIcon() {
+export function showIcon() {
   const { size } = status.driven;
   let [text, color, state] = ["", "#0f766e", "is connected"];
   if (size) [text, state] = [`${size}`, `is driving ${size} ${size === 1 ? "tab" : "tabs"}`];
+  if (status.asking) [text, color, state] = ["?", "#1d4ed8", "asks for your help"];
   if (status.problem) [text, color, state] = ["!", "#b91c1c", "is not connected"];
   if (paused) [text, color, state] = ["off", "#b45309", "is paused"];
   chrome.action.setBadgeText({ text });
@@ -91,6 +94,6 @@ function showIcon() {
   notifyObservers();
 }
 
-function notifyObservers() {
+export function notifyObservers() {
   for (const watcher of watchers) watcher();
 }

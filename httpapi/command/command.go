@@ -44,7 +44,7 @@ type Spec struct {
 	// Navigates means that it may take the tab to another page, or close it. Over MCP
 	// such a command then has no default tab but one that the client opened.
 	Navigates bool
-	// Unmasked means that its result is the caller's own, as a script's value is, and so keeps its secrets.
+	// Unmasked means that its result is the caller's own, as a script's value is, and so keeps all but named secrets.
 	Unmasked bool
 }
 
@@ -160,12 +160,12 @@ func (c *Command) Prepare(args map[string]any) (_ *Call, err error) {
 func (c *Call) Run(ctx context.Context, b *browser.Browser, tab browser.TabID) (any, error) {
 	result, err := c.run(secret.Reveal(ctx, c.secrets), b, tab)
 	if err = fault.ForAgents(err); c.secrets {
-		return result, err
+		return browser.MaskedNamed(b, result), browser.MaskedNamed(b, err)
 	}
-	if !c.Command.Unmasked {
-		result = browser.Masked(b, result)
+	if c.Command.Unmasked {
+		return browser.MaskedNamed(b, result), browser.Masked(b, err)
 	}
-	return result, browser.Masked(b, err)
+	return browser.Masked(b, result), browser.Masked(b, err)
 }
 
 func (c *Call) run(ctx context.Context, b *browser.Browser, tab browser.TabID) (_ any, err error) {

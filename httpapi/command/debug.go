@@ -56,7 +56,7 @@ func debugRows() Table {
 			Summary: "The page printed as a PDF, of at most 64 MiB.",
 		}, func(ctx context.Context, tab *browser.Tab, a pdfArgs) (*Blob, error) {
 			return file(ctx, tab, "application/pdf", func(ctx context.Context, s cdp.Session) ([]byte, error) {
-				return export.PDF(ctx, s, new(export.PDFOptions(a)))
+				return browser.Covered(ctx, tab, func(ctx context.Context) ([]byte, error) { return export.PDF(ctx, s, new(export.PDFOptions(a))) })
 			})
 		}),
 

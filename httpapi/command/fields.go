@@ -10,9 +10,10 @@ import (
 
 type typeArgs struct {
 	TargetArgs
-	Text   string `json:"text"`
-	Clear  bool   `json:"clear,omitzero"  jsonschema:"delete what is there first"`
-	Submit bool   `json:"submit,omitzero" jsonschema:"press Enter afterwards"`
+	Text   *string `json:"text,omitzero"`
+	Secret string  `json:"secret,omitzero" jsonschema:"in place of text, the name of one of the user's secrets"`
+	Clear  bool    `json:"clear,omitzero"  jsonschema:"delete what is there first"`
+	Submit bool    `json:"submit,omitzero" jsonschema:"press Enter afterwards"`
 	ActionArgs
 }
 
@@ -21,27 +22,36 @@ func (a typeArgs) options() *browser.TypeOptions {
 }
 
 func (a typeArgs) Validate() error {
-	return cmp.Or(a.TargetArgs.Validate(), a.options().Validate(a.Text))
+	return cmp.Or(formField{a.TargetArgs, a.Text, a.Secret}.Validate(), a.options().Validate(*cmp.Or(a.Text, new(""))))
 }
 
 type formField struct {
 	TargetArgs
-	Text string `json:"text"`
+	Text   *string `json:"text,omitzero"`
+	Secret string  `json:"secret,omitzero"`
+}
+
+func (f formField) Validate() error {
+	if (f.Text == nil) == (f.Secret == "") {
+		return fault.BadRequest.Errorf(`give either "text", or "secret" with a name from GET /secrets`)
+	}
+	return f.TargetArgs.Validate()
 }
 
 type fillArgs struct {
 	TargetArgs
 	Text    *string     `json:"text,omitzero"`
+	Secret  string      `json:"secret,omitzero" jsonschema:"in place of text, the name of one of the user's secrets"`
 	Replace *string     `json:"replace,omitzero" jsonschema:"the one stretch to change, leaving the rest"`
 	Fields  []formField `json:"fields,omitzero" jsonschema:"several targets, each with its text"`
 	ActionArgs
 }
 
 func (a fillArgs) Validate() error {
-	if a.Fields == nil && a.Text != nil {
-		return a.TargetArgs.Validate()
+	if a.Fields == nil && (a.Text != nil || a.Secret != "" && a.Replace == nil) {
+		return formField{a.TargetArgs, a.Text, a.Secret}.Validate()
 	}
-	if a.Fields == nil || a.Text != nil || a.Replace != nil || !a.Target().IsZero() {
+	if a.Fields == nil || a.Text != nil || a.Secret != "" || a.Replace != nil || !a.Target().IsZero() {
 		return fault.BadRequest.Errorf(`give either a target and "text", or "fields"`)
 	}
 	for i, field := range a.Fields {
@@ -92,7 +102,10 @@ func fieldRows() Table {
 			Summary: `Real keys, after what is there unless "clear":true. submit presses Enter. Returns the value.`,
 			Help:    "A line break is inserted as text, and is Enter only in a terminal. If the page moves the focus, typing stops, unless that is to the next box of a code. At most 20,000 bytes.",
 		}, func(ctx context.Context, tab *browser.Tab, a typeArgs) (Acted, error) {
-			return Report(tab.Type(ctx, a.Target(), a.Text, a.options()))
+			if a.Secret != "" {
+				return Report(tab.TypeSecret(ctx, a.Target(), a.Secret, a.options()))
+			}
+			return Report(tab.Type(ctx, a.Target(), *a.Text, a.options()))
 		}),
 
 		OnTab(Spec{
@@ -100,6 +113,9 @@ func fieldRows() Table {
 			Summary: `Replaces any control's value at once: field, date, slider, cell, editor. "replace":"old" changes only that. {"fields":[{"name":"City","text":"Oslo"},…]} fills a form.`,
 			Help:    `A select takes an option, and a checkbox "true" or "false". Dates are written 2031-03-09, times 18:45.`,
 		}, func(ctx context.Context, tab *browser.Tab, a fillArgs) (Acted, error) {
+			if a.Secret != "" {
+				return Report(tab.FillSecret(ctx, a.Target(), a.Secret, a.Options()))
+			}
 			if a.Replace != nil {
 				return Report(tab.Replace(ctx, a.Target(), *a.Replace, *a.Text, a.Options()))
 			}
@@ -108,7 +124,7 @@ func fieldRows() Table {
 			}
 			fields := make([]browser.FormField, len(a.Fields))
 			for i, field := range a.Fields {
-				fields[i] = browser.FormField{Target: field.Target(), Text: field.Text}
+				fields[i] = browser.FormField{Target: field.Target(), Text: *cmp.Or(field.Text, new("")), Secret: field.Secret}
 			}
 			return Report(tab.FillForm(ctx, fields, a.Options()))
 		}),

@@ -27,7 +27,7 @@ type Table []*Command
 // Core returns the commands that need only a browser.
 func Core() Table {
 	return slices.Concat(
-		tabRows(), readRows(), actionRows(), fieldRows(), waitRows(), captureRows(), interactionRows(),
+		tabRows(), readRows(), actionRows(), fieldRows(), waitRows(), peopleRows(), captureRows(), interactionRows(),
 		mouseRows(), keyRows(), clipboardRows(), queryRows(), routeRows(), emulationRows(), storageRows(), debugRows(), cdpRows(),
 	)
 }

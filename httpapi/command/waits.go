@@ -121,7 +121,7 @@ func waitRows() Table {
 		OnTab(Spec{
 			Name: "eval", Group: groupWait, Unmasked: true, Example: `{"js":"document.title"}`,
 			Summary: `Runs an expression, a function or a body once, with "args", in the page or a "frame", and returns {"value":…}.`,
-			Help:    `It works whatever the page's CSP. What JSON cannot hold is described in a string, such as "[circular]". The value is never cut or masked.`,
+			Help:    `It works whatever the page's CSP. What JSON cannot hold is described in a string, such as "[circular]". The value is never cut, and only named secrets are masked.`,
 		}, eval),
 	}
 }

@@ -24,10 +24,12 @@ const gracePeriod = time.Second
 
 // Options configure [Serve]. All are optional.
 type Options struct {
-	// Kind, Browser and Origin go into the host's entry: see [registry.Instance].
+	// Kind, Browser, Origin, Host and Profile go into the host's entry: see [registry.Instance].
 	Kind    registry.Kind
 	Browser string
 	Origin  string
+	Host    string
+	Profile string
 	// Port is the one to listen on. If it is 0 or taken, the system picks one.
 	Port int
 	// Registry is where the host lists itself, ~/espai.toml by default.
@@ -88,6 +90,8 @@ func Serve(ctx context.Context, handler http.Handler, opts *Options) (err error)
 		Origin:        opts.Origin,
 		Kind:          opts.Kind,
 		Browser:       opts.Browser,
+		Host:          opts.Host,
+		Profile:       opts.Profile,
 		Token:         gate.Token(),
 		TokenRequired: gate.TokenRequired(),
 	}

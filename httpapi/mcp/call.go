@@ -29,6 +29,13 @@ func (s *session) call(ctx context.Context, tool Tool, arguments json.RawMessage
 	}
 	args := map[string]any{}
 	maps.Copy(args, given)
+	if profile, ok := args[profileArg].(string); ok && tool.Name == "tabs" {
+		if delete(args, profileArg); profile != "" {
+			if err := s.link.choose(ctx, profile); err != nil {
+				return nil, err
+			}
+		}
+	}
 	step, err := tool.Step(args)
 	if help, ok := errors.AsType[helpWanted](err); ok {
 		page, err := s.link.help(ctx, string(help))

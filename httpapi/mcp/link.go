@@ -23,8 +23,9 @@ const (
 
 // Host is a running host's HTTP API.
 type Host struct {
-	URL   string // with no trailing slash
-	Token string
+	URL     string // with no trailing slash
+	Token   string
+	Profile string // the name of its browser profile, if it has one
 }
 
 // link keeps to one host, and finds another when that has gone.
@@ -74,11 +75,17 @@ func (l *link) find(ctx context.Context, unreachable []Host) (*visit, error) {
 			return nil, fmt.Errorf("listing the running hosts: %w", err)
 		}
 		hosts = slices.DeleteFunc(slices.Clone(hosts), func(h Host) bool { return slices.Contains(unreachable, h) })
+		fits := withProfile(hosts, l.wanted())
+		if launched && l.options.Profile == "" {
+			fits = hosts
+		}
 		switch {
 		case l.current != nil && slices.Contains(hosts, l.current.Host):
 			return l.current, nil
-		case len(hosts) > 0:
-			l.current = &visit{Host: hosts[0], client: l.client}
+		case len(fits) > 1 && fits[0].Profile != "":
+			return nil, errWhich(fits, "")
+		case len(fits) > 0:
+			l.current = &visit{Host: fits[0], client: l.client}
 			return l.current, nil
 		case l.current != nil && time.Now().Before(deadline):
 			select {
@@ -86,6 +93,8 @@ func (l *link) find(ctx context.Context, unreachable []Host) (*visit, error) {
 			case <-ctx.Done():
 				return nil, context.Cause(ctx)
 			}
+		case len(hosts) > 0 || l.options.Profile != "":
+			return nil, errWhich(hosts, l.wanted())
 		case l.options.Launch == nil || launched:
 			return nil, fault.BrowserGone.Errorf("no espai host is running: start the browser that has the extension, or espai-host launch")
 		default:

@@ -27,8 +27,11 @@ const instructions = "A real browser, often the user's own with their logins. Wo
 // Options configure [Serve].
 type Options struct {
 	// Hosts lists the running hosts, the preferred one first. It is required. Tools
-	// keep to one host for as long as it is listed, and then move to the first.
+	// keep to one host for as long as it is listed, and then move to one with the same profile.
+	// Among several that have profiles they do not guess: the model is told to name one.
 	Hosts func(context.Context) ([]Host, error)
+	// Profile keeps the tools to the host that has this profile, or this port.
+	Profile string
 	// Launch starts a host, and returns once Hosts lists it. It is called when a tool
 	// needs one and none runs. Its context bounds only the start. Nil starts none.
 	Launch func(context.Context) error
@@ -69,7 +72,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, options *Option
 			listed.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true}
 		}
 		server.AddTool(listed, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			result, err := s.call(ctx, tool, request.Params.Arguments)
+			result, err := s.call(asClient(ctx, request), tool, request.Params.Arguments)
 			if p, ok := errors.AsType[*fault.PanicError](err); ok {
 				slog.ErrorContext(ctx, p.In+" panicked", "panic", p.Value, "stack", p.Stack)
 			}

@@ -42,6 +42,9 @@ func (in intent) schema(commands command.Table) *jsonschema.Schema {
 			first.Description = cmp.Or(first.Description, brief(schema.Description), "for "+c.Name)
 		}
 	}
+	if in.name == "tabs" {
+		properties[profileArg] = &jsonschema.Schema{Type: "string", Description: "which browser, if several run"}
+	}
 	if len(commands) > 1 {
 		properties["command"] = choice
 	}

@@ -12,6 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/espai/espai/browser/transport"
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/protocol"
@@ -43,6 +44,7 @@ func (v *visit) do(ctx context.Context, method, path string, body []byte) (*repl
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("X-Espai", "1")
+	request.Header.Set("X-Espai-Agent", transport.AgentOf(ctx))
 	if v.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+v.Token)
 	}

@@ -14,6 +14,9 @@ import (
 
 // AnswerDialog accepts or dismisses the open dialog. text answers a prompt; nil leaves its suggestion.
 func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string, options Options) (*Result, error) {
+	if p := t.conn.Prompts.Since(0); p != nil && t.conn.State.Status().Dialog == nil {
+		return t.answerPrompt(ctx, p, accept, options)
+	}
 	r := newRun(t, actionInfo{verb: "dialog"}, options)
 	r.pastQueue = true
 	err := t.conn.Use(ctx, session.NeedsSession, func(ctx context.Context) error {

@@ -62,6 +62,9 @@ func (t *Tab) readyToLeave(ctx context.Context) error {
 // Reload loads the page again, also one that has crashed.
 func (t *Tab) Reload(ctx context.Context) (*Result, error) {
 	return t.navigate(ctx, "reload", func(ctx context.Context, _ *run) error {
+		if p := t.conn.Prompts.HoldReload(); p != nil {
+			return fault.DialogOpen.Errorf("nothing was done. %s", p.Dialog().Message)
+		}
 		return t.conn.Transport.Do(ctx, t.conn.ID, transport.Reload)
 	})
 }

@@ -29,6 +29,7 @@ type Report struct {
 type Step struct {
 	Element         snapshot.Part
 	Input           []string
+	Secret          string
 	Enter           bool
 	Controls, Peers *snapshot.Parts
 	Text            string
@@ -104,6 +105,9 @@ func (r *run) recordTarget(ctx context.Context, e *script.Element) {
 		e = cmp.Or(focused, e)
 	}
 	step := &Step{Input: r.account.input, Enter: r.account.enter}
+	if s := r.namedSecret(ctx); s != nil {
+		step.Input, step.Secret = nil, s.Name
+	}
 	r.account.current = step
 	identify := func() { step.Element, _ = t.reader().Part(ctx, e.Ref()) }
 	if !slices.ContainsFunc(watching, func(o *Observer) bool { return o.Steps }) {

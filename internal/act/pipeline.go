@@ -45,6 +45,7 @@ type run struct {
 
 	marked     bool
 	start      settle.Mark
+	promptMark int
 	site       siteLock // the tab's
 	targetSite siteLock // that of the frame in which the present target was first found
 	frameID    string   // the target's frame
@@ -63,6 +64,7 @@ func newRun(t *Tab, what actionInfo, options Options) *run {
 
 func (r *run) mark() {
 	r.marked, r.start = true, r.tab.settler.Mark()
+	r.promptMark = r.tab.conn.Prompts.Mark()
 	r.tab.last.Store(new(r.start))
 }
 
@@ -114,7 +116,7 @@ func (r *run) perform(ctx context.Context, work func(context.Context) error) (*R
 		if !r.marked {
 			r.mark()
 		}
-		err := work(ctx)
+		err := r.despitePrompts(ctx, work)
 		if err == nil {
 			r.verified = true
 			err = r.report(ctx)
@@ -151,6 +153,7 @@ func (r *run) conclude(err error) (*Result, error) {
 	if stopped := t.conn.State.Since(r.start.Tab).Stopped; r.marked && stopped != nil {
 		return nil, stopped
 	}
+	err = r.reportPrompt(err)
 	opened, isDialog := errors.AsType[tabstate.DialogError](err)
 	switch {
 	case err == nil:
@@ -187,6 +190,9 @@ func (r *run) on(ctx context.Context, target snapshot.Target, do step) error {
 		}
 		if err == nil {
 			r.recordTarget(ctx, e)
+			err = r.admitSecret(ctx, e)
+		}
+		if err == nil {
 			err = do(ctx, r, e, attempt)
 		}
 		// An element that is redrawn is found again, but a ref never moves to another.

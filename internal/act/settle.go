@@ -22,6 +22,9 @@ func (r *run) settle(ctx context.Context) (closedPopup transport.TabID, _ error)
 	if r.result.Busy = r.summarize(outcome.Pending); outcome.Busy != "" {
 		r.result.Busy = append(r.result.Busy, outcome.Busy)
 	}
+	if len(outcome.Pending) > 0 && r.inputIsDropped(ctx) {
+		r.tab.conn.Prompts.InputDropped(true)
+	}
 	if outcome.Saving {
 		r.result.Busy = append(r.result.Busy, "a download: GET /events has its path when it ends")
 	}

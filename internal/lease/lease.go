@@ -48,8 +48,9 @@ func (l *Lease) Tabs(ctx context.Context) ([]transport.Tab, error) {
 // Open implements transport.Transport. The lease holds the new tab.
 func (l *Lease) Open(ctx context.Context, active bool) (transport.TabID, error) {
 	var opened transport.TabID
+	agent := transport.AgentOf(ctx)
 	err := l.take(ctx, func(ctx context.Context) (err error) {
-		if opened, err = l.table.Link.Open(ctx, active); err != nil {
+		if opened, err = l.table.Link.Open(transport.WithAgent(ctx, agent), active); err != nil {
 			return err
 		}
 		return l.hold(ctx, opened)

@@ -66,6 +66,14 @@ func (t *Table) CloseAll() {
 // Leased reports whether a lease holds the tab.
 func (t *Table) Leased(id transport.TabID) bool { return t.holder(id) != nil }
 
+// CheckFree refuses a tab that a lease other than asker holds.
+func (t *Table) CheckFree(asker transport.Transport, id transport.TabID) error {
+	if holder := t.holder(id); holder != nil && asker != transport.Transport(holder) {
+		return ErrLeased(id)
+	}
+	return nil
+}
+
 func (t *Table) isPaused() bool {
 	t.mu.RLock()
 	defer t.mu.RUnlock()

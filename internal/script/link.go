@@ -22,6 +22,9 @@ var script = sync.OnceValue(func() string {
 	return "function (fresh, earlier) {'use strict';\n" + linked + "return start(fresh, earlier)}"
 })
 
+// Source returns the function that starts the script in a document.
+func Source() string { return script() }
+
 var (
 	importLine  = regexp.MustCompile(`(?m)^import \{[^}]*\} from "(.+)";\r?\n`)
 	declaration = regexp.MustCompile(`(?m)^(?:export )?(?:async )?(?:function\*?|const|let|class) (\w+)`)

@@ -59,7 +59,7 @@ func (v *view) json(text string) string {
 			continue
 		}
 		masked := Stars
-		if !looksGenerated(value) || !isSecret(name, value) {
+		if v.valuesOnly || !looksGenerated(value) || !isSecret(name, value) {
 			masked = v.text(value)
 		}
 		if masked != value {

@@ -49,11 +49,18 @@ func newKnown(value, page string) *known {
 		IsWord(value) && strings.Contains(strings.ToLower(page), lower) {
 		return k
 	}
+	k.compile()
+	return k
+}
+
+// compile makes the secret one that is looked for in any text.
+func (k *known) compile() {
+	value := k.value
 	digits := separators.Replace(value)
 	k.whole = len(value) < unmistakable || IsWord(value) || isNumber(digits)
 	if isNumber(digits) && len(digits) >= 12 { // a card's number is grouped in many ways
 		k.anchor, k.pattern = digits[:4], regexp.MustCompile(strings.Join(strings.Split(digits, ""), `(?:[ +-]|%20)?`))
-		return k
+		return
 	}
 	var pattern strings.Builder
 	for _, r := range value {
@@ -65,7 +72,6 @@ func newKnown(value, page string) *known {
 			k.anchor = run
 		}
 	}
-	return k
 }
 
 var otherSpellings = map[rune]string{
@@ -91,7 +97,7 @@ func (k *known) equals(other *known) bool { return k.value == other.value }
 
 // find appends the places where the secret is, or its start before the mark of a cut.
 func (k *known) find(text string, found []span) []span {
-	if len(text) < shortest {
+	if len(text) < min(shortest, len(k.value)) {
 		return found
 	}
 	if strings.Contains(text, k.anchor) {
@@ -102,7 +108,7 @@ func (k *known) find(text string, found []span) []span {
 		}
 	}
 	for at := 0; ; {
-		i := strings.Index(text[at:], k.value[:shortest])
+		i := strings.Index(text[at:], k.value[:min(shortest, len(k.value))])
 		if i < 0 {
 			return found
 		}

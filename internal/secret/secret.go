@@ -32,13 +32,15 @@ const (
 type Mask struct {
 	mu          sync.Mutex
 	added, seen []*known // oldest first
-	now         *view    // nil after a change
+	named       []*known
+	now         *view // nil after a change
 }
 
 // view is what a Mask knows at one moment. It never changes.
 type view struct {
-	strong []*known
-	weak   map[string]bool
+	strong     []*known
+	weak       map[string]bool
+	valuesOnly bool // names give nothing away
 }
 
 // Add remembers a secret that espai was given. page is the text or markup of the page before it
@@ -76,7 +78,7 @@ func (m *Mask) view() *view {
 	defer m.mu.Unlock()
 	if m.now == nil {
 		m.now = &view{weak: map[string]bool{}}
-		for _, k := range slices.Concat(m.added, m.seen) {
+		for _, k := range slices.Concat(m.named, m.added, m.seen) {
 			if k.pattern != nil {
 				m.now.strong = append(m.now.strong, k)
 			} else if len(k.value) >= shortestWeak {
@@ -94,6 +96,9 @@ func (v *view) text(text string) string {
 	var found []span
 	for _, k := range v.strong {
 		found = k.find(text, found)
+	}
+	if v.valuesOnly {
+		return replace(text, found, Dots)
 	}
 	return byName(replace(text, found, Dots), v.weak)
 }

@@ -104,7 +104,7 @@ func (v *view) walkMap(value reflect.Value, depth int) {
 	copied := reflect.MakeMapWithSize(value.Type(), value.Len())
 	for key, item := range value.Seq2() {
 		item = v.copyOf(item, depth)
-		if text, ok := item.Interface().(string); ok && key.Kind() == reflect.String && looksGenerated(text) && isSecret(key.String(), text) {
+		if text, ok := item.Interface().(string); ok && !v.valuesOnly && key.Kind() == reflect.String && looksGenerated(text) && isSecret(key.String(), text) {
 			item = reflect.ValueOf(Stars)
 		}
 		copied.SetMapIndex(v.copyOf(key, depth), item)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/espai/espai/internal/async"
+	"github.com/espai/espai/internal/prompt"
 )
 
 // maxAttempts is how often a call starts over because the browser shuts the debugger out.
@@ -62,6 +63,9 @@ func Do[T any](ctx context.Context, t *Tab, need Need, work func(context.Context
 // Read is [Do] for work that changes nothing, and so can start over.
 func Read[T any](ctx context.Context, t *Tab, need Need, work func(context.Context) (T, error)) (value T, err error) {
 	err = t.Retry(ctx, need, func() bool { return true }, func(ctx context.Context) (err error) {
+		if err := t.promptRefusal(need, prompt.Auth); err != nil {
+			return err
+		}
 		value, err = work(ctx)
 		return err
 	})
@@ -85,8 +89,8 @@ func (t *Tab) attempt(ctx context.Context, need Need, patient bool, work func(co
 	case need >= NeedsFrame && status.Crashed:
 		return errCrashed
 	}
-	var err error
-	if need != NeedsTab {
+	err := t.promptRefusal(need, prompt.Print)
+	if err == nil && need != NeedsTab {
 		err = t.Attach(ctx)
 	}
 	// Input that is sent to a stuck page would arrive whenever that comes free.

@@ -40,8 +40,8 @@ func (t *Tab) cannotAsk(ctx context.Context) (bool, error) {
 	if t.State.Status().Crashed {
 		return true, nil
 	}
-	if listed, err := t.Describe(ctx); err != nil || listed.Discarded {
-		return true, err
+	if listed, err := t.Describe(ctx); err != nil || listed.Discarded || listed.ReadOnly {
+		return true, err // the extension refuses to remove a tab that may only be read
 	}
 	// Attaching may bring news of a crash. A page that is closed to debuggers is the browser's own.
 	err := t.Attach(ctx)

@@ -25,6 +25,7 @@ func (t *Tab) Detached(cause error) {
 		clear(t.children)
 		t.mu.Unlock()
 		t.Overrides.Forget(sessions)
+		t.Prompts.Detach()
 		if t.Interrupt(NeedsSession, cause); fault.KindOf(cause) != fault.Gone {
 			t.Interrupt(NeedsTab, cause)
 		}
@@ -54,6 +55,7 @@ func (t *Tab) Release(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
+	t.ShowHeldPrompts(ctx)
 	if err := t.sendDetach(); err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func ErrNoTab(id transport.TabID) error { return fmt.Errorf("tab %d %w", id, Err
 
 func (t *Tab) errStuck(what string) error {
 	return fault.Timeout.Errorf("tab %d %s. If it is only slow, %w. "+
-		"A dialog from before espai attached is dismissed by navigating to the same URL with a #fragment; "+
+		"A print dialog needs the user: see ask. A dialog from before espai attached is dismissed by navigating to the same URL with a #fragment; "+
 		"an endless loop ends by navigating to another site, or with %w",
 		t.ID, what, fault.LongerDeadline, fault.Hint{Go: "Tab.Close and Force", Agent: fmt.Sprintf("DELETE /tabs/%d?force=1", t.ID)})
 }

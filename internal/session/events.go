@@ -21,6 +21,7 @@ func (t *Tab) Handle(m transport.Message) {
 	if s == nil {
 		return
 	}
+	t.followPrompts(s, m.Method, m.Params)
 	switch domain, _, _ := strings.Cut(m.Method, "."); domain {
 	case "Network", "Page":
 		t.Network.Feed().Observe(s, m.Method, m.Params)

@@ -20,6 +20,7 @@ import (
 	"github.com/espai/espai/internal/desktop"
 	"github.com/espai/espai/internal/feed"
 	"github.com/espai/espai/internal/policy"
+	"github.com/espai/espai/internal/prompt"
 	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/internal/secret"
 	"github.com/espai/espai/internal/tabstate"
@@ -72,6 +73,7 @@ type Tab struct {
 	Network   *netcap.Log
 	Console   *console.Log
 	Overrides Overrides
+	Prompts   prompt.Tracker
 
 	attaching async.Mutex
 	detaches  atomic.Int64 // counts the debugger sessions that have ended

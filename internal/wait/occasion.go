@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -28,7 +29,7 @@ func (t *waiter) occasionTest(c Condition) test {
 		return t.newTabTest(fits, none)
 	case ForDialog:
 		return func(context.Context) (string, error) {
-			if t.outcome.Dialog = t.State.Status().Dialog; t.outcome.Dialog == nil {
+			if t.outcome.Dialog = cmp.Or(t.State.Status().Dialog, t.Prompts.Since(0).Dialog()); t.outcome.Dialog == nil {
 				return "no dialog is open", nil
 			}
 			return "", nil

@@ -24,14 +24,17 @@ type key struct {
 func keysOf(table reflect.Value, prefix string) (keys []key) {
 	for field, value := range table.Fields() {
 		k := key{prefix + field.Tag.Get("toml"), field.Tag, value}
-		if keys = append(keys, k); k.isTable() {
+		if keys = append(keys, k); k.isTable() && !k.isNamed() {
 			keys = append(keys, keysOf(value, k.path+".")...)
 		}
 	}
 	return keys
 }
 
-func (k key) isTable() bool { return k.value.Kind() == reflect.Struct }
+func (k key) isTable() bool { return k.value.Kind() == reflect.Struct || k.isNamed() }
+
+// isNamed reports whether the key is a table of tables that the user names.
+func (k key) isNamed() bool { return k.value.Kind() == reflect.Map }
 
 func (k key) variable() string {
 	return "ESPAI_" + strings.ToUpper(strings.ReplaceAll(k.path, ".", "_"))
@@ -81,6 +84,9 @@ func (k key) text(value any) (string, error) {
 	text, ok := value.(string)
 	if !ok {
 		return "", errors.New("must be text in quotes")
+	}
+	if k.tag.Get("form") == "exact" {
+		return text, nil
 	}
 	text = strings.TrimSpace(text)
 	if choices := strings.Fields(k.tag.Get("oneof")); len(choices) > 0 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,6 +63,8 @@ func (p *parser) readTable(table map[string]toml.Primitive, prefix string) {
 		switch {
 		case i < 0 || strings.Contains(name, "."):
 			p.add(entry, "", p.unknown(prefix, name, isTable))
+		case p.keys[i].isNamed() && isTable:
+			p.readSecrets(p.keys[i], p.table(entry))
 		case p.keys[i].isTable() && isTable:
 			p.readTable(p.table(entry), prefix+name+".")
 		case p.keys[i].isTable():
@@ -72,6 +75,32 @@ func (p *parser) readTable(table map[string]toml.Primitive, prefix string) {
 			}
 		}
 	}
+}
+
+var secretName = regexp.MustCompile(`^[\w-]{1,64}$`)
+
+// readSecrets reads each [secrets.NAME] as if it were the only section.
+func (p *parser) readSecrets(into key, tables map[string]toml.Primitive) {
+	all, secrets := p.keys, map[string]NamedSecret{}
+	defer func() { p.keys = all }()
+	for _, name := range slices.Sorted(maps.Keys(tables)) {
+		entry, path, before := tables[name], into.path+"."+name, len(p.mistakes)
+		if before >= mostMistakes {
+			p.mistakes[0].section = ""
+			return
+		} else if len(p.table(entry)) == 0 || !secretName.MatchString(name) {
+			p.add(entry, "", "a secret is a section [secrets.NAME] with sites, whose name has only letters, digits, - and _")
+			continue
+		}
+		var s NamedSecret
+		p.keys = keysOf(reflect.ValueOf(&s).Elem(), path+".")
+		p.readTable(p.table(entry), path+".")
+		if len(p.mistakes) == before && (len(s.Sites) == 0 || (s.Value == "") == (len(s.Command) == 0)) {
+			p.add(entry, into.path, "["+path+"] needs sites, and either value or command")
+		}
+		secrets[name] = s
+	}
+	into.value.Set(reflect.ValueOf(secrets))
 }
 
 func (p *parser) table(entry toml.Primitive) (table map[string]toml.Primitive) {
@@ -92,7 +121,9 @@ func (p *parser) unknown(prefix, name string, isTable bool) string {
 		}
 	}
 	best := nearest.Word(name, names)
-	if isTable {
+	if len(names) == 0 {
+		return "unknown section"
+	} else if isTable {
 		return fmt.Sprintf("unknown section; the nearest is [%s]", paths[best])
 	}
 	return fmt.Sprintf("unknown key; the nearest is %s, under [%s]", best, strings.TrimSuffix(paths[best], "."+best))
@@ -171,7 +202,7 @@ func (p *parser) readEnvironment(environ []string) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		i := slices.IndexFunc(p.keys, func(k key) bool { return k.isTable() && strings.HasPrefix(name, k.variable()+"_") })
+		i := slices.IndexFunc(p.keys, func(k key) bool { return k.isTable() && !k.isNamed() && strings.HasPrefix(name, k.variable()+"_") })
 		if i >= 0 && !slices.Contains(known, name) {
 			p.mistakes = append(p.mistakes, Mistake{name, 0, "unknown variable; the nearest is " + nearest.Word(name, known), sectionOf(p.keys[i].path)})
 		}

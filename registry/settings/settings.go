@@ -22,13 +22,14 @@ import (
 // capitals, and the tag env names another. The tags range, oneof and form, on
 // each item of a list, say which values it takes.
 type sections struct {
-	Port      int       `toml:"port" range:"1 65535"`
-	Sites     Sites     `toml:"sites"`
-	Files     Files     `toml:"files"`
-	Fetch     Fetch     `toml:"fetch"`
-	Search    Search    `toml:"search"`
-	Model     Model     `toml:"model"`
-	Directory Directory `toml:"directory"`
+	Port      int                    `toml:"port" range:"1 65535"`
+	Sites     Sites                  `toml:"sites"`
+	Files     Files                  `toml:"files"`
+	Fetch     Fetch                  `toml:"fetch"`
+	Search    Search                 `toml:"search"`
+	Model     Model                  `toml:"model"`
+	Directory Directory              `toml:"directory"`
+	Secrets   map[string]NamedSecret `toml:"secrets"`
 }
 
 // Sites is the section [sites]. It converts to a browser.Sites, which says what it means.
@@ -83,6 +84,13 @@ type Directory struct {
 	Token Secret `toml:"token" form:"word"`
 }
 
+// NamedSecret is a section [secrets.NAME]: see browser.Secret. It has no variables.
+type NamedSecret struct {
+	Sites   []string `toml:"sites"   form:"site"`
+	Value   Secret   `toml:"value"   form:"exact"`
+	Command []string `toml:"command" form:"exact"`
+}
+
 // Secret is a key. It is masked when printed, logged or encoded: convert it to a string to use it.
 type Secret string
 
@@ -122,6 +130,11 @@ func (s *Settings) Model() (Model, error) { return section(s, "model", s.values.
 
 // Directory returns the section [directory].
 func (s *Settings) Directory() (Directory, error) { return section(s, "directory", s.values.Directory) }
+
+// Secrets returns the sections [secrets.NAME], by name.
+func (s *Settings) Secrets() (map[string]NamedSecret, error) {
+	return section(s, "secrets", s.values.Secrets)
+}
 
 func section[T any](s *Settings, name string, values T) (zero T, _ error) {
 	i := slices.IndexFunc(s.Mistakes, func(m Mistake) bool { return m.section == "" || m.section == name })

@@ -23,6 +23,7 @@ import {
   noteSearch,
 } from "./choice.js";
 import { collectStep, peekRows } from "./collect.js";
+import { coverTexts, listTexts, uncoverTexts } from "./cover.js";
 import { restoreDeferred, showDeferred } from "./deferred.js";
 import { addClosedRoots, isFrame, pierce, setOf, unprobedHosts } from "./dom.js";
 import { beginDrag, dragOutcome, steerDrag } from "./drag.js";
@@ -64,7 +65,7 @@ import { query, shows } from "./query.js";
 import { elementOf, nextId, pruneIds } from "./refs.js";
 import { anchorOf } from "./rows.js";
 import { elementBox, findPane, paneState, reveal, scrollPane } from "./scroll.js";
-import { newSecrets, withSecrets } from "./secrets.js";
+import { holdSecret, newSecrets, withSecrets } from "./secrets.js";
 import { leapTo, seekStep } from "./seek.js";
 import { segmentValues } from "./segments.js";
 import { selectPhrase, textHolder } from "./selection.js";
@@ -109,7 +110,10 @@ export function start(fresh, earlier) {
   return call;
 }
 
-/** @type {Record<string, (...args: any[]) => unknown>} */
+/**
+ * One that only reads is also listed in extension/worker/reads.js, or it fails in a tab that may only be read.
+ * @type {Record<string, (...args: any[]) => unknown>}
+ */
 const methods = {
   about: () => ({ token, pierces: pierce !== null, pdf: document.contentType === "application/pdf" }),
   actFor,
@@ -151,6 +155,7 @@ const methods = {
   choiceOutcome,
   choiceState,
   controlsInView,
+  coverTexts,
   describeInRow,
   describePart,
   drawsFrames,
@@ -175,16 +180,19 @@ const methods = {
   hasSetTimers,
   heldRefs: pruneIds,
   highlight,
+  holdSecret,
   inspect,
   isFrame: (id) => isFrame(elementOf(id)),
   isWorthKeeping,
   leapTo,
   listParts,
+  listTexts,
   locate,
   location: () => ({ url: location.href, title: document.title, readyState: document.readyState }),
   nextFrame,
   noteSearch,
   outline,
+  ownOrigin: () => self.origin,
   ownFile,
   pageLine,
   pageVersion,
@@ -224,6 +232,7 @@ const methods = {
   hideOffscreenFixed,
   toggleOf,
   toggleState,
+  uncoverTexts,
   vetForm,
   vetValue,
   visibleText,

@@ -2,6 +2,7 @@
 
 import { attr, setOf } from "./dom.js";
 import { labelsOf } from "./names.js";
+import { elementOf } from "./refs.js";
 
 export const MASK = "••••";
 const MAX_SECRET_FIELDS = 200;
@@ -21,6 +22,8 @@ const TEXT_INPUTS = setOf("text tel number password");
 const secretFields = new WeakSet();
 /** @type {{field: WeakRef<TextField>, told: string}[]} */
 let secretValues = [];
+/** @type {WeakSet<Element>} those that a named secret has gone into */
+const namedSecretFields = new WeakSet();
 let revealsSecrets = false;
 
 /** @param {string | null | undefined} name */
@@ -49,12 +52,20 @@ function looksSecret(el) {
  */
 export function isSecret(el) {
   if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
-  if (!secretFields.has(el) && looksSecret(el)) {
+  if (!secretFields.has(el) && (namedSecretFields.has(el) || looksSecret(el))) {
     secretFields.add(el);
     secretValues = [...secretValues.slice(1 - MAX_SECRET_FIELDS), { field: new WeakRef(el), told: "" }];
   }
   return secretFields.has(el);
 }
+
+/** @param {number} id a field that is about to get a named secret */
+export function holdSecret(id) {
+  namedSecretFields.add(elementOf(id));
+}
+
+/** @param {Element} el */
+export const hasNamedSecret = (el) => namedSecretFields.has(el);
 
 /**
  * Whether a read must hide what an element holds, or a meta tag's content.
@@ -62,7 +73,7 @@ export function isSecret(el) {
  */
 export function isMasked(el) {
   const token = el instanceof HTMLMetaElement && /[cx]srf.?token|^_?[cx]srf$/i.test(el.name);
-  return (token || isSecret(el)) && !revealsSecrets;
+  return (token || isSecret(el)) && (!revealsSecrets || namedSecretFields.has(el));
 }
 
 /**

@@ -111,6 +111,31 @@ func (p *Popup) SetPaused(ctx context.Context, paused bool) error {
 	return p.Until(ctx, fmt.Sprintf("(document.body.dataset.state === 'paused') === %t", paused))
 }
 
+// Press clicks the element that a selector matches, once.
+func (p *Popup) Press(ctx context.Context, selector string) error {
+	element := fmt.Sprintf("document.querySelector(%q)", selector)
+	if err := p.Until(ctx, element); err != nil {
+		return err
+	}
+	var box struct {
+		X float64 `json:"x"`
+		Y float64 `json:"y"`
+	}
+	mouse := func(step, button string) error {
+		return p.Call(ctx, "Input.dispatchMouseEvent", protocol.Params{"type": step, "x": box.X + 5, "y": box.Y + 5, "button": button, "clickCount": 1}, nil)
+	}
+	// A popup that has yet to draw drops its input.
+	err := poll(ctx, func() (hovered bool, err error) {
+		err = errors.Join(p.Eval(ctx, element+".getBoundingClientRect().toJSON()", &box), mouse("mouseMoved", "none"), p.Eval(ctx, element+".matches(':hover')", &hovered))
+		return hovered, err
+	})
+	if err == nil {
+		err = mouse("mousePressed", "left")
+		_ = mouse("mouseReleased", "left") // the popup may close before it replies
+	}
+	return err
+}
+
 // Close closes the popup.
 func (p *Popup) Close(ctx context.Context) error {
 	_ = p.Eval(ctx, "window.close()", nil) // the reply may go with it

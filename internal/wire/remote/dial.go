@@ -76,7 +76,12 @@ func (t *Transport) Tabs(ctx context.Context) ([]transport.Tab, error) {
 
 // Open implements transport.Transport.
 func (t *Transport) Open(ctx context.Context, active bool) (transport.TabID, error) {
-	return ask[transport.TabID](ctx, t, request{Call: "open", Active: active})
+	return ask[transport.TabID](ctx, t, request{Call: "open", Active: active, Agent: transport.AgentOf(ctx)})
+}
+
+// Ask implements transport.Asker.
+func (t *Transport) Ask(ctx context.Context, tab transport.TabID, question transport.Question) (transport.Answer, error) {
+	return ask[transport.Answer](ctx, t, request{Call: "ask", Tab: tab, Question: question})
 }
 
 // Attach implements transport.Transport.

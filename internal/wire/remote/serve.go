@@ -69,7 +69,9 @@ func (s server) call(ctx context.Context, r request) ([]byte, error) {
 	case "tabs":
 		return encode(s.transport.Tabs(ctx))
 	case "open":
-		return encode(s.transport.Open(ctx, r.Active))
+		return encode(s.transport.Open(transport.WithAgent(ctx, r.Agent), r.Active))
+	case "ask":
+		return encode(transport.Ask(ctx, s.transport, r.Tab, r.Question))
 	case "attach":
 		return nil, s.transport.Attach(ctx, r.Tab)
 	case "do":

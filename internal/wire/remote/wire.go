@@ -23,15 +23,17 @@ const (
 
 // request is a call of one of the transport's methods.
 type request struct {
-	ID        int64           `json:"id"`
-	Call      string          `json:"call"` // tabs, open, attach, do, send or close
-	TimeoutMS int64           `json:"timeout_ms,omitzero"`
-	Tab       transport.TabID `json:"tab,omitzero"`
-	Active    bool            `json:"active,omitzero"`
-	Op        transport.Op    `json:"op,omitzero"`
-	Session   string          `json:"session,omitzero"`
-	Method    string          `json:"method,omitzero"`
-	Params    jsonv2.Value    `json:"params,omitzero"`
+	ID        int64              `json:"id"`
+	Call      string             `json:"call"` // tabs, open, attach, do, ask, send or close
+	TimeoutMS int64              `json:"timeout_ms,omitzero"`
+	Tab       transport.TabID    `json:"tab,omitzero"`
+	Active    bool               `json:"active,omitzero"`
+	Agent     string             `json:"agent,omitzero"`
+	Question  transport.Question `json:"question,omitzero"`
+	Op        transport.Op       `json:"op,omitzero"`
+	Session   string             `json:"session,omitzero"`
+	Method    string             `json:"method,omitzero"`
+	Params    jsonv2.Value       `json:"params,omitzero"`
 }
 
 // message is the host's greeting if it has About, a reply if it has an ID, and else an event.

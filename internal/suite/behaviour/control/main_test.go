@@ -39,6 +39,9 @@ func start(t *testing.T, via testbrowser.Via, releaseAfter time.Duration) *host 
 	h.sites.Store(&browser.Sites{})
 	h.browser = browser.New(h.chrome.Transport, &browser.Options{
 		ReleaseAfter: releaseAfter, Sites: func() (browser.Sites, error) { return *h.sites.Load(), nil },
+		Secrets: func() (map[string]browser.Secret, error) {
+			return map[string]browser.Secret{"shop": {Sites: []string{"127.0.0.1"}, Value: shopPassword}}, nil
+		},
 	})
 	server := httptest.NewServer(httpapi.New(h.browser, &httpapi.Options{Routes: cdpproxy.Routes(h.browser)}))
 	h.URL = server.URL

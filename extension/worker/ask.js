@@ -148,6 +148,7 @@ function look(...[selector, text, either]) {
   const visible = (/** @type {Element} */ el) => el.checkVisibility({ visibilityProperty: true });
   const fold = (/** @type {string} */ words) => words.replace(/\s+/g, " ").trim().toLowerCase();
   const blocks = roots.flatMap((root) => [...root.children]).filter(visible);
+  // biome-ignore lint/performance/useDomNodeTextContent: hidden text must not count
   const shown = fold(blocks.map((el) => (el instanceof HTMLElement ? el.innerText : "")).join(" "));
   const matches = (/** @type {string} */ css) => {
     try {

@@ -5,6 +5,7 @@
  * @param {string} name of the binding that reaches Go, and of the event with which Go answers
  * @param {number} lifeMs
  */
+// biome-ignore lint/correctness/noUnusedVariables: Go calls it
 function watchPrompts(name, lifeMs) {
   /** After this long the browser gets a held request all the same, since the host may have gone. */
   const HOLD_MS = 120_000;

@@ -67,6 +67,9 @@ func New(b *browser.Browser, options *Options) *Handler {
 	h.route("POST /batch", h.withBody(h.serveBatch))
 	for _, c := range h.commands {
 		h.route(c.Route, h.commandHandler(c))
+		if route := c.SaveRoute(); route != "" {
+			h.route(route, h.commandHandler(c))
+		}
 	}
 	for route, handler := range opts.Routes {
 		h.route(route, handler)

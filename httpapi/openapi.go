@@ -39,7 +39,12 @@ func openAPI(commands command.Table, server string) object {
 	names := make([]string, len(commands))
 	for i, c := range commands {
 		names[i] = c.Name
-		d.add(c.Route, d.operation(c))
+		d.add(c.Route, d.operation(c.WithoutSave()))
+		if route := c.SaveRoute(); route != "" {
+			saving := *c
+			saving.Name, saving.Route = c.Name+"_save", route
+			d.add(route, d.operation(&saving))
+		}
 	}
 	d.schemas["error"] = resultSchema(reflect.TypeFor[status.Failure]())
 	d.schemas["step"] = object{"type": "object", "required": []string{"command"}, "additionalProperties": false, "properties": object{

@@ -85,6 +85,9 @@ func (h *Handler) run(w http.ResponseWriter, r *http.Request, c *command.Command
 		}
 		args[name] = value
 	}
+	if r.Method != http.MethodPost && args["save"] != nil && c.SaveRoute() != "" {
+		return nil, status.WrongMethod.Errorf(`a GET writes no file: send "save" in a POST`)
+	}
 	call, err := c.Prepare(args)
 	if err != nil {
 		return nil, err

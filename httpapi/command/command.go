@@ -106,6 +106,9 @@ func define[A, R any](spec Spec, needsTab bool, handle func(context.Context, *br
 			return handle(ctx, b, tab, args)
 		}, nil
 	}
+	if c.Result == reflect.TypeFor[*Blob]() && c.Args.Properties[saveArg] == nil {
+		c.addSave()
+	}
 	return c
 }
 

@@ -46,7 +46,14 @@ func (t Table) Lookup(name string) (*Command, error) {
 	return nil, fault.BadRequest.Errorf("there is no command %q; GET / lists them all", clip(name))
 }
 
-// Only returns the commands that keep accepts.
+// Only returns the commands that keep accepts. One that it accepts only for being ReadOnly loses its argument "save".
 func (t Table) Only(keep func(*Command) bool) Table {
-	return slices.DeleteFunc(slices.Clone(t), func(c *Command) bool { return !keep(c) })
+	kept := slices.DeleteFunc(slices.Clone(t), func(c *Command) bool { return !keep(c) })
+	for i, c := range kept {
+		writing := *c
+		if writing.ReadOnly = false; c.SaveRoute() != "" && !keep(&writing) {
+			kept[i] = c.WithoutSave()
+		}
+	}
+	return kept
 }

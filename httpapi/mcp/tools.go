@@ -32,7 +32,7 @@ var intents = []intent{
 		"act", "click dblclick hover tap type fill clear select check uncheck key drag scroll upload submit dialog mouse",
 		"Acts, verifies, waits and returns what changed: no need to observe again. A target is ref, or name (with role, near, nth), or sel (CSS). " +
 			"type adds text, fill replaces it or fills fields:[{name,text}]. key: Enter, ControlOrMeta+a. select: value. " +
-			"scroll: by [x,y], or until text. drag: to:{target}. dialog: accept. mouse: action at x,y.",
+			"scroll: by [x,y], or until text. drag: to:{target}, place, or by. dialog: accept. mouse: action at x,y.",
 	},
 	{"navigate", "navigate back forward reload stop", "Loads url in your tab, or in a new one if you have opened none."},
 	{
@@ -45,7 +45,7 @@ var intents = []intent{
 	},
 	{
 		"extract", "markdown collect fetch search",
-		`markdown: the tab's article. collect: scrolls a list for its rows (sel, fields:{"link":"a@href"}). With no tab or cookies: fetch a url as Markdown, search the web for query.`,
+		`markdown: the tab's article. collect: all rows of a table or list (ref, or sel and fields; next:{target}; save). With no tab or cookies: fetch a url as Markdown, search the web for query.`,
 	},
 	{"screenshot", "screenshot", "A picture of the tab, at most 1600 px a side. refs draws the refs."},
 	{"emulate", "emulate", "Emulates in the tab until reset. device: iphone, ipad, android, laptop. permissions: {name:granted}."},
@@ -64,7 +64,7 @@ func intentTools(table command.Table) []Tool {
 		var commands command.Table
 		for name := range strings.FieldsSeq(in.commands) {
 			if c, err := table.Lookup(name); err == nil {
-				commands = append(commands, c)
+				commands = append(commands, c.WithoutSave()) // such a tool says that it only reads
 			}
 		}
 		if len(commands) > 0 {
@@ -80,6 +80,9 @@ func (in intent) tool(commands command.Table) Tool {
 		tool.ReadOnly = tool.ReadOnly && c.ReadOnly
 	}
 	tool.Step = func(args map[string]any) (command.Step, error) {
+		if tool.ReadOnly && args["save"] != nil {
+			return command.Step{}, fault.BadRequest.Errorf(`%s only reads; to save, give the command to run`, in.name)
+		}
 		given, tab := args["command"], args["tab"]
 		delete(args, "command")
 		delete(args, "tab")
@@ -135,7 +138,7 @@ func (h helpWanted) Error() string { return "help on " + string(h) }
 func runTool(table, covered command.Table) Tool {
 	var names []string
 	for _, c := range table {
-		if !slices.ContainsFunc(covered, func(other *command.Command) bool { return other == c || c.Base() != nil && other.Name == c.Base().Name }) {
+		if !slices.ContainsFunc(covered, func(other *command.Command) bool { return other.Name == c.Name || c.Base() != nil && other.Name == c.Base().Name }) {
 			names = append(names, c.Name)
 		}
 	}

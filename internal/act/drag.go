@@ -51,6 +51,9 @@ func (t *Tab) Drag(ctx context.Context, from snapshot.Target, in DragInput, opti
 			d.goal = goal
 			_, err = d.aimAtGoal(ctx, attempt)
 		}
+		if err == nil && in.At == nil {
+			d.source, err = source.Grip(ctx)
+		}
 		switch {
 		case err == nil:
 			return d.perform(ctx, attempt)

@@ -5,6 +5,15 @@ import "context"
 // Drag is the page's half of one drag.
 type Drag struct{ doc *Document }
 
+// Grip returns what a person would take e by, to drag it to another element: its row's handle, if it has one.
+func (e *Element) Grip(ctx context.Context) (*Element, error) {
+	id, err := Ask[int](ctx, e.doc, "gripOf", e.id)
+	if id == e.id || err != nil {
+		return e, err
+	}
+	return &Element{doc: e.doc, id: id}, nil
+}
+
 // BeginDrag notes how the page stands before e is pressed. goal may be nil, and place empty.
 func (e *Element) BeginDrag(ctx context.Context, goal *Element, place string) (Drag, error) {
 	goalID := 0

@@ -26,7 +26,7 @@ import { collectStep, peekRows } from "./collect.js";
 import { coverTexts, listTexts, uncoverTexts } from "./cover.js";
 import { restoreDeferred, showDeferred } from "./deferred.js";
 import { addClosedRoots, isFrame, pierce, setOf, unprobedHosts } from "./dom.js";
-import { beginDrag, dragOutcome, steerDrag } from "./drag.js";
+import { beginDrag, dragOutcome, gripOf, steerDrag } from "./drag.js";
 import { bridgeChannel, needsBridge } from "./editors.js";
 import { cellEditor, cellText, entryOf, sliderTrack } from "./entry.js";
 import { fieldOf, fieldState, setValue, vetValue } from "./field.js";
@@ -175,6 +175,7 @@ const methods = {
   focusField,
   frameMatrix,
   giveStaged,
+  gripOf,
   handOverFiles,
   guardStrayKeys,
   hasSetTimers,

@@ -1,14 +1,25 @@
 // One drag from its press to its outcome: where the thing went, or that it stayed.
 
-import { attr, boxOf, closest, descendants, holds, isVisible, matches, outnumbers, parentOf } from "./dom.js";
-import { asShown, boxIn, dropPoint, isCell, openSlot, planDrag, rowWords, see, surveyDrag } from "./dragplan.js";
+import { attr, boxOf, closest, descendants, holds, isVisible, lineage, matches, outnumbers, parentOf } from "./dom.js";
+import {
+  asShown,
+  boxIn,
+  dropPoint,
+  innermost,
+  isCell,
+  openSlot,
+  planDrag,
+  rowWords,
+  see,
+  surveyDrag,
+} from "./dragplan.js";
 import { pressed, WATCH_LIMIT_MS } from "./gesture.js";
 import { ALIKE, areAlike, boxedChildren, likeness, traitsOf } from "./likeness.js";
 import { HEARS_PRESS, hears } from "./listeners.js";
 import { nameOf } from "./names.js";
 import { describe } from "./outline.js";
 import { select } from "./query.js";
-import { elementOf } from "./refs.js";
+import { elementOf, idOf } from "./refs.js";
 import { isRow, roleOf } from "./roles.js";
 import { cut, hasWord, quote, squeeze } from "./strings.js";
 import { textOf } from "./text.js";
@@ -30,6 +41,30 @@ let carrying = null;
 function shownState() {
   const text = textOf(document.documentElement, { skip: (el) => matches(el, ANNOUNCERS) });
   return `${document.querySelectorAll("svg *").length} ${text}`;
+}
+
+/** @param {Element} el */
+const invitesDrag = (el) =>
+  /grab|move|all-scroll/.test(getComputedStyle(el).cursor) ||
+  matches(el, "[draggable=true], [aria-roledescription=sortable i], [aria-roledescription=draggable i]");
+
+/**
+ * @param {number} id something that is to be dragged to another
+ * @returns {number} what a person would take it by: its row's handle, if it has one
+ */
+export function gripOf(id) {
+  const named = elementOf(id);
+  if (closest(named, invitesDrag)) return id;
+  const el = innermost(named);
+  for (const row of [...lineage(el)].slice(0, 4)) {
+    if (outnumbers(row, 300) || invitesDrag(row)) break;
+    const parts = [...descendants(row, "*")].filter((part) => isVisible(part) && invitesDrag(part));
+    const handles = parts.filter((part) => !parts.includes(/** @type {Element} */ (parentOf(part))));
+    const listed = isRow(row) || boxedChildren(parentOf(row)).some((other) => other !== row && areAlike(other, row));
+    if (handles.length === 1 && listed && !hasWord(rowWords(handles[0]))) return idOf(handles[0]);
+    if (handles.length || isRow(row)) break;
+  }
+  return idOf(el);
 }
 
 /**

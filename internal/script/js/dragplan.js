@@ -119,7 +119,7 @@ export function surveyDrag(source, goal, place) {
  * @param {Element} el
  * @returns {Element}
  */
-function innermost(el) {
+export function innermost(el) {
   const [only, ...others] = boxedChildren(el);
   const wraps = only && !others.length && !isCell(el) && hasWord(rowWords(el)) && rowWords(only) === rowWords(el);
   return wraps && !isRow(el) && !isInline(getComputedStyle(only).display) ? innermost(only) : el;
@@ -143,10 +143,15 @@ const peersOf = ({ seen }, row) =>
 function rowIn(drag, branch) {
   const worded = branch.filter(({ el, words }) => hasWord(words) && !isCell(el));
   const [a, b] = [drag.sources.at(-1), drag.goals.at(-1)];
+  /** A page that moves a copy still marks the original. */
+  const marked = (/** @type {Seen} */ row) => `${traitsOf(row.el)}` !== `${row.traits}`;
+  /** A row that is alone in its list is still like those of the other. */
+  const listed = (/** @type {Seen} */ row) =>
+    [row, ...drag.sources, ...drag.goals].some((other) => ofOneKind(other, row) && peersOf(drag, other).length > 1);
   const stacked = a && b && ofOneKind(a, b) && Math.abs(a.box.x - b.box.x) < 2 && a.box.height < 160;
   return (
     worded.find(({ el }) => isRow(el) || matches(el, "[draggable=true], [role=option], [role=tab]")) ??
-    (stacked ? branch.at(-1) : worded.find((row) => peersOf(drag, row).length > 1)) ??
+    (stacked ? branch.at(-1) : (worded.find(marked) ?? worded.find(listed))) ??
     branch[0]
   );
 }

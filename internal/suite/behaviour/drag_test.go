@@ -21,6 +21,7 @@ var order = () => lists.map((el) => [...el.children].map((card) => card.textCont
 					{`{"name":"Pea","to":{"name":"Sown"}}`, `in \"Sown\"`, "KYL|P"},
 					{`{"name":"Kale","to":{"name":"Pea"},"place":"after"}`, `after \"Pea\"`, "YL|PK"},
 					{`{"name":"Leek","to":{"name":"Kale"},"place":"before"}`, `after \"Pea\"`, "Y|PLK"},
+					{`{"name":"Yam","to":{"name":"Pea"}}`, `before \"Pea\"`, "|YPLK"},
 				} {
 					tab.Post("drag", step.body).OK(step.says)
 					tab.Shows("order()", `"`+step.order+`"`)
@@ -28,6 +29,15 @@ var order = () => lists.map((el) => [...el.children].map((card) => card.textCont
 			})
 		})
 	}
+}
+
+func TestARowIsTakenByItsHandle(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<style>i{cursor:grab} td{width:120px;height:30px}</style><table><tbody id=rows><tr><td><i>⠿</i><td>Fig<tr><td><i>⠿</i><td>Lime<tr><td><i>⠿</i><td>Plum</table>
+<script src="`+served(t, h, "sortablejs")+`Sortable.min.js"></script><script>new Sortable(rows, {handle: "i"})</script>`)
+		tab.Post("drag", `{"name":"Plum","to":{"name":"Fig"}}`).OK("moved")
+		tab.Shows(`rows.textContent`, `"⠿Plum⠿Fig⠿Lime"`)
+	})
 }
 
 func TestADragThatMissesIsNoSuccess(t *testing.T) {

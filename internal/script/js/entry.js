@@ -1,7 +1,7 @@
 // What fill and type need to know of a target, beyond the field that it stands for.
 
 import { hitAt, stateObstacle } from "./aim.js";
-import { attr, boxOf, closest, focusedElement, holds, lineage, matches, parentOf } from "./dom.js";
+import { attr, boxOf, closest, focusedElement, holds, isShown, lineage, matches, parentOf } from "./dom.js";
 import { editorBox, editorInputAt, editorSort, editorText, isEditorInput } from "./editors.js";
 import { fieldOf, kindOf } from "./field.js";
 import { select } from "./query.js";
@@ -23,14 +23,18 @@ const TAG_PROMPT = /(press|hit) (enter|return)|add (an? |new )*(tag|keyword|labe
 export function entryOf(id) {
   const target = elementOf(id);
   let field = fieldOf(id);
-  const input = !field.kind || field.kind === "text" ? editorInputAt(elementOf(field.id)) : undefined;
+  // A button in an editor or a cell is not a way into it, and nor is an editor's own search field.
+  const plain = !field.kind && !closest(target, (outer) => matches(outer, "a[href], button, [role=button]"));
+  const replaced = field.kind === "text" && !isShown(elementOf(field.id));
+  const input = plain || replaced ? editorInputAt(elementOf(field.id)) : undefined;
   const meant = input ?? (field.kind ? undefined : labelledBy(target));
   if (meant) field = fieldOf(idOf(meant));
   const el = elementOf(field.id);
   const around = segmentsAround(el);
   const row = around.length || (field.kind && !matches(el, ":has([role=spinbutton])")) ? around : segmentsIn(el);
   const drawn = isDrawnSegment(el);
-  const cell = field.kind || row.length ? null : closest(target, (outer) => matches(outer, "td, [role=gridcell]"));
+  const cell =
+    !plain || field.kind || row.length ? null : closest(target, (outer) => matches(outer, "td, [role=gridcell]"));
   if (cell) field = { ...fieldOf(idOf(cell)), id: idOf(cell) };
   const editor = isEditorInput(el);
   if (editor) editorText(el); // finds out whether it needs the bridge

@@ -25,6 +25,7 @@ import { nameOf } from "./names.js";
 import { describe, lineBody } from "./outline.js";
 import { elementOf, idOf, refText } from "./refs.js";
 import { CONTROL_ROLES, FIELD_ROLES, isRow, roleOf } from "./roles.js";
+import { isDrawnSegment, segmentsIn } from "./segments.js";
 import { bare, cut, folded, hasWord, phrasePattern, quote, squeeze } from "./strings.js";
 import { hasArea, textOf } from "./text.js";
 import { walk } from "./walk.js";
@@ -149,7 +150,7 @@ function byName({ name = "", role }) {
   /** @type {Candidate[]} */
   let candidates = [];
   for (const item of items) {
-    if (isText(item) || (role && item.role !== role)) continue;
+    if (isText(item) || (role && item.role !== role && !(role === "textbox" && isSegmented(item)))) continue;
     const control = item.control || Boolean(role);
     if (!name || item.name === exact || isCutFrom(item.name, exact) || isCutFrom(exact, item.name))
       candidates.push({ el: item.el, item, rank: control ? RANK_NAME : RANK_PHRASE });
@@ -329,3 +330,9 @@ export function phraseRange(el, phrase, occurrence = 0) {
   range.setEnd(found.endContainer, found.endOffset);
   return range;
 }
+
+/**
+ * A person sees the parts of a date as one field.
+ * @param {Item} item
+ */
+const isSegmented = ({ role, el }) => role === "group" && segmentsIn(el).some(isDrawnSegment);

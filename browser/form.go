@@ -37,8 +37,8 @@ func (t *Tab) FillForm(ctx context.Context, fields []FormField, options *ActionO
 	return MaskedNamed(t.browser, result), MaskedNamed(t.browser, err)
 }
 
-// Select chooses options by value or whole label, in a native select or an ARIA
-// combobox or listbox. A native select keeps only those.
+// Select chooses options by whole label or value, in anything that opens a list. A native select
+// keeps only those, and any other widget adds them to its choices. In a cascade or a tree they are a path.
 func (t *Tab) Select(ctx context.Context, target snapshot.Target, values []string, options *ActionOptions) (*Result, error) {
 	return resultOf(t.actor.Select(ctx, target, values, options.common()))
 }

@@ -139,7 +139,7 @@ func fieldRows() Table {
 
 		OnTab(Spec{
 			Name: "select", Group: groupAct, Example: `{"ref":17,"value":"Label"}`,
-			Summary: "Chooses in a select or an ARIA combobox; a list chooses several.",
+			Summary: "Chooses in anything that opens a list. A list is several, or a path.",
 		}, func(ctx context.Context, tab *browser.Tab, a selectArgs) (Acted, error) {
 			return Report(tab.Select(ctx, a.Target(), a.Value, a.Options()))
 		}),

@@ -26,7 +26,7 @@ import { checkedOf, isDisabled, isReadOnly, shownValue } from "./states.js";
 import { drawn, isLoading } from "./step.js";
 import { bare, folded, hasWord, phrasePattern, squeeze } from "./strings.js";
 import { textOf } from "./text.js";
-import { nextFrame } from "./timers.js";
+import { frameWhen, nextFrame } from "./timers.js";
 import { controlFor, faceOf, isSeen, labellersOf, standInOf, wrappersOf } from "./widget.js";
 
 /** @import { Row, Scene } from "./popup.js" */
@@ -77,8 +77,9 @@ export function beginChoice(id) {
   const part = elementOf(id);
   const found =
     controlFor(part, opensList) ??
-    controlFor(part, (el) => matches(el, "input, button") && mayOpenList(el) && isShown(el)) ??
-    [...lineage(part)].slice(0, 4).find((el) => isControl(el) || matches(el, "input, textarea"));
+    controlFor(part, (el) => matches(el, "input") && mayOpenList(el) && isSeen(el)) ??
+    [...lineage(part)].slice(0, 4).find((el) => isControl(el) || matches(el, "input, textarea")) ??
+    controlFor(part, (el) => isControl(el) && !roleOf(el) && hasWord(textOf(el)));
   if (!found || !(opensList(found) || mayOpenList(found))) return null;
   const native = found instanceof HTMLSelectElement ? found : null;
   const control = native ? standInOf(native) : found;
@@ -217,6 +218,8 @@ function currentRows() {
   const { branch } = choice;
   const at = branch ? rows.findIndex(({ el }) => el === branch.el) : -1;
   if (at < 0) return rows;
+  const nested = rows.filter(({ el }, i) => i > at && holds(rows[at].el, el));
+  if (nested.length) return nested;
   const [indent, box] = [rowIndent(rows[at]), boxOf(rows[at].el)];
   const beside = rows.filter(({ el }) => boxOf(el).left >= box.right - 8 || boxOf(el).right <= box.left + 8);
   const later = rows.slice(at + 1);
@@ -238,6 +241,14 @@ function scrollOn(rows) {
   choice.scanned = pane;
   pane.scrollTo({ top: rewinds ? 0 : before + Math.max(last, pane.clientHeight / 2), behavior: "instant" });
   return Math.abs(pane.scrollTop - before) >= 1;
+}
+
+/** @returns {boolean} whether a virtual list has drawn the rows for where it has been scrolled to */
+function fillsPane() {
+  const rows = listedRows(choice.scene);
+  if (!choice.scanned?.isConnected || !rows.length) return rows.length > 0;
+  const [view, first, last] = [choice.scanned, rows[0].el, rows[rows.length - 1].el].map(boxOf);
+  return first.top < view.top + 2 * first.height && last.bottom > view.bottom - 2 * last.height;
 }
 
 /**
@@ -313,6 +324,7 @@ export async function findOption(wanted, { scan, loose, next }) {
     more = performance.now() > deadline;
     if (more || !scrollOn(rows)) break;
     await drawn();
+    await frameWhen(fillsPane, SCAN_MS);
   }
   const fuller = !row && !more && loose ? labelWithPart(wanted) : "";
   if (fuller) choice.scanned = null;

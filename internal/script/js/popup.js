@@ -224,7 +224,7 @@ export function partsOf(texts, byStyle) {
     if (texts.length === 1) return [squeeze(node.data)];
     const rects = [...rangeOf(node).getClientRects()];
     const { color, fontSize, fontFamily, opacity } = getComputedStyle(elementAround(node));
-    if (/icon|symbol/i.test(fontFamily)) continue; // a ligature's word is drawn as a picture
+    if (/^[^,]*(icon|symbol)/i.test(fontFamily)) continue; // a ligature's word is drawn as a picture
     const [a, b, style] = [last.rect, rects[0], color + fontSize + opacity];
     const gap =
       a && b && b.top < a.bottom - 2 && a.top < b.bottom - 2 ? Math.max(b.left - a.right, a.left - b.right) : 99;

@@ -149,6 +149,7 @@ export function isDrawnPart(el, hit) {
 export function isPartOf(a, b) {
   const [real, otherReal] = [a, b].map((el) => CONTROL_ROLES.has(roleOf(el)));
   if (!real && otherReal && labellersOf(b).some((label) => holds(label, a) || holds(a, label))) return true;
+  if (matches(a, LISTS) && matches(b, "[role=combobox], [aria-haspopup]")) return true;
   if (a instanceof HTMLSelectElement && real && otherReal) return standInOf(a) === b;
   const [outer, inner] = holds(a, b) ? [a, b] : holds(b, a) ? [b, a] : [];
   if (!outer || !inner) return !real && otherReal && FIELD_ROLES.has(roleOf(b)) && holds(faceOf(b), a);

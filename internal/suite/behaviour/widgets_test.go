@@ -97,3 +97,23 @@ summary: "Add a bed", requestBody: {content: {"application/json": {schema: {type
 		tab.Get("find?q=receipt").OK("POST-15")
 	})
 }
+
+func TestChoicesIsChosenInThroughItsWidget(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		base := served(t, h, "choices.js/public/assets")
+		tab := page(t, h, `<link rel=stylesheet href="`+base+`styles/choices.min.css"><label for=crop>Crop</label>
+<select id=crop><option>Kale<option>Leek<option>Okra</select><script src="`+base+`scripts/choices.min.js"></script><script>var widget = new Choices(crop)</script>`)
+		tab.Post("select", `{"name":"Crop","value":"Okra"}`).OK(`"value":"Okra"`)
+		tab.Shows("widget.getValue(true)", `"Okra"`)
+	})
+}
+
+func TestShoelaceCheckboxIsOneControl(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		base := served(t, h, "@shoelace-style/shoelace/cdn")
+		tab := page(t, h, `<link rel=stylesheet href="`+base+`themes/light.css"><sl-checkbox id=box>Watered</sl-checkbox>
+<script type=module src="`+base+`components/checkbox/checkbox.js"></script>`)
+		tab.Post("check", `{"role":"checkbox","name":"Watered"}`).OK(`"value":"true"`)
+		tab.Shows("box.checked", "true")
+	})
+}

@@ -1,9 +1,9 @@
 // The columns of a table: what spans them, and what a cell shows in place of text.
 
 import { swatchColor } from "./cues.js";
-import { attr, descendants, isShown, matches, outnumbers, tagOf } from "./dom.js";
+import { attr, boxOf, descendants, isShown, matches, outnumbers, tagOf } from "./dom.js";
 import { iconName } from "./guess.js";
-import { isText, MAX_NAME } from "./items.js";
+import { flatten, isText, MAX_NAME } from "./items.js";
 import { memoForCall } from "./memo.js";
 import { nameOf } from "./names.js";
 import { CELL_ROLES } from "./roles.js";
@@ -114,7 +114,11 @@ export function closeRow(row) {
   const cells = [];
   /** @type {Map<number, Item>} */
   const sources = new Map();
+  // In a row that can be pressed, cells that only listen as it does need no ref each.
+  const alike = row.control && row.kids.filter(isListeningCell).length > 1;
   for (const cell of row.kids) {
+    if (alike && isListeningCell(cell))
+      Object.assign(cell, { control: false, states: cell.states.replace(" clickable", "") });
     const around = CELL_ROLES.has(cell.role) ? columnsAround(cell.el) : null;
     if (around) cells.push(...around.before.map(quote));
     sources.set(cells.length, cell);
@@ -127,6 +131,7 @@ export function closeRow(row) {
   for (let from = 0, to = 0; from < cells.length; from = to) {
     const first = cells[to++];
     if (typeof first !== "string") {
+      if (from > 1 && cells[from - 1] === '""') first.states += columnApart(first.el);
       const bare = CELL_ROLES.has(first.role) && !first.control && !first.states && !first.name;
       row.kids.push(...(bare && (first.kids.length === 1 || lone) ? first.kids : [first]));
       continue;
@@ -158,9 +163,81 @@ function plainCell(cell) {
   const words = seen.map((kid) => kid.name).join(" ");
   if (seen.length > 1 && words.length > MAX_CELL) return null;
   for (const kid of seen) cell.flags |= kid.flags & TICKING;
+  // A cell that the page has named, such as a day of a calendar, is a place to press or drop on.
+  if (cell.role === "gridcell" && words && cell.name !== words && cell.name.includes(words)) {
+    cell.kids = [];
+    return null;
+  }
   const text = !words || cell.name.includes(words) ? cell.name : squeeze(`${cell.name} ${words}`);
   if (text.length > 2000) return null;
   const spoken = text ? "" : cell.kids.map((kid) => kid.name).join(" ");
   const states = (cell.states + (spoken ? " unseen" : "")).trim();
   return quote(text || cut(spoken, MAX_NAME) || cellPicture(cell.el)) + (states && `(${states})`);
+}
+
+/** @param {Item} cell */
+const isListeningCell = ({ el, role, control, name, kids }) =>
+  control &&
+  CELL_ROLES.has(role) &&
+  !role.endsWith("header") &&
+  name !== "" &&
+  !kids.length &&
+  !matches(el, "a, button") &&
+  getComputedStyle(el).cursor !== "pointer";
+
+/**
+ * @param {Element} cell
+ * @returns {string} a state that names cell's column, if its grid draws the headings in another table
+ */
+function columnApart(cell) {
+  const table = Element.prototype.closest.call(cell, "table");
+  const grid = table?.parentElement?.closest("[role=grid]");
+  if (!table || !grid || table.querySelector("th")) return "";
+  const { left, width } = boxOf(cell);
+  const heading = [...descendants(grid, "[role=columnheader]")].find((el) => {
+    const box = boxOf(el);
+    return box.left <= left + width / 2 && left + width / 2 < box.right;
+  });
+  return heading ? ` column=${quote(cut(squeeze(readText(heading)), 60))}` : "";
+}
+
+/**
+ * Puts together what a grid draws apart so that it stays in view: its headings, and the first cells of each row.
+ * @param {Item} grid
+ */
+export function joinGrid(grid) {
+  /** @type {Map<string | null, Item>} */
+  const rows = new Map();
+  /** @type {Set<Item>} */
+  const joined = new Set();
+  for (const row of flatten(grid.kids)) {
+    const index = row.role === "row" ? attr(row.el, "aria-rowindex") : null;
+    if (index === null) continue;
+    const other = rows.get(index);
+    if (!other) {
+      rows.set(index, row);
+      continue;
+    }
+    if (Math.abs(boxOf(row.el).top - boxOf(other.el).top) > 4) continue; // such as a row of a grid within
+    const edge = (/** @type {Item} */ { el }) => boxOf(el.lastElementChild ?? el).right;
+    const [start, rest] = edge(row) < edge(other) ? [row, other] : [other, row];
+    const cells = /^( "(?:[^"\\]|\\.)*")+(?= |$)/.exec(start.states)?.[0];
+    if (!cells || start.kids.length) continue;
+    // A pinned copy may repeat cells that the row has.
+    if (!rest.states.startsWith(cells)) rest.states = cells + rest.states;
+    joined.add(start);
+    rows.set(index, rest);
+  }
+  /** @type {(items: Item[]) => Item[]} */
+  const prune = (items) =>
+    items.filter((item) => {
+      const held = item.kids.length;
+      item.kids = prune(item.kids);
+      return !joined.has(item) && !(held && !item.kids.length && !item.name && item.role !== "row");
+    });
+  if (joined.size) grid.kids = prune(grid.kids);
+  const headings = grid.kids.findIndex((kid) => flatten([kid]).some((row) => row === rows.get("1")));
+  if (headings > 0 && grid.kids.slice(0, headings).some((kid) => flatten([kid]).some(({ role }) => role === "row"))) {
+    grid.kids.unshift(...grid.kids.splice(headings, 1));
+  }
 }

@@ -113,12 +113,20 @@ export function shadowOf(el, tag = tagOf(el)) {
  * @param {(node: Node) => void} visit
  */
 export function eachChild(el, tag, visit) {
-  if (tag === "slot" && el instanceof HTMLSlotElement) {
-    const assigned = el.assignedNodes();
-    if (assigned.length) return assigned.forEach(visit);
+  if (isTooDeep()) return;
+  nesting++;
+  try {
+    const assigned = tag === "slot" && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
+    if (assigned?.length) assigned.forEach(visit);
+    else for (let node = firstChildOf(shadowOf(el, tag) ?? el); node; node = nextSiblingOf(node)) visit(node);
+  } finally {
+    nesting--;
   }
-  for (let node = firstChildOf(shadowOf(el, tag) ?? el); node; node = nextSiblingOf(node)) visit(node);
 }
+
+let nesting = 0;
+/** Whether a walk has gone as deep as it may. The HTML parser stops at 512 levels, and the stack holds about twice that. */
+export const isTooDeep = () => nesting >= 600;
 
 /**
  * Calls visit for each child in the flat tree that a rendered element can show.

@@ -37,13 +37,13 @@ export function declaredRole(el, tag) {
 export const ariaAttr = (el, name) => attr(el, name) ?? declarations.get(el)?.[name] ?? null;
 
 /** For the head of a reply. */
-export const internalsNews = () => (declaringHosts.length ? { internals: true, unasked: hasNewHosts } : {});
+const internalsNews = () => (declaringHosts.length ? { internals: true, unasked: hasNewHosts } : {});
 
 /** @type {Element[]} */
 let askedHosts = [];
 
 /** @returns {Element[]} the elements for Go to ask about */
-export function internalsHosts() {
+function internalsHosts() {
   hasNewHosts = false;
   askedHosts = declaringHosts
     .flatMap((ref) => ref.deref() ?? [])
@@ -52,7 +52,7 @@ export function internalsHosts() {
 }
 
 /** @param {Record<string, string>[]} answers one for each of internalsHosts; none has a role if it is not rendered */
-export function setInternals(answers) {
+function setInternals(answers) {
   for (const [i, el] of askedHosts.entries()) {
     const answer = answers[i] ?? {};
     if (answer.role === "generic") silentTags.add(tagOf(el));

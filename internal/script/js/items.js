@@ -1,9 +1,10 @@
 // What becomes of an item once its content is known: no wrapper lines, and no text twice.
 
-import { closeRow } from "./cells.js";
+import { closeRow, joinGrid } from "./cells.js";
 import { isIdleStrip, isPlaceholder, suggestionsOf, swatchStates } from "./cues.js";
-import { attr, boxOf, holds, rectsOf, setOf, tagOf } from "./dom.js";
+import { attr, boxOf, holds, matches, rectsOf, setOf, tagOf } from "./dom.js";
 import { guessName } from "./guess.js";
+import { stampOf } from "./refs.js";
 import { CELL_ROLES, CHECKED_ROLES, FIELD_ROLES, LANDMARK_ROLES, NAMED_ROLES } from "./roles.js";
 import { isDisabled, MAX_VALUE } from "./states.js";
 import { cut, folded, hasWord, quote, squeeze } from "./strings.js";
@@ -15,6 +16,8 @@ import { drawnPartOf } from "./widget.js";
 export const MAX_NAME = 200;
 /** Roles that stay without any content. */
 const LEAF_ROLES = setOf("img frame canvas video audio progressbar meter");
+/** Roles that keep their line inside a control. */
+const LINE_ROLES = setOf("frame row canvas video audio");
 /** Roles that take a lone text as their name. */
 const TEXT_ROLES = setOf("listitem heading status alert tooltip cell gridcell columnheader rowheader");
 
@@ -25,7 +28,7 @@ export const isText = (item) => item.role === "text";
  * @param {Item} item
  * @returns {boolean}
  */
-const isPlain = (item) => !item.control && item.role !== "frame" && item.role !== "row" && item.kids.every(isPlain);
+const isPlain = (item) => !item.control && !LINE_ROLES.has(item.role) && item.kids.every(isPlain);
 
 /**
  * @param {Item[]} items
@@ -59,9 +62,11 @@ export function closeItem(item, out, sign, scrolls, keep) {
   if (item.control) closeControl(item, sign);
   else if (sign && !item.role && !item.name && wrapsOneField(item))
     item.kids = item.kids.filter((kid) => !isDrawnOnly(kid));
+  else if (sign === "listening" && !item.role && isPlainList(item)) item.kids = item.kids.map(asClickable);
   else if (sign && isLively(item, sign)) closeLively(item, sign);
   else if (item.role === "row") closeRow(item);
   else closeStructure(item);
+  if (item.role === "grid" || item.role === "treegrid") joinGrid(item);
   if (scrolls) item.states += " scrolls";
   if (keep || scrolls || !isWrapper(item)) {
     item.role ||= "group";
@@ -90,6 +95,24 @@ function wrapsOneField({ el, kids }) {
   if (!drawn || !sameBox(el, drawn) || boxOf(el).width > boxOf(drawn).width + 100) return false;
   return kids.every((kid) => kid === field || holds(drawn, kid.el));
 }
+
+/**
+ * Whether a box holds only entries of one kind, each a line of text. It then listens on their behalf.
+ * @param {Item} item
+ */
+function isPlainList({ el, name, kids }) {
+  if (name || kids.length < 3 || kids.length !== el.childElementCount) return false;
+  /** @param {Item} kid */
+  const kind = (kid) => `${tagOf(kid.el)} ${attr(kid.el, "class")?.split(" ")[0]}`;
+  if (tagOf(kids[0].el) === "p" || matches(el, ":read-write")) return false;
+  return kids.every(
+    (kid, i) =>
+      isText(kid) && !kid.states && kid.name.length <= 80 && kid.el === el.children[i] && kind(kid) === kind(kids[0]),
+  );
+}
+
+/** @type {(text: Item) => Item} */
+const asClickable = (text) => ({ ...text, role: "clickable", control: true, stamp: stampOf(text.el) });
 
 /** @param {Item} item */
 function isWrapper({ role, name, states, control, kids }) {
@@ -159,7 +182,7 @@ function beyondName(kids, name) {
   return kids.flatMap((kid) => {
     const given = name.includes(folded(kid.name));
     if (kid.role === "clickable" && folded(kid.name) === name) return kid.kids;
-    if (kid.control || !given || kid.role === "frame" || kid.role === "menu" || kid.role === "row") return [kid];
+    if (kid.control || !given || kid.role === "menu" || LINE_ROLES.has(kid.role)) return [kid];
     return beyondName(kid.kids, name);
   });
 }

@@ -45,7 +45,6 @@ const TAG_ROLES = new Map(
     dialog: "dialog",
     article: "article",
     section: "region",
-    fieldset: "group",
     figure: "figure",
     ul: "list",
     ol: "list",
@@ -114,6 +113,8 @@ export function implicitRole(el, tag) {
     case "embed":
     case "object":
       return isFrame(el, tag) ? "frame" : "";
+    case "fieldset": // some only draw a field's border
+      return attr(el, "aria-hidden") === "true" ? "" : "group";
     case "summary":
       return matches(el, "details > summary:first-of-type") ? "button" : "";
     case "header":

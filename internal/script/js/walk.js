@@ -13,6 +13,7 @@ import {
   isFrame,
   isInline,
   isShown,
+  isTooDeep,
   matches,
   nextSiblingOf,
   parentOf,
@@ -215,6 +216,7 @@ export function walk(root, { keep, ticks } = {}) {
     if (generates) addGenerated(el, "::before");
     eachShownChild(el, tag, visit);
     if (generates) addGenerated(el, "::after");
+    if (!empty && isTooDeep()) addText(" (what is nested deeper is left out) ");
   }
 
   /**

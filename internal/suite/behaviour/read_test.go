@@ -218,11 +218,12 @@ func TestAWaitDoesNotSeeWhatIsTransparent(t *testing.T) {
 	})
 }
 
-func TestAPageThatNestsTooDeeplyIsRefused(t *testing.T) {
+func TestABranchThatNestsTooDeeplyIsCut(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<body>`+strings.Repeat("<div>", 500)+`<button id=deep>Deep</button>`)
 		tab.Get("snapshot").OK(`button "Deep"`)
 		run(tab, `let el = deep; for (let i = 0; i < 2500; i++) el = el.appendChild(document.createElement("span"))`)
-		tab.Get("snapshot").Is(413, "too deeply")
+		tab.Get("snapshot").OK(`button "Deep"`, "nested deeper")
+		tab.Get("text").OK("Deep")
 	})
 }

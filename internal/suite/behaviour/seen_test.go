@@ -131,3 +131,21 @@ func TestStatesThatARIADoesNotTell(t *testing.T) {
 			"clickable shape=rect color=#ff0000", `textbox "Rows" invalid error="Please fill`).Lacks("] textbox ~", "] clickable ~", "] clickable\n")
 	})
 }
+
+func TestAGridIsReadAsItIsDrawn(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		wantOutline(t, page(t, h, `<div role=grid>
+<div role=row aria-rowindex=2 style="position:absolute;left:99px"><span role=gridcell>Pea</span><span role=gridcell>60</span></div>
+<div role=row aria-rowindex=2><span role=rowheader>7</span></div>
+<div role=row aria-rowindex=1><span role=columnheader>No.</span><span role=columnheader>Crop</span></div></div>
+<div onpointerdown=""><div>Dig</div><div>Sow</div><div>Reap</div></div><div onclick=""><canvas></canvas></div>`), `
+[] grid
+  [] row "No." "Crop"
+  [] row "7" "Pea" "60"
+[] clickable "Dig"
+[] clickable "Sow"
+[] clickable "Reap"
+[] clickable
+  [] canvas see-screenshot`)
+	})
+}

@@ -130,12 +130,14 @@ func (d *Document) unpack(e *evaluation) (string, error) {
 	}
 	line, value, _ := strings.Cut(e.Result.Value, "\n")
 	var head struct {
-		Next    int        `json:"next"`
-		Secrets []string   `json:"secrets"`
-		Bridge  string     `json:"bridge"`
-		Left    bool       `json:"left"`
-		Kind    fault.Kind `json:"kind"`
-		Message string     `json:"message"`
+		Next      int        `json:"next"`
+		Secrets   []string   `json:"secrets"`
+		Bridge    string     `json:"bridge"`
+		Internals bool       `json:"internals"`
+		Unasked   bool       `json:"unasked"`
+		Left      bool       `json:"left"`
+		Kind      fault.Kind `json:"kind"`
+		Message   string     `json:"message"`
 	}
 	if err := protocol.Unmarshal([]byte(line), &head); err != nil {
 		return "", fmt.Errorf("reading the page script's reply: %w", err)
@@ -143,6 +145,8 @@ func (d *Document) unpack(e *evaluation) (string, error) {
 	if head.Left {
 		return "", d.checked(ErrLeft)
 	}
+	d.internals.Store(head.Internals)
+	d.unasked.Store(head.Unasked)
 	if see := d.page.options.Secret; see != nil {
 		for _, value := range head.Secrets {
 			see(value)

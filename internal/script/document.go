@@ -44,8 +44,10 @@ type Document struct {
 	pierces  bool        // whether the script sees closed shadow roots
 	listened map[int]int // what the script has been told of listeners
 
-	ready  atomic.Bool // install has succeeded
-	steady atomic.Bool // the last survey found the listeners unchanged
+	ready     atomic.Bool // install has succeeded
+	steady    atomic.Bool // the last survey found the listeners unchanged
+	internals atomic.Bool // some elements may have ElementInternals
+	unasked   atomic.Bool // the script has met more of them
 
 	pdf  *pdfFile // set by install if the document is one
 	last lastWalk

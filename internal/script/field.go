@@ -65,6 +65,9 @@ type State struct {
 
 // State reads the field. With afterFrame the page first gets a frame in which to react.
 func (f *Field) State(ctx context.Context, afterFrame bool) (State, error) {
+	if err := f.doc.readInternals(ctx); err != nil {
+		return State{}, err
+	}
 	return Ask[State](ctx, f.doc, "fieldState", f.id, afterFrame)
 }
 

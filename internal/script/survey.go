@@ -89,9 +89,23 @@ func (d *Document) survey(ctx context.Context) error {
 	return err
 }
 
-// CallSurveyed surveys, and then calls a method. While listeners have been staying as
-// they are it sends both at once, and calls again only if they have not.
+// CallSurveyed surveys, and then calls a method, which must change nothing: it may be called again.
 func (d *Document) CallSurveyed(ctx context.Context, result any, method string, args ...any) error {
+	if err := d.readInternals(ctx); err != nil {
+		return err
+	}
+	if err := d.callWithListeners(ctx, result, method, args...); err != nil || !d.unasked.Load() {
+		return err
+	}
+	if err := d.readInternals(ctx); err != nil {
+		return err
+	}
+	return d.Call(ctx, result, method, args...)
+}
+
+// callWithListeners sends the survey and the call at once while listeners have been
+// staying as they are, and calls again only if they have not.
+func (d *Document) callWithListeners(ctx context.Context, result any, method string, args ...any) error {
 	if err := d.findClosedRoots(ctx); err != nil {
 		return err
 	}

@@ -34,6 +34,9 @@ type ToggleState struct {
 
 // State reads the toggle. With afterFrame the page first gets a frame in which to react.
 func (t *Toggle) State(ctx context.Context, afterFrame bool) (ToggleState, error) {
+	if err := t.control.doc.readInternals(ctx); err != nil {
+		return ToggleState{}, err
+	}
 	return Ask[ToggleState](ctx, t.control.doc, "toggleState", t.control.id, afterFrame)
 }
 

@@ -45,6 +45,7 @@ import {
   watchInput,
   watchTap,
 } from "./interact.js";
+import { internalsHosts, internalsNews, setInternals } from "./internals.js";
 import { expectKeys, guardStrayKeys, releaseKeys, stopKeys, wasRewritten } from "./keys.js";
 import { addListening, setListeners } from "./listeners.js";
 import { locate } from "./locate.js";
@@ -215,6 +216,7 @@ const methods = {
   seekStep,
   selectOptions,
   setFocus,
+  setInternals,
   setListeners,
   setValue,
   showDeferred,
@@ -253,7 +255,7 @@ const READS_EDITORS = setOf("entryOf inspect outline shows textHolder visibleTex
  * These give Go a handle on nodes, where the others give it text.
  * @type {Record<string, (...args: any[]) => unknown>}
  */
-const nodeMethods = { newFileInput, unprobedHosts, element: elementOf, document: () => document };
+const nodeMethods = { internalsHosts, newFileInput, unprobedHosts, element: elementOf, document: () => document };
 
 /**
  * The reply is one string, which crosses the relay several times faster than an object: a line of JSON, then the value.
@@ -263,7 +265,8 @@ const nodeMethods = { newFileInput, unprobedHosts, element: elementOf, document:
  */
 function call(method, ...args) {
   if (method === "revealing") return withSecrets(() => call(String(args[0]), ...args.slice(1)));
-  const head = (more = {}) => `${JSON.stringify({ next: nextId, secrets: newSecrets(), ...more })}\n`;
+  const head = (more = {}) =>
+    `${JSON.stringify({ next: nextId, secrets: newSecrets(), ...internalsNews(), ...more })}\n`;
   /** @param {unknown} value */
   const reply = (value) => `${head()}${typeof value === "string" ? value : JSON.stringify(value ?? null)}`;
   /** @param {unknown} error */

@@ -37,13 +37,13 @@ export function declaredRole(el, tag) {
 export const ariaAttr = (el, name) => attr(el, name) ?? declarations.get(el)?.[name] ?? null;
 
 /** For the head of a reply. */
-const internalsNews = () => (declaringHosts.length ? { internals: true, unasked: hasNewHosts } : {});
+export const internalsNews = () => (declaringHosts.length ? { internals: true, unasked: hasNewHosts } : {});
 
 /** @type {Element[]} */
 let askedHosts = [];
 
 /** @returns {Element[]} the elements for Go to ask about */
-function internalsHosts() {
+export function internalsHosts() {
   hasNewHosts = false;
   askedHosts = declaringHosts
     .flatMap((ref) => ref.deref() ?? [])
@@ -52,7 +52,7 @@ function internalsHosts() {
 }
 
 /** @param {Record<string, string>[]} answers one for each of internalsHosts; none has a role if it is not rendered */
-function setInternals(answers) {
+export function setInternals(answers) {
   for (const [i, el] of askedHosts.entries()) {
     const answer = answers[i] ?? {};
     if (answer.role === "generic") silentTags.add(tagOf(el));

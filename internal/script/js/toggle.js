@@ -2,6 +2,7 @@
 
 import { surfacesOf } from "./aim.js";
 import { attr, boxOf, isVisible, matches, outnumbers } from "./dom.js";
+import { ariaAttr } from "./internals.js";
 import { describe } from "./outline.js";
 import { select } from "./query.js";
 import { elementOf, idOf } from "./refs.js";
@@ -24,7 +25,8 @@ const declaresToggle = (el) => CHECKED_ROLES.has(roleOf(el)) || matches(el, "[ar
  * @returns {string} the state that el's attributes give, or ""
  */
 function declaredState(el) {
-  if (matches(el, `${NATIVE}, [aria-pressed], [aria-checked]`) || checkedOf(el) !== "false") return checkedOf(el);
+  if (matches(el, `${NATIVE}, [aria-pressed], [aria-checked]`) || ariaAttr(el, "aria-checked") !== null)
+    return checkedOf(el);
   const [input, another] = select(NATIVE, el).found;
   if (input && !another) return checkedOf(input);
   const state = attr(el, "data-state") ?? attr(el, "data-checked") ?? attr(el, "checked") ?? attr(el, "aria-selected");

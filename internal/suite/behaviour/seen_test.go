@@ -149,3 +149,17 @@ func TestAGridIsReadAsItIsDrawn(t *testing.T) {
   [] canvas see-screenshot`)
 	})
 }
+
+func TestElementInternalsGiveRoleNameAndState(t *testing.T) {
+	behave(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<tick-box tabindex=0>Mulch</tick-box><script>customElements.define("tick-box", class extends HTMLElement {
+	constructor() {
+		super();
+		const own = Object.assign(this.attachInternals(), {role: "checkbox", ariaChecked: "false"});
+		this.onclick = () => own.ariaChecked = "true";
+	}
+})</script>`)
+		wantOutline(t, tab, `[] checkbox "Mulch" checked=false`)
+		tab.Post("check", `{"name":"Mulch"}`).OK(`checkbox \"Mulch\" checked`).Lacks("checked=false", "note")
+	})
+}

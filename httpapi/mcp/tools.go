@@ -32,7 +32,7 @@ var intents = []intent{
 		"act", "click dblclick hover tap type fill clear select check uncheck key drag scroll upload submit dialog mouse",
 		"Acts, verifies, waits and returns what changed: no need to observe again. A target is ref, or name (with role, near, nth), or sel (CSS). " +
 			"type adds text, fill replaces it or fills fields:[{name,text}]. key: Enter, ControlOrMeta+a. select: value. " +
-			"scroll: by [x,y], or until text. drag: to:{target}, place, or by. dialog: accept. mouse: action at x,y.",
+			"scroll: by [x,y], or until text. drag: to:{target} or by. dialog: accept. mouse: action at x,y.",
 	},
 	{"navigate", "navigate back forward reload stop", "Loads url in your tab, or in a new one if you have opened none."},
 	{
@@ -45,7 +45,7 @@ var intents = []intent{
 	},
 	{
 		"extract", "markdown collect fetch search",
-		`markdown: the tab's article. collect: all rows of a table or list (ref, or sel and fields; next:{target}; save). With no tab or cookies: fetch a url as Markdown, search the web for query.`,
+		`markdown: the tab's article. collect: all rows of a table (ref). With no tab or cookies: fetch a url as Markdown, search the web for query.`,
 	},
 	{"screenshot", "screenshot", "A picture of the tab, at most 1600 px a side. refs draws the refs."},
 	{"emulate", "emulate", "Emulates in the tab until reset. device: iphone, ipad, android, laptop. permissions: {name:granted}."},

@@ -26,6 +26,7 @@ function newPage() {
       observe() {}
     },
     onShadowRoot() {},
+    noteDrawing() {},
     contentOf: (node) => node.text,
     parentNodeOf: () => null,
     pageTimers: () => timers,

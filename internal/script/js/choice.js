@@ -366,9 +366,10 @@ function aimAt(row, rows, next) {
     following &&
     rowIndent(following) > rowIndent(row) + 2 &&
     (branchState(row) || rows.some(branchState) || matches(row.el, "[role=treeitem]"));
-  const path = Boolean(
-    next && (following ? below : branchState(row) || (matches(row.el, "[role=treeitem]") && twistyOf(row))),
-  );
+  // A tree without roles shows itself by an arrow, when the next value can be nowhere else.
+  const whole = () => !listPane(rows, choice.scene) && !searchBox();
+  const branches = () => branchState(row) || (twistyOf(row) && (matches(row.el, "[role=treeitem]") || whole()));
+  const path = Boolean(next && (following ? below : branches()));
   const open = path && (Boolean(following) || branchState(row) === "true");
   const disabled =
     isDisabled(row.el) || matches(row.el, "[disabled], .disabled, [data-disabled]:not([data-disabled=false])");

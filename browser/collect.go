@@ -131,7 +131,7 @@ func (t *Tab) Collect(ctx context.Context, rows snapshot.Rows, options *CollectO
 		defer spool.Close()
 		in.Keep = func(row string) error {
 			if secret.Revealed(ctx) {
-				return spool.Add([]byte(row))
+				return spool.Add(MaskedNamed(t.browser, json.RawMessage(row)))
 			}
 			return spool.Add(Masked(t.browser, json.RawMessage(row)))
 		}

@@ -75,7 +75,7 @@ func TestNoCommandGivesASecretAway(t *testing.T) {
 		if c.Unmasked != (c.Name == "eval") {
 			t.Errorf("%s: only eval may skip the mask", c.Name)
 		}
-		if c.Name == "open" || c.Name == "activate" { // their tab and focus would outlast the test
+		if c.Name == "open" || c.Name == "activate" || c.Name == "close_all" { // these reach beyond the test's own tab
 			continue
 		}
 		args := map[string]any{}

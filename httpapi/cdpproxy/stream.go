@@ -38,7 +38,9 @@ func (p proxy) serveEvents(w http.ResponseWriter, r *http.Request) error {
 	secrets, _ := strconv.ParseBool(r.URL.Query().Get("secrets")) // anything else is no
 	for m := range events {
 		params := jsonv2.Value(m.Params)
-		if !secrets {
+		if secrets {
+			params = browser.MaskedNamed(p.browser, params)
+		} else {
 			params = browser.Masked(p.browser, params)
 		}
 		data, err := protocol.Marshal(struct {

@@ -157,6 +157,7 @@ func actionRows() Table {
 		OnTab(Spec{
 			Name: "dialog", Group: groupAct, Example: `{"accept":true}`,
 			Summary: `Answers an alert, confirm or prompt ("text"). Nothing is answered for you.`,
+			Help:    "It also answers those of the browser's own prompts that can be answered: the dialog's message says which.",
 		}, func(ctx context.Context, tab *browser.Tab, a dialogArgs) (Acted, error) {
 			return Report(tab.AnswerDialog(ctx, a.Accept, a.Text, a.Options()))
 		}),

@@ -50,6 +50,8 @@ func (c *Command) addSave() {
 			blob := result.(*Blob)
 			if !secret.Revealed(ctx) {
 				blob = browser.Masked(b, blob)
+			} else {
+				blob = browser.MaskedNamed(b, blob)
 			}
 			saved, err := b.Save(args.To(), func(w io.Writer) error {
 				_, err := w.Write(blob.Data)

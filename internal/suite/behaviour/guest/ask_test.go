@@ -49,6 +49,9 @@ func TestTheUserSignsInWhileAnAgentWaits(t *testing.T) {
 	}
 	pressInPopup(t, "declined")
 	tab.Post("ask", fmt.Sprintf(question, 30_000, "")).OK(`"declined"`)
+	tab.Post("ask", fmt.Sprintf(question, 1, "")).OK(`"waiting"`)
+	pressInPopup(t, "done")
+	tab.Post("ask", fmt.Sprintf(question, 30_000, "")).OK(`"done"`)
 
 	const condition = `,"url":"/account","text":"signed in"`
 	tab.Post("ask", fmt.Sprintf(question, 1, condition)).OK(`"waiting"`)

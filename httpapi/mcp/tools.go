@@ -29,7 +29,7 @@ var intents = []intent{
 		"Reads the tab. snapshot is an outline where [N] is a ref to act on; within: a ref opens a folded part. from reads on.",
 	},
 	{
-		"act", "click dblclick hover tap type fill clear select check uncheck key drag scroll upload submit dialog mouse",
+		"act", "click dblclick hover tap type fill clear select select_text check uncheck key drag scroll upload submit dialog mouse",
 		"Acts, verifies, waits and returns what changed: no need to observe again. A target is ref, or name (with role, near, nth), or sel (CSS). " +
 			"type adds text, fill replaces it or fills fields:[{name,text}]. key: Enter, ControlOrMeta+a. select: value. " +
 			"scroll: by [x,y], or until text. drag: to:{target} or by. dialog: accept. mouse: action at x,y.",

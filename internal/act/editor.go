@@ -151,7 +151,7 @@ func (t *Tab) SelectText(ctx context.Context, target snapshot.Target, phrase str
 		found, err := e.SelectPhrase(ctx, phrase, nth)
 		got, wanted := strings.Join(strings.Fields(found.Selected), ""), strings.Join(strings.Fields(phrase), "")
 		got, cut := strings.CutSuffix(got, "…")
-		if err == nil && !strings.EqualFold(got, strings.TrimSuffix(wanted, "…")) && !(cut && strings.HasPrefix(wanted, got)) {
+		if err == nil && !strings.EqualFold(got, strings.TrimSuffix(wanted, "…")) && (!cut || !strings.HasPrefix(wanted, got)) {
 			return fault.NotApplied.Errorf("the page did not let the text be selected; the selection is %q", found.Selected)
 		}
 		r.result.Selection = found.Selected

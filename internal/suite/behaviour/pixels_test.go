@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"image/png"
 	"math/rand/v2"
 	"os"
 	"strconv"
@@ -25,7 +26,7 @@ var disguises = []string{
 	styled("background:#000"), styled("background:#fff"), styled("color:oklch(1 0 0);background:#036"),
 	styled("color:#c00;background:rgb(204 0 0)"), styled("color:#fff;background:linear-gradient(#00f,#080)"),
 	`<span style="color:transparent;background:linear-gradient(red,blue);background-clip:text">@</span>`,
-	styled("color:transparent;text-shadow:0 0 1px red"), styled("transform:scale(0)"), styled("scale:.8"),
+	styled("color:transparent;text-shadow:0 0 red"), styled("transform:scale(0)"), styled("scale:.8"),
 	styled("clip-path:inset(50%)"), styled("clip-path:inset(0 round 2px)"), styled("clip-path:circle(0)"),
 	styled("position:absolute;clip:rect(0,0,0,0)"), styled("position:absolute;left:-9999px"), styled("position:relative;left:30px"),
 	styled("position:absolute;top:-9999px"), styled("margin-left:-4000px;width:200px"), styled("height:0;overflow:hidden"),
@@ -45,6 +46,33 @@ const show = `<script>function show(id) {
 		pane.scrollTop += word.getBoundingClientRect().top - pane.getBoundingClientRect().top - 5;
 	scrollTo(0, word.closest("section").offsetTop - 100);
 }</script>`
+
+// lookDifferent compares two pictures. Text on its own colour still moves a pixel's value by a step or two.
+func lookDifferent(t *testing.T, a, b string) bool {
+	t.Helper()
+	if a == b {
+		return false
+	}
+	first, err := png.Decode(strings.NewReader(a))
+	if err != nil {
+		t.Fatal(err)
+	}
+	second, err := png.Decode(strings.NewReader(b))
+	if err != nil {
+		t.Fatal(err)
+	}
+	apart := func(p, q uint32) bool { return max(p, q)-min(p, q) > 3<<8 }
+	for y := range first.Bounds().Dy() {
+		for x := range first.Bounds().Dx() {
+			r1, g1, b1, _ := first.At(x, y).RGBA()
+			r2, g2, b2, _ := second.At(x, y).RGBA()
+			if apart(r1, r2) || apart(g1, g2) || apart(b1, b2) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // The oracle is the picture: a word can be seen if the page looks different without it.
 func TestTextHasTheWordsThatChangeThePixels(t *testing.T) {
@@ -67,7 +95,7 @@ func TestTextHasTheWordsThatChangeThePixels(t *testing.T) {
 				run(tab, fmt.Sprintf(`show("w%d")`, i))
 				with := tab.Get("screenshot?format=png").OK().Body
 				run(tab, fmt.Sprintf(`w%d.style.visibility = "hidden"`, i))
-				shows := with != tab.Get("screenshot?format=png").OK().Body
+				shows := lookDifferent(t, with, tab.Get("screenshot?format=png").OK().Body)
 				if shows {
 					seen++
 				} else {

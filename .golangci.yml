@@ -132,6 +132,7 @@ linters:
             - github.com/espai/espai/internal/budget
             - github.com/espai/espai/internal/fault
             - github.com/espai/espai/internal/origin
+            - github.com/espai/espai/internal/pdftext
             - github.com/espai/espai/internal/protocol
             - github.com/espai/espai/internal/sitelist
             - github.com/espai/espai/internal/tabstate
@@ -144,6 +145,7 @@ linters:
             - github.com/espai/espai/internal/budget
             - github.com/espai/espai/internal/fault
             - github.com/espai/espai/internal/outline
+            - github.com/espai/espai/internal/pdftext
             - github.com/espai/espai/internal/protocol
             - github.com/espai/espai/internal/secret
         below-actions:

@@ -14,7 +14,7 @@ import (
 
 // read takes an outline as a reader sees it. A line may end in " !FLAGS".
 func read(text string) *Outline {
-	records := "page\n"
+	records := []byte("page\n")
 	for l := range strings.Lines(strings.TrimPrefix(text, "\n")) {
 		l, marks, _ := strings.Cut(strings.TrimSuffix(l, "\n"), " !")
 		body := strings.TrimLeft(l, " ")
@@ -28,9 +28,9 @@ func read(text string) *Outline {
 		for _, mark := range marks {
 			flags |= map[rune]int{'t': ticking, 'j': joined, 'v': inView}[mark]
 		}
-		records += fmt.Sprintln(depth, ref, flags, body)
+		records = fmt.Appendln(records, depth, ref, flags, body)
 	}
-	o, _ := Parse(records, func(id int) int { return id })
+	o, _ := Parse(string(records), func(id int) int { return id })
 	return o
 }
 
@@ -139,7 +139,8 @@ func TestFindGivesAWindow(t *testing.T) {
 	o := OfPDF("page", pdftext.Of([]string{"cover", log}))
 	first, _ := o.lines[3].name()
 	second, _ := o.lines[4].name()
-	across := unescape.Replace(first[strings.LastIndex(first, "línea"):] + second[:strings.Index(second, `\n`)])
+	secondStart, _, _ := strings.Cut(second, `\n`)
+	across := unescape.Replace(first[strings.LastIndex(first, "línea"):] + secondStart)
 	for text, want := range map[string]string{`LÍNEA 450 "ok"`: `línea 449 \"ok\"\nlínea 450`, "línea 899": `899 \"ok\"\n"`, across: second[:20]} {
 		got, err := o.Find(text, Window{Limit: 16000})
 		if err != nil || !strings.Contains(got, want) || !strings.Contains(got, `heading "Page 2 of 2"`) || len(got) > 3*hitReach {

@@ -91,7 +91,8 @@ func (o *Outline) search(text string) *search {
 	s := &search{lines: o.lines, tree: newTree(o.lines), shown: make([]bool, len(o.lines)), spans: map[int][]span{}}
 	s.wanted = strings.ToLower(strings.Join(strings.Fields(text), " "))
 	s.words = wordsOf(s.wanted)
-	for first, end := 0, 0; first < len(s.lines); first = end {
+	var end int
+	for first := 0; first < len(s.lines); first = end {
 		for end = first + 1; end < len(s.lines) && s.lines[end].flags&joined != 0 && s.lines[end].depth == s.lines[first].depth; {
 			end++
 		}

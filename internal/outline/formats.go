@@ -29,7 +29,8 @@ func restyled(old, now []format) []change {
 		if text != oldText {
 			continue
 		}
-		for from, to := 0, 0; from < len(text); from = to {
+		var to int
+		for from := 0; from < len(text); from = to {
 			what := styleChange(before[from], after[from])
 			for to = from + 1; to < len(text) && styleChange(before[to], after[to]) == what; {
 				to++

@@ -14,7 +14,8 @@ func joinTickers(lines []line) (whole []line, steady map[int][]string) {
 		return lines, nil
 	}
 	steady = map[int][]string{}
-	for from, to := 0, 0; from < len(lines); from = to {
+	var to int
+	for from := 0; from < len(lines); from = to {
 		first := lines[from]
 		for to = from + 1; to < len(lines) && first.role() == "text"; to++ {
 			if l := lines[to]; l.role() != "text" || l.flags&joined == 0 || l.depth != first.depth {

@@ -30,7 +30,7 @@ export const isTableCell = (el, tag) => tag === "td" || tag === "th" || CELL_ROL
  */
 function cellSpan(cell, way) {
   const span = Number.parseInt(attr(cell, `${way}span`) ?? attr(cell, `aria-${way}span`) ?? "1", 10);
-  if (way === "row") return span === 0 ? Infinity : span > 1 ? span : 1;
+  if (way === "row") return span === 0 ? Infinity : Math.max(span || 1, 1);
   return span > 1 ? Math.min(span, MAX_SPAN) : 1;
 }
 

@@ -98,7 +98,13 @@ func (c *choosing) chooseAll(ctx context.Context, values []string, attempt int) 
 		if i+1 < len(values) {
 			next = values[i+1]
 		}
-		err = c.chooseOne(ctx, values[i], next, attempt)
+		var kept bool
+		if c.before.Shows[i] && !c.before.Open && !c.onPath {
+			kept, err = c.keep(ctx, values[i], next, attempt)
+		}
+		if !kept && err == nil {
+			err = c.chooseOne(ctx, values[i], next, attempt)
+		}
 	}
 	if err != nil && c.sent && (errors.Is(err, fault.BadValue) || errors.Is(err, fault.NotApplied) || errors.Is(err, fault.NotActionable)) {
 		return c.giveUp(ctx, err)
@@ -110,6 +116,16 @@ func (c *choosing) chooseAll(ctx context.Context, values []string, attempt int) 
 		return c.unlessLeft(err)
 	}
 	return err
+}
+
+// keep counts a value that the widget shows already as chosen, if the list no longer offers it.
+func (c *choosing) keep(ctx context.Context, value, next string, attempt int) (bool, error) {
+	found, err := c.openList(ctx, value, next, attempt)
+	if err != nil || found.Option != nil {
+		return false, err
+	}
+	c.chosen, c.shown = append(c.chosen, value), append(c.shown, value)
+	return true, nil
 }
 
 func (c *choosing) chooseOne(ctx context.Context, value, next string, attempt int) error {

@@ -33,7 +33,7 @@ type formField struct {
 
 func (f formField) Validate() error {
 	if (f.Text == nil) == (f.Secret == "") {
-		return fault.BadRequest.Errorf(`give either "text", or "secret" with a name from GET /secrets`)
+		return fault.BadRequest.Errorf(`give either "text", or "secret" with a name from GET /secrets; GET /help/type and /help/fill list the arguments`)
 	}
 	return f.TargetArgs.Validate()
 }
@@ -111,7 +111,7 @@ func fieldRows() Table {
 		OnTab(Spec{
 			Name: "fill", Group: groupAct, Example: `{"ref":17,"text":"…"}`,
 			Summary: `Replaces any control's value at once: field, date, slider, cell, editor. "replace":"old" changes only that. {"fields":[{"name":"City","text":"Oslo"},…]} fills a form.`,
-			Help:    `A select takes an option, and a checkbox "true" or "false". Dates are written 2031-03-09, times 18:45.`,
+			Help:    `A select takes an option, and a checkbox "true" or "false". Dates are written 2031-03-09, times 18:45. GET /secrets lists the names for secret.`,
 		}, func(ctx context.Context, tab *browser.Tab, a fillArgs) (Acted, error) {
 			if a.Secret != "" {
 				return Report(tab.FillSecret(ctx, a.Target(), a.Secret, a.Options()))

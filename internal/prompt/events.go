@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"bytes"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func (t *Tracker) Observe(session, mainFrame, method string, params []byte) *Pro
 		return t.called(session, &e)
 	case network.RequestWillBeSent.Method:
 		if e.FrameID == mainFrame && e.RequestID == e.LoaderID {
-			t.document = request{id: e.RequestID, post: e.Request.Method == "POST"}
+			t.document = request{id: e.RequestID, post: e.Request.Method == http.MethodPost}
 		}
 	case network.ResponseReceivedExtraInfo.Method:
 		t.document.challenged = t.document.challenged || e.RequestID == t.document.id && e.challenges()

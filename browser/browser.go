@@ -72,6 +72,7 @@ type Browser struct {
 	fileRules fileRules
 	named     func() (map[string]Secret, error)
 	paused    atomic.Bool
+	openers   sync.Map // of the popups that are open, by their ids
 
 	mu   sync.Mutex
 	tabs map[TabID]*Tab
@@ -152,7 +153,13 @@ func (b *Browser) Tabs(ctx context.Context) ([]transport.Tab, error) {
 	}
 	ctx, cancel := async.WithDeadline(ctx)
 	defer cancel()
-	return b.transport.Tabs(ctx)
+	tabs, err := b.transport.Tabs(ctx)
+	for i, tab := range tabs {
+		if opener, ok := b.openers.Load(tab.ID); ok {
+			tabs[i].Opener = opener.(TabID)
+		}
+	}
+	return tabs, err
 }
 
 // Tab returns the tab with this id. espai attaches to it at its first use.

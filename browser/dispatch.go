@@ -27,6 +27,9 @@ func (b *Browser) handle(event transport.Event) {
 		}
 	case transport.Opened:
 		events.Add(feed.Event{Type: "opened", Tab: e.Tab, URL: e.URL, Opener: e.Opener})
+		if e.Opener != 0 {
+			b.openers.Store(e.Tab, e.Opener)
+		}
 		if opener := b.lookup(e.Opener); opener != nil && !b.Leased(e.Opener) {
 			e.URL = sites.Shown(e.URL)
 			opener.conn.Opened(e)
@@ -80,6 +83,7 @@ func (b *Browser) resume(popup transport.Opened) {
 }
 
 func (b *Browser) closed(id TabID) {
+	b.openers.Delete(id)
 	b.mu.Lock()
 	t := b.tabs[id]
 	delete(b.tabs, id)

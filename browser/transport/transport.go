@@ -72,6 +72,7 @@ type Tab struct {
 	Discarded bool   `json:"discarded,omitzero"` // unloaded to save memory
 	Blocked   bool   `json:"blocked,omitzero"`   // on a site that espai must stay out of, so it has no URL or title
 	Agent     string `json:"agent,omitzero"`     // whose it is, unless it is the user's
+	Opener    TabID  `json:"opener,omitzero"`    // the tab whose page opened it, if the engine saw that
 	Shared    bool   `json:"shared,omitzero"`    // the user has put it in that agent's group
 	ReadOnly  bool   `json:"read_only,omitzero"` // the reach that the user has set lets espai only read it
 	Asking    bool   `json:"asking,omitzero"`    // the user's until they answer a question, so it has only its site for a URL

@@ -2,7 +2,7 @@
 //
 // A browser starts it through the espai extension, and it then serves an HTTP API
 // on loopback and lists itself in ~/espai.toml. Run it by hand to install that, or
-// to launch a browser of its own: see espai-host --help.
+// to launch a browser of its own: see espai-host --help. Under the name espai it is the command line.
 package main
 
 import (
@@ -10,16 +10,21 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/espai/espai/internal/cli"
 	"github.com/espai/espai/internal/version"
 )
 
 func main() {
+	if name := filepath.Base(os.Args[0]); strings.EqualFold(strings.TrimSuffix(name, filepath.Ext(name)), "espai") {
+		os.Exit(cli.Run(context.Background(), cli.Env{Getenv: os.Getenv, In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, os.Args[1:]))
+	}
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "espai-host:", err)
 		os.Exit(1)

@@ -80,7 +80,7 @@ func Install(opts *Options) (*Installed, error) {
 	if err := at.write(rec, program, files); err != nil {
 		return nil, fmt.Errorf("install into %s: %w", at.dir, err)
 	}
-	result := &Installed{Host: at.host, Extension: at.extension, Confined: names(at.confined())}
+	result := &Installed{Host: at.host, CommandLine: at.commandLine, Extension: at.extension, Confined: names(at.confined())}
 	var failures []error
 	for _, location := range locations {
 		if err := location.Register(manifest); err != nil {
@@ -103,8 +103,11 @@ func (at layout) write(rec record, program []byte, files map[string][]byte) erro
 		return err
 	}
 	// The same program is left alone: Doctor tells by the file's time whether a running host is older.
-	if old, _ := os.ReadFile(at.host); !bytes.Equal(old, program) || mayExecute(at.host) != nil {
-		if err := writeExecutable(at.host, program); err != nil {
+	for _, path := range at.programs() {
+		if old, _ := os.ReadFile(path); bytes.Equal(old, program) && mayExecute(path) == nil {
+			continue
+		}
+		if err := writeExecutable(path, program); err != nil {
 			return err
 		}
 	}

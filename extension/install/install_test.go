@@ -121,7 +121,7 @@ func TestInstallThenUninstall(t *testing.T) {
 	m := newMachine(t, browsers...)
 	before := m.tree()
 	result := m.install(install.Options{})
-	want := &install.Installed{Host: m.home + "/espai/espai-host", Extension: m.home + "/espai/extension", Browsers: browsers}
+	want := &install.Installed{Host: m.home + "/espai/espai-host", CommandLine: m.home + "/espai/espai", Extension: m.home + "/espai/extension", Browsers: browsers}
 	if !cmp.Equal(want, result) {
 		t.Errorf("got %#v", result)
 	}

@@ -19,6 +19,7 @@ type layout struct {
 	system                       nativemsg.System
 	hostName                     string
 	dir, host, extension, record string
+	commandLine                  string // the stock host's other name; empty for a custom one
 }
 
 func locate(opts *Options) (layout, error) {
@@ -38,6 +39,8 @@ func locate(opts *Options) (layout, error) {
 	}
 	if at.hostName != extension.HostName {
 		at.dir = filepath.Join(at.dir, "hosts", at.hostName)
+	} else {
+		at.commandLine = filepath.Join(at.dir, "espai"+executableSuffix)
 	}
 	at.host = filepath.Join(at.dir, "espai-host"+executableSuffix)
 	at.extension = filepath.Join(at.dir, "extension")
@@ -84,4 +87,12 @@ func (at layout) browsers(userDataDirs []string) ([]nativemsg.Location, error) {
 		found = appendNew(found, at.system.LocationsFor(dir)...)
 	}
 	return found, nil
+}
+
+// programs returns the paths that the executable goes to.
+func (at layout) programs() []string {
+	if at.commandLine == "" {
+		return []string{at.host}
+	}
+	return []string{at.host, at.commandLine}
 }

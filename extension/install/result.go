@@ -7,10 +7,11 @@ import (
 
 // Installed says what [Install] did.
 type Installed struct {
-	Host      string   // the path of the installed executable
-	Extension string   // the folder for the browser's "Load unpacked"
-	Browsers  []string // those that can now start the host; none if no browser was found
-	Confined  []string // the Snap and Flatpak browsers that were found, which cannot
+	Host        string   // the path of the installed executable
+	CommandLine string   // the same program as espai, beside the stock host only
+	Extension   string   // the folder for the browser's "Load unpacked"
+	Browsers    []string // those that can now start the host; none if no browser was found
+	Confined    []string // the Snap and Flatpak browsers that were found, which cannot
 }
 
 // String is the message for the user, with the step that is left to them.
@@ -28,12 +29,16 @@ func (in *Installed) outcome() string {
 Start Chrome, Chromium, Edge, Brave, Opera, Vivaldi or Arc once, then install again.
 For a browser that keeps its profile elsewhere, name that folder with --user-data-dir.`, in.Host)
 	}
-	return fmt.Sprintf(`Installed %s for %s.
+	commandLine := ""
+	if in.CommandLine != "" {
+		commandLine = "\nThe command line is " + in.CommandLine + ": put its folder on your PATH."
+	}
+	return fmt.Sprintf(`Installed %s for %s.%s
 
 One step is left, unless the extension is loaded already: open chrome://extensions,
 turn on Developer mode, press Load unpacked, and choose
 
-    %s`, in.Host, strings.Join(in.Browsers, ", "), in.Extension)
+    %s`, in.Host, strings.Join(in.Browsers, ", "), commandLine, in.Extension)
 }
 
 // Uninstalled says what [Uninstall] did.

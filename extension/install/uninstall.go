@@ -49,7 +49,10 @@ func Uninstall(opts *Options) (*Uninstalled, error) {
 	for _, name := range rec.ExtensionFiles {
 		failures = append(failures, remove(filepath.Join(at.extension, name)))
 	}
-	if err = errors.Join(append(failures, removeExecutable(at.host))...); err == nil {
+	for _, path := range at.programs() {
+		failures = append(failures, removeExecutable(path))
+	}
+	if err = errors.Join(failures...); err == nil {
 		err = remove(at.record) // last, so that another try finds what is left
 	}
 	if err != nil {

@@ -30,8 +30,8 @@ type Options struct {
 }
 
 type markdownArgs struct {
-	Within command.Ref `json:"within,omitzero" jsonschema:"a ref: all of that part of the page"`
-	Whole  bool        `json:"whole,omitzero"  jsonschema:"keep the menus and all else around an article"`
+	command.PartArgs
+	Whole bool `json:"whole,omitzero"  jsonschema:"keep the menus and all else around an article"`
 	command.Budget
 }
 
@@ -93,7 +93,11 @@ func (r *rows) markdown(ctx context.Context, tab *browser.Tab, a markdownArgs) (
 		tab     weak.Pointer[browser.Tab] // or a text would keep a closed tab's logs
 		options markdown.Options
 	}
-	options := markdown.Options{Within: int(a.Within), Whole: a.Whole}
+	within, err := a.Resolve(ctx, tab)
+	if err != nil {
+		return "", err
+	}
+	options := markdown.Options{Within: int(within), Whole: a.Whole}
 	return r.held.part(key{weak.Make(tab), options}, a.Budget, func() (string, error) {
 		doc, err := browser.Read(ctx, tab, func(ctx context.Context, page *snapshot.Page) (*markdown.Document, error) {
 			return markdown.FromPage(ctx, page, &options)

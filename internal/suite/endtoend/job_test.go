@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -23,6 +24,13 @@ func TestTheMainJob(t *testing.T) {
 	}
 	api.Do(t, "GET", "/health", nil).OK(`"espai":true`, fmt.Sprintf(`"pid":%d`, h.PID))
 	output(t, h.Home, []string{"../../../examples/curl/chores.sh"}, `listitem \"walk the dog\"`, "checked", `- [`, `status \"0 left\"`)
+
+	espai := filepath.Join(string(h.Home), "espai", "espai")
+	page := testbrowser.NewSite(t).Page(`<title>Café</title><input aria-label=Note><button onclick="window.open('about:blank'); this.textContent = 'Sent'">Send</button>`)
+	output(t, h.Home, []string{espai, "open", page}, "tab ", `[1] textbox "Note"`)
+	output(t, h.Home, []string{espai, "fill", "1", `Zoë's "€"`})
+	output(t, h.Home, []string{espai, "click", "Send"}, `button "Sent"`, "new_tab: ")
+	output(t, h.Home, []string{espai, "get", "value", "Note"}, `Zoë's "€"`) // still in the tab that it opened
 
 	h.Chrome.Close()
 	must.Do(t, installed.Until(testbrowser.Context(t), "the host to exit and leave the registry", func() bool {

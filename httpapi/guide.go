@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/espai/espai/httpapi/command"
@@ -38,9 +39,26 @@ func (h *Handler) guideFor(host string) string {
 	return strings.NewReplacer("$ESPAI_HOST", host, "$ESPAI_COMMANDS", listCommands(h.commands), "$ESPAI_MORE", more).Replace(text)
 }
 
+var (
+	// leading are the commands that do most tasks, which the guide gives first.
+	leading = strings.Fields("open snapshot find click type fill select check key collect screenshot close")
+	// namedOnly have an example for their help page and the command line, but no room for a line in the guide.
+	namedOnly = strings.Fields("title html query hover mock mouse cookies lookup")
+)
+
 // listCommands gives a line to each command that has an example, and one to the rest of each group.
 func listCommands(commands command.Table) string {
 	var b strings.Builder
+	line := func(c *command.Command) { fmt.Fprintf(&b, "- `%s`%s %s\n", short(usage(c)), hiddenName(c), c.Summary) }
+	for _, name := range leading {
+		if c, err := commands.Lookup(name); err == nil {
+			if b.Len() == 0 {
+				b.WriteString("\n### For most tasks\n\n")
+			}
+			line(c)
+		}
+	}
+	commands = commands.Only(func(c *command.Command) bool { return !slices.Contains(leading, c.Name) })
 	groupOf := func(c *command.Command) string { return cmp.Or(c.Group, "More") }
 	listed := map[string]bool{}
 	for _, first := range commands {
@@ -53,8 +71,8 @@ func listCommands(commands command.Table) string {
 		var routes []string
 		brief := map[string][]string{}
 		for _, c := range commands.Only(func(c *command.Command) bool { return groupOf(c) == group }) {
-			if c.Example != "" {
-				fmt.Fprintf(&b, "- `%s`%s %s\n", short(usage(c)), hiddenName(c), c.Summary)
+			if c.Example != "" && !slices.Contains(namedOnly, c.Name) {
+				line(c)
 				continue
 			}
 			route := short(strings.Replace(c.Route, "/"+c.Name, "/NAME", 1))

@@ -18,10 +18,10 @@ call() {
 }
 
 call POST /tabs "{\"url\":\"file://$(cd "$(dirname "$0")" && pwd)/chores.html\"}"
-tab=/tabs/$(echo "$reply" | sed 's/^{"id":\([0-9]*\).*/\1/')
+tab=/tabs/$(printf '%s\n' "$reply" | sed 's/^{"id":\([0-9]*\).*/\1/')
 
 call GET "$tab/snapshot"
-box=$(echo "$reply" | sed -n 's/^ *\[\([0-9]*\)\] textbox.*/\1/p')
+box=$(printf '%s\n' "$reply" | sed -n 's/^ *\[\([0-9]*\)\] textbox.*/\1/p')
 
 # Each reply says what changed, so one snapshot is enough.
 call POST "$tab/type" "{\"ref\":$box,\"text\":\"walk the dog\",\"submit\":true}"

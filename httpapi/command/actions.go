@@ -119,7 +119,7 @@ func actionRows() Table {
 		}),
 
 		OnTab(Spec{
-			Name: "key", Group: groupAct, Example: `{"key":"Control+a"}`,
+			Name: "key", Group: groupAct, Example: `{"key":"ControlOrMeta+a"}`,
 			Summary: "Presses a key where the focus is, or on a target. times repeats it.",
 		}, func(ctx context.Context, tab *browser.Tab, a keyArgs) (Acted, error) {
 			options, _ := a.options() // validated

@@ -135,7 +135,7 @@ func TestWithTheTypeScriptClient(t *testing.T) {
 		testbrowser.New(t, testbrowser.Options{InstalledHome: home})
 		first := awaitHosts(t, home, one)[0]
 		curl := testhost.Client{URL: first.URL()}
-		if guide := curl.Do(t, http.MethodGet, "/", nil).OK("markdown"); len(guide.Body) > 12_000 {
+		if guide := curl.Do(t, http.MethodGet, "/", nil).OK("markdown"); len(guide.Body) > 10_240 {
 			t.Errorf("the stock host's guide has %d bytes", len(guide.Body))
 		}
 		c := startClient(t, home, program)

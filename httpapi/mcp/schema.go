@@ -15,7 +15,8 @@ var unlisted = strings.Fields(`timeout_ms changes clicks back forward reload raw
 	modifiers state since limit exact hidden styles format max_results overwrite frame args act.path
 	accuracy upload_kbps download_kbps latency_ms cpu latitude longitude media mobile reduced_motion scale site touch user_agent
 	observe.ref observe.role observe.near observe.nth find.from find.max find.nth
-	screenshot.ref screenshot.role screenshot.near screenshot.nth screenshot.sel extract.near extract.nth extract.within`)
+	screenshot.ref screenshot.role screenshot.near screenshot.nth screenshot.sel extract.near extract.nth extract.within extract.whole
+	observe.name observe.sel screenshot.name extract.name`)
 
 func tabSchema() *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "integer", Description: "default: last used"}

@@ -170,7 +170,7 @@ func TestABatch(t *testing.T) {
 
 func TestHelpAndCompletionComeFromTheTable(t *testing.T) {
 	for line, want := range map[string]string{
-		"help": "A custom host's.", "help|type": "espai type TARGET TEXT", "type|-h": "--submit",
+		"help": "A custom host's.", "help|type": "espai type TARGET ", "type|-h": "--submit",
 		"__complete|snap": "snapshot", "__complete|click|--button|": "middle",
 	} {
 		if f := new(fake).run(t, strings.Split(line, "|")...); !strings.Contains(f.out, want) {

@@ -50,7 +50,7 @@ func (f *fake) run(t *testing.T, args ...string) *fake {
 		case r.Method == http.MethodGet:
 			described().ServeHTTP(w, r)
 		case string(body) == `{"command":"tabs"}`:
-			fmt.Fprint(w, `{"items":[{"id":7,"agent":"me"},{"id":8},{"id":9,"agent":"other"},{"id":10,"agent":"me","opener":7},{"id":11,"agent":"me","shared":true}]}`)
+			fmt.Fprint(w, `[{"id":7,"agent":"me"},{"id":8},{"id":9,"agent":"other"},{"id":10,"agent":"me","opener":7},{"id":11,"agent":"me","shared":true}]`)
 		default:
 			f.sent = string(body)
 			w.Header().Set("Content-Type", "application/json")
@@ -110,6 +110,7 @@ func TestRepliesAsPlainText(t *testing.T) {
 		{"click|2", `{"ok":true,"changes":[]}`, "ok\n"},
 		{"click|2|--json", `{"ok":true}`, "{\"ok\":true}\n"},
 		{"eval|1", `{"value":"text"}`, "text\n"},
+		{"tabs|--timeout-ms|9", `[{"id":1},{"id":2}]`, "{\"id\":1}\n{\"id\":2}\n"},
 		{"network", `{"items":[{"id":1},{"id":2}],"more":3}`, "{\"id\":1}\n{\"id\":2}\nmore: 3\n"},
 	} {
 		if f := (&fake{body: c.body}).run(t, strings.Split(c.line, "|")...); f.out != c.want || f.exit != 0 {

@@ -85,18 +85,15 @@ func (h *host) lastTab(ctx context.Context) (last int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	var listed struct {
-		Items []struct {
-			ID     int
-			Agent  string
-			Opener int
-			Shared bool
-		}
+	var listed []struct {
+		ID, Opener int
+		Agent      string
+		Shared     bool
 	}
 	if err := reply.decode(&listed); err != nil {
 		return 0, err
 	}
-	for _, tab := range listed.Items {
+	for _, tab := range listed {
 		if tab.Agent == h.agent && tab.Opener == 0 && !tab.Shared {
 			last = max(last, tab.ID)
 		}

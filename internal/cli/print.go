@@ -58,6 +58,9 @@ func (s *shell) save(kind string, data []byte, scale string) (err error) {
 
 // plain writes a JSON reply as lines, without what the caller knows already.
 func plain(sent step, body []byte) []byte {
+	if bytes.HasPrefix(body, []byte("[")) {
+		body = slices.Concat([]byte(`{"items":`), body, []byte("}"))
+	}
 	members, order := membersOf(body)
 	if members == nil {
 		return body

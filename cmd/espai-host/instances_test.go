@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/tls"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -18,6 +19,7 @@ import (
 	"testing"
 
 	"github.com/espai/espai"
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/testkit/testbrowser"
 	"github.com/espai/espai/internal/testkit/testhost"
 	"github.com/espai/espai/internal/wire/launcher"
@@ -115,7 +117,10 @@ func TestAttachListAndStop(test *testing.T) {
 	launched, _ := t.serves(append([]string{"launch", "--"}, testbrowser.QuietFlags()...)...)
 	api.Do(t, http.MethodPost, "/tabs", map[string]string{"url": testbrowser.NewSite(t).Page("<title>stays</title>")}).OK("stays")
 	api.Do(t, http.MethodGet, "/json/version", nil).OK("webSocketDebuggerUrl")
-	program, err := espai.Connect(ctx, &espai.ConnectOptions{Registry: file})
+	if _, err := espai.Connect(ctx, &espai.ConnectOptions{Registry: file}); !errors.Is(err, fault.Ambiguous) {
+		t.Errorf("Connect, with two hosts and no name: %v", err)
+	}
+	program, err := espai.Connect(ctx, &espai.ConnectOptions{Registry: file, Profile: "launch"})
 	t.must(err)
 	defer program.Close()
 

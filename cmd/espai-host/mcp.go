@@ -35,7 +35,7 @@ func mcpCommand() *cobra.Command {
 		},
 	}
 	addLaunchFlags(cmd, options)
-	cmd.Flags().StringVar(&profile, "use", os.Getenv("ESPAI_PROFILE"), "keep to the running browser with this profile `name` or port, as list shows them")
+	cmd.Flags().StringVar(&profile, "browser", os.Getenv("ESPAI_PROFILE"), "keep to the running browser with this profile `name` or port, as list shows them")
 	return cmd
 }
 

@@ -174,8 +174,11 @@ func readArguments(cmd *cobra.Command, flag string) (args map[string]any, err er
 // inTab runs work in a new tab of the running host's browser, or else of one that it launches.
 func inTab(ctx context.Context, url string, flags []string, work func(*browser.Tab) error) (err error) {
 	options := browserOptions(terminalLog())
-	b, err := espai.Connect(ctx, &espai.ConnectOptions{Options: options})
-	if errors.Is(err, fault.NotFound) {
+	profile := os.Getenv("ESPAI_PROFILE")
+	b, err := espai.Connect(ctx, &espai.ConnectOptions{Options: options, Profile: profile})
+	if errors.Is(err, fault.Ambiguous) {
+		return fmt.Errorf("%w. Give the name in ESPAI_PROFILE", err)
+	} else if errors.Is(err, fault.NotFound) && profile == "" {
 		b, err = espai.Launch(ctx, &espai.LaunchOptions{Options: options, Flags: flags})
 	}
 	if err != nil {

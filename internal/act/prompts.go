@@ -47,8 +47,16 @@ func (r *run) inputIsDropped(ctx context.Context) bool {
 	} else if !known {
 		at = input.Point{X: 1, Y: 1}
 	}
-	_, err := r.tab.page.Confirm(ctx, "pointermove pointerrawupdate mousemove", func() error { return mouse.Move(ctx, at, 0) })
-	return errors.Is(err, fault.NotApplied)
+	unheard := func(p input.Point) bool {
+		_, err := r.tab.page.Confirm(ctx, "pointermove pointerrawupdate mousemove", func() error { return mouse.Move(ctx, p, 0) })
+		return errors.Is(err, fault.NotApplied)
+	}
+	if dropped := unheard(at); !dropped || len(r.tab.conn.Frames(ctx).List) == 0 {
+		return dropped
+	}
+	// The pointer may be over a frame that espai cannot listen in, such as a blocked site's.
+	defer func() { _ = mouse.Move(ctx, at, 0) }() // the next input tells of a failure
+	return unheard(input.Point{})
 }
 
 // reportPrompt makes a prompt that the action has raised a part of its result.

@@ -89,5 +89,10 @@ func (r *run) editCell(ctx context.Context, f *script.Field, text string, attemp
 	if state, err := f.State(ctx, true); err != nil || !state.Focused {
 		return context.Cause(ctx) // a choice has closed it
 	}
-	return cmp.Or(f.BlockSubmit(ctx), r.keysTo(ctx, f, "Enter"), f.AllowSubmit(ctx))
+	if err := f.BlockSubmit(ctx); err != nil {
+		return err
+	}
+	err = r.keysTo(ctx, f, "Enter")
+	allowErr := f.AllowSubmit(ctx)
+	return cmp.Or(err, allowErr)
 }

@@ -174,12 +174,15 @@ func (t *textFill) commitAnyway(ctx context.Context, focus script.Leaving) error
 
 // confirmByEnter presses Enter for a widget that takes its text only so. The form is not sent.
 func (t *textFill) confirmByEnter(ctx context.Context, focus script.Leaving) error {
-	// Some widgets read the text only when a key comes up.
-	err := cmp.Or(t.field.BlockSubmit(ctx), t.keysTo(ctx, t.field, "End", "Enter"))
+	err := t.field.BlockSubmit(ctx)
+	if err == nil {
+		err = t.keysTo(ctx, t.field, "End", "Enter") // some widgets read the text only when a key comes up
+	}
 	if err == nil {
 		_, err = t.activity.Quiet(ctx, 0)
 	}
-	return cmp.Or(err, t.commitAnyway(ctx, focus))
+	commitErr := t.commitAnyway(ctx, focus)
+	return cmp.Or(err, commitErr)
 }
 
 // enterDate enters a date, and closes the calendar that this opens. If the field will not have it typed, it is chosen there.

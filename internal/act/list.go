@@ -178,7 +178,10 @@ func (c *choosing) typeSearch(ctx context.Context, box *script.Element, text str
 		c.search = &search{box: f, before: before}
 	}
 	c.search.text = text
-	return cmp.Or(err, c.widget.Searching(ctx, box))
+	if err != nil {
+		return err
+	}
+	return c.widget.Searching(ctx, box)
 }
 
 // overwrite types over a box's text without emptying it first, which many widgets take for dropping their choice.
@@ -207,7 +210,8 @@ func (c *choosing) undoSearch(ctx context.Context) error {
 	}
 	c.search = nil
 	_, err := c.overwrite(ctx, s.box, s.before)
-	return cmp.Or(err, c.widget.Searching(ctx, nil))
+	endErr := c.widget.Searching(ctx, nil)
+	return cmp.Or(err, endErr)
 }
 
 // endSearch follows a choice. A search that the widget has kept beside it would hide the next option.

@@ -316,7 +316,10 @@ func (r *run) enterSuggested(ctx context.Context, f *script.Field, text string, 
 	}
 	c := &choosing{run: r, widget: widget, search: &search{box: f, text: text}}
 	if c.before, err = widget.State(ctx); err == nil {
-		err = cmp.Or(enter(), widget.Searching(ctx, f.Element))
+		err = enter()
+	}
+	if err == nil {
+		err = widget.Searching(ctx, f.Element)
 	}
 	if err != nil {
 		return false, r.unlessLeft(err)

@@ -92,7 +92,9 @@ func (s *slider) stepTo(ctx context.Context, wanted float64) error {
 		if presses == 0 || presses > maxPresses && s.field.Entry.Slides {
 			return nil
 		}
-		err = cmp.Or(s.keysTo(ctx, s.field, slices.Repeat([]string{key}, int(min(presses, maxPresses)))...), s.read(ctx))
+		if err = s.keysTo(ctx, s.field, slices.Repeat([]string{key}, int(min(presses, maxPresses)))...); err == nil {
+			err = s.read(ctx)
+		}
 		if moved := math.Abs(s.now - before); moved == 0 || math.Abs(wanted-s.now) > math.Abs(wanted-before) && (s.now > before) != (wanted > before) {
 			arrows, stride = arrows[1:], 0 // these keys lead no nearer
 		} else if stride == 0 {
@@ -132,13 +134,20 @@ func (s *slider) dragTo(ctx context.Context, wanted float64) (err error) {
 	if err := mouse.Down(ctx, p, nil); err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, mouse.Up(ctx, p, nil), s.read(ctx)) }()
+	defer func() {
+		upErr := mouse.Up(ctx, p, nil)
+		if err = cmp.Or(err, upErr); err == nil {
+			err = s.read(ctx)
+		}
+	}()
 	slack, start := math.Abs(0.5/pixels), *along
 	err = s.read(ctx)
 	for move := 0; err == nil && !s.at(wanted) && move < maxMoves; move++ {
 		before := s.now
 		*along = min(max(*along+(wanted-s.now)*pixels, start-length, 0), start+length)
-		err = cmp.Or(mouse.Move(ctx, p, 0), s.read(ctx))
+		if err = mouse.Move(ctx, p, 0); err == nil {
+			err = s.read(ctx)
+		}
 		switch {
 		case s.now != before && (s.now > before) != (wanted > before):
 			pixels = -pixels // it runs the other way

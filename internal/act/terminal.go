@@ -1,7 +1,6 @@
 package act
 
 import (
-	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -58,7 +57,10 @@ func (r *run) awaitOutput(ctx context.Context, f *script.Field, before string) e
 	shown, began := before, time.Now()
 	for quiet := began.Add(outputStart); !r.quick && time.Now().Before(quiet) && time.Since(began) < reactionLimit; {
 		state, err := f.State(ctx, false)
-		if err = cmp.Or(err, async.Sleep(ctx, outputPause/4)); err != nil {
+		if err == nil {
+			err = async.Sleep(ctx, outputPause/4)
+		}
+		if err != nil {
 			return context.Cause(ctx) // a terminal that has closed has had the keys
 		}
 		if state.Value != shown {

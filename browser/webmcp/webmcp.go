@@ -119,7 +119,7 @@ func (t Tool) Call(ctx context.Context, input map[string]any) (json.RawMessage, 
 		case <-ctx.Done():
 			stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 			defer cancel()
-			protocol.Send(stopping, t.session, cdpwebmcp.CancelInvocation, cdpwebmcp.CancelInvocationParams{InvocationID: started.InvocationID})
+			protocol.Send(stopping, t.session, cdpwebmcp.CancelInvocation, cdpwebmcp.CancelInvocationParams(started))
 			if err = context.Cause(ctx); errors.Is(err, context.DeadlineExceeded) {
 				err = fault.Timeout.Errorf("the tool did not answer in time, and was told to stop; it may have had its effect")
 			}

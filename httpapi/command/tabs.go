@@ -22,7 +22,7 @@ type openArgs struct {
 	outlineArg
 }
 
-func (a openArgs) Validate() error { return cmp.Or(checkURL(a.URL), a.outlineArg.validate()) }
+func (a openArgs) Validate() error { return cmp.Or(checkURL(a.URL), a.validate()) }
 
 func checkURL(url string) error {
 	if url == "" {
@@ -43,7 +43,7 @@ func (a navigateArgs) Validate() error {
 	if count(a.URL != "", a.Back, a.Forward, a.Reload) != 1 {
 		return fault.BadRequest.Errorf("give exactly one of url, back, forward and reload")
 	}
-	return cmp.Or(checkURL(a.URL), a.outlineArg.validate())
+	return cmp.Or(checkURL(a.URL), a.validate())
 }
 
 func count(flags ...bool) (n int) {

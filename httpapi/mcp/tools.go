@@ -138,7 +138,9 @@ func (h helpWanted) Error() string { return "help on " + string(h) }
 func runTool(table, covered command.Table) Tool {
 	var names []string
 	for _, c := range table {
-		if !slices.ContainsFunc(covered, func(other *command.Command) bool { return other.Name == c.Name || c.Base() != nil && other.Name == c.Base().Name }) {
+		if !slices.ContainsFunc(covered, func(other *command.Command) bool {
+			return other.Name == c.Name || c.Base() != nil && other.Name == c.Base().Name
+		}) {
 			names = append(names, c.Name)
 		}
 	}

@@ -46,10 +46,10 @@ func TestSchemasSuitEveryClient(t *testing.T) {
 func TestTheArgumentsChooseTheCommand(t *testing.T) {
 	tools := allTools()
 	for call, want := range map[string]string{
-		`tabs {}`:                                      "tabs",
-		`tabs {"url":"https://a.test"}`:                "open",
-		`inspect {"js":"1"}`:                           "eval",
-		`act {"ref":1}`:                                "click",
+		`tabs {}`:                       "tabs",
+		`tabs {"url":"https://a.test"}`: "open",
+		`inspect {"js":"1"}`:            "eval",
+		`act {"ref":1}`:                 "click",
 		`act {"fields":[{"name":"City","text":"a"}]}`:  "fill",
 		`act {"ref":1,"value":["a"]}`:                  "select",
 		`act {"ref":1,"to":{"ref":2}}`:                 "drag",

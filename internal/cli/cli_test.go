@@ -157,11 +157,11 @@ func TestAPictureGoesToAFile(t *testing.T) {
 func TestABatch(t *testing.T) {
 	const want = `[{"command":"fill","tab_id":7,"args":{"name":"Né le","text":"1 mai"}},{"command":"snapshot","tab_id":8}]`
 	lines := "# a comment\r\nespai fill 'Né le' \"1 mai\"\r\n\r\nsnapshot --tab 8\r\n"
-	utf16 := "\xff\xfe"
+	utf16 := []byte{0xff, 0xfe}
 	for _, r := range lines {
-		utf16 += string([]byte{byte(r), 0})
+		utf16 = append(utf16, byte(r), 0)
 	}
-	for _, stdin := range []string{lines, "\ufeff" + lines, utf16, strings.Replace(want, `"tab_id":7,`, "", 1)} {
+	for _, stdin := range []string{lines, "\ufeff" + lines, string(utf16), strings.Replace(want, `"tab_id":7,`, "", 1)} {
 		f := (&fake{stdin: stdin, status: http.StatusGone, body: `{"results":[{"ok":true}],"failed_at":1,"error":"gone","message":"step 1: closed"}`}).run(t, "batch")
 		if f.sent != want || f.out != "ok\n" || f.exit != 1 || f.errs != "espai: gone: step 1: closed\n" {
 			t.Errorf("%q: %+v", stdin, f)

@@ -66,15 +66,15 @@ func (p *parser) slots() (slots []string, optional bool) {
 
 func (p *parser) usage() string {
 	slots, optional := p.slots()
-	usage := p.Name
+	usage := []string{p.Name}
 	for i, name := range slots {
 		word := strings.ToUpper(cmp.Or(name, "target"))
 		if i == 0 && optional || name != target && !slices.Contains(p.Args.Required, name) {
 			word = "[" + word + "]"
 		}
-		usage += " " + word
+		usage = append(usage, word)
 	}
-	return usage
+	return strings.Join(usage, " ")
 }
 
 // flagName keeps an argument apart from a common flag of the same name.

@@ -20,7 +20,7 @@ func (f *Field) HoldSecret(ctx context.Context) error {
 func (p *Page) Cover(ctx context.Context, isSecret func(text string) bool) (uncover func(), whole bool, err error) {
 	var mu sync.Mutex
 	var covered []*Document
-	cover := func(ctx context.Context, d *Document) (struct{}, []int, error) {
+	cover := func(ctx context.Context, d *Document) (count int, frames []int, err error) {
 		mu.Lock()
 		covered = append(covered, d)
 		mu.Unlock()
@@ -37,7 +37,7 @@ func (p *Page) Cover(ctx context.Context, isSecret func(text string) bool) (unco
 		if err == nil {
 			err = d.Call(ctx, nil, "coverTexts", indexes)
 		}
-		return struct{}{}, listed.Frames, err
+		return len(indexes), listed.Frames, err
 	}
 	whole, err = Read(ctx, p, 0, func(root *Element) (bool, error) {
 		_, whole, err := Gather(ctx, root.doc, cover)

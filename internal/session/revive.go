@@ -14,7 +14,7 @@ import (
 	"github.com/espai/espai/internal/tabstate"
 )
 
-// ErrNoDocument, from the function that starts a navigation, means that it is over though no event will say so.
+// ErrNoDocument tells, from the function that starts a navigation, that it is over though no event will say so.
 var ErrNoDocument = errors.New("no new document")
 
 // Load starts a navigation, and waits until the page that it leads to is ready.

@@ -55,12 +55,12 @@ func TestALargePageIsNotComparedWithAStaleOutline(t *testing.T) {
 
 func TestRepliesSpareALook(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
-		rows := ""
+		var rows strings.Builder
 		for i := range 400 {
-			rows += fmt.Sprintf("<li style=height:50px>Crate %d.", i)
+			fmt.Fprintf(&rows, "<li style=height:50px>Crate %d.", i)
 		}
 		store := sameSite(h, `<h1>Store</h1><button onpointerenter="setTimeout(() => hint.hidden = false, 800)">Why</button><p id=hint hidden>Because</p>
-<ul aria-label=Crates style="height:100px;overflow:auto">`+rows)
+<ul aria-label=Crates style="height:100px;overflow:auto">`+rows.String())
 		tab := page(t, h, "")
 		var loaded struct{ Outline string }
 		if tab.Post("navigate", `{"url":"`+store+`"}`).Decode(&loaded); !strings.Contains(loaded.Outline, `heading "Store"`) || len(loaded.Outline) > 4000 {

@@ -48,6 +48,11 @@ func (r *run) fillCell(ctx context.Context, cell *script.Field, text string, att
 
 // openCell returns the cell's editor.
 func (r *run) openCell(ctx context.Context, cell *script.Field, attempt int) (*script.Field, error) {
+	if invites, err := cell.InvitesEdit(ctx); err != nil {
+		return nil, err
+	} else if !invites {
+		return nil, final{fault.NotActionable.Errorf(`%s is a table's cell with no sign of an editor; nothing was done. If a double click opens one, click with "clicks":2 and fill that`, cell.Description)}
+	}
 	if _, _, err := r.aim(ctx, cell.Element, script.Press, attempt); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/espai/espai/internal/fault"
@@ -24,20 +25,8 @@ func (r *run) fillEditor(ctx context.Context, f *script.Field, text string, atte
 }
 
 // overwrite puts text in place of an editor's selection, and confirms that its document is then as wanted.
-func (r *run) overwrite(ctx context.Context, f *script.Field, typing *script.Typing, text, wanted string) (err error) {
-	pasted := false
-	// Within a line of rich text, inserted words take on the formatting around them.
-	if f.Kind == script.Code || text == wanted || strings.ContainsAny(text, "\r\n") {
-		pasted, err = r.paste(ctx, f, typing, text)
-	}
-	switch {
-	case err != nil || pasted:
-	case text != "":
-		err = r.tab.keyboard.Insert(ctx, text)
-	case typing.Before != "":
-		err = r.keysTo(ctx, f, "Backspace")
-	}
-	if err != nil {
+func (r *run) overwrite(ctx context.Context, f *script.Field, typing *script.Typing, text, wanted string) error {
+	if err := r.put(ctx, f, typing, text, text == wanted); err != nil {
 		return r.unlessLeft(err)
 	}
 	typed, err := r.readBack(ctx, typing)
@@ -58,7 +47,56 @@ func (r *run) overwrite(ctx context.Context, f *script.Field, typing *script.Typ
 	case !typed.Spread:
 		r.expect(f, typing.Before, typed.Value)
 	}
-	return r.confirm(f, typed.Value, wanted)
+	if err = r.confirm(f, typed.Value, wanted); err != nil && typed.Value != typing.Before && !typed.Spread {
+		return fault.NotApplied.Errorf("%s was given the text, but made it %q; %s", f.Description, echo(f, typed.Value), r.restore(ctx, f, typing.Before, text == wanted))
+	}
+	return err
+}
+
+// restore puts back an editor's document, and says what came of that. The editor's own undo keeps the formatting.
+// It is pressed once, since a second step may be the user's work.
+func (r *run) restore(ctx context.Context, f *script.Field, before string, replacedAll bool) string {
+	var state script.State
+	restored := func() bool {
+		same, _ := soon(ctx, func() (same bool, err error) {
+			state, err = f.State(ctx, true)
+			return sameText(f, state.Value, before), err
+		})
+		return same && context.Cause(ctx) == nil
+	}
+	if mayBeTerminal(f) {
+		return "it was not set back"
+	}
+	if r.keysTo(ctx, f, "ControlOrMeta+z") == nil && restored() {
+		return "that was undone"
+	}
+	// Writing over rich text would cost the formatting that a replacement has left alone.
+	if f.Kind == script.Code || replacedAll {
+		if typing, err := r.focus(ctx, f, script.OverAll, 0); err == nil {
+			err = r.put(ctx, f, typing, before, true)
+			if _, endErr := typing.End(ctx); err == nil && endErr == nil && restored() {
+				return "its earlier text was written back, as plain text"
+			}
+		}
+	}
+	return fmt.Sprintf("it could not be set back, and holds %q", echo(f, state.Value))
+}
+
+// put enters text over an editor's selection.
+func (r *run) put(ctx context.Context, f *script.Field, typing *script.Typing, text string, whole bool) (err error) {
+	pasted := false
+	// Within a line of rich text, inserted words take on the formatting around them.
+	if f.Kind == script.Code || whole || strings.ContainsAny(text, "\r\n") {
+		pasted, err = r.paste(ctx, f, typing, text)
+	}
+	switch {
+	case err != nil || pasted:
+	case text != "":
+		err = r.tab.keyboard.Insert(ctx, text)
+	case typing.Before != "":
+		err = r.keysTo(ctx, f, "Backspace")
+	}
+	return err
 }
 
 // paste offers text to an editor as a paste, and waits for one that takes its time over it.

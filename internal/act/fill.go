@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -79,6 +81,10 @@ func vetFill(ctx context.Context, f *script.Field, text string) (string, error) 
 			f.Description, len(f.Entry.Segments))
 	case spansSegments(f, text):
 		return text, nil
+	case f.Entry.Undeclared:
+		if n, err := strconv.ParseFloat(text, 64); err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+			return "", fault.BadValue.Errorf("%s is a slider, which takes a number; nothing was changed", f.Description)
+		}
 	case f.Kind == "" || f.Kind == script.File:
 		return "", errNoField(f)
 	case f.Kind == script.Line && strings.ContainsAny(text, "\r\n"):

@@ -130,13 +130,22 @@ func (c *choosing) pressWidget(ctx context.Context, attempt int) error {
 // scan scrolls through the list. With toEnd it goes on for as long as patience lasts, and waits for rows that are fetched.
 func (c *choosing) scan(ctx context.Context, value, next string, toEnd bool) (script.Listing, error) {
 	query := script.OptionQuery{Scan: true, Loose: true, Next: next}
+	ways := []float64{1, -1} // in which the wheel may still bring rows
 	for deadline := c.deadline(); ; {
 		found, err := c.widget.Find(ctx, value, query)
+		found.More = found.More || found.Wheel != nil && len(ways) > 0
 		switch {
 		case err != nil || found.Option != nil:
 			return found, err
+		case found.Wheel != nil && len(ways) > 0 && toEnd && time.Now().Before(deadline):
+			found.Wheel.Distance *= ways[0]
+			if moved, err := c.turnWheel(ctx, found.Wheel, true, deadline); err != nil && !errors.Is(err, fault.NotActionable) {
+				return found, err
+			} else if !moved {
+				ways = ways[1:]
+			}
 		case found.Fuller != "":
-			value, query.Loose = found.Fuller, false
+			value, query.Loose, ways = found.Fuller, false, []float64{-1, 1}
 		case !toEnd && query.Loose || time.Now().After(deadline):
 			return found, nil
 		case found.Loading:

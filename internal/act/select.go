@@ -80,6 +80,7 @@ type choosing struct {
 	search *search  // nil unless a box holds text that was typed to find an option
 	chosen []string // labels
 	shown  []string // those of them that the widget has been seen to show
+	added  []string // those of them that it did not have, and has been seen to take
 	onPath bool     // the last value was a branch
 	unread bool     // a choice's effect could not be read
 }
@@ -152,6 +153,9 @@ func (c *choosing) chooseOne(ctx context.Context, value, next string, attempt in
 	case found.Done, state.Shows[0] && !c.onPath && c.search == nil:
 	default:
 		outcome, err = c.take(ctx, found, next)
+		if !state.Shows[0] && (outcome == script.Shown || outcome == script.Marked || outcome == script.Changed) {
+			c.added = append(c.added, found.Label)
+		}
 	}
 	if err != nil {
 		return err
@@ -290,12 +294,15 @@ func (c *choosing) finish(ctx context.Context) error {
 // giveUp takes back what was typed, closes the list, and adds to cause what is left.
 func (c *choosing) giveUp(ctx context.Context, cause error) error {
 	_ = c.undoSearch(ctx) // what is left is read below
+	_ = c.takeBack(ctx)
 	state, err := c.closeList(ctx, nil)
 	switch {
 	case err != nil || state.Left:
 		return cause
-	case len(c.chosen) > 0 && state.Shown != c.before.Shown, len(c.chosen) > 0 && c.widget.Standing:
+	case c.unread:
 		return fmt.Errorf("%w. Before that %q was chosen, and stays", cause, strings.Join(c.chosen, ", "))
+	case len(c.added) > 0 && state.Shown == c.before.Shown:
+		return fmt.Errorf("%w. The choice of %q was taken back", cause, strings.Join(c.added, ", "))
 	case state.Shown != c.before.Shown:
 		return fmt.Errorf("%w. It showed %q, and now shows %q", cause, budget.Clip(c.before.Shown, 200), budget.Clip(state.Shown, 200))
 	}

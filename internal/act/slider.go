@@ -17,6 +17,7 @@ type slider struct {
 	*run
 	field   *script.Field
 	attempt int
+	readout string // the key of the number that is its value, if it declares none
 	now     float64
 	slack   float64 // how far off a value may be: half a pixel's worth, once a thumb without steps has been dragged
 }
@@ -25,6 +26,12 @@ type slider struct {
 func (r *run) slide(ctx context.Context, f *script.Field, text string, attempt int) error {
 	s := &slider{run: r, field: f, attempt: attempt}
 	wanted, _ := strconv.ParseFloat(text, 64) // vetted
+	if f.Entry.Undeclared {
+		if err := s.findReadout(ctx); err != nil {
+			return err
+		}
+		r.note("the slider declares no value, so that was read from the number that follows its thumb")
+	}
 	if err := s.read(ctx); err != nil {
 		return err
 	}
@@ -45,6 +52,15 @@ func (s *slider) at(value float64) bool { return math.Abs(s.now-value) <= max(s.
 
 func (s *slider) read(ctx context.Context) error {
 	state, err := s.field.State(ctx, true)
+	if err == nil && s.readout != "" {
+		var numbers script.Numbers
+		numbers, err = s.field.NumbersAround(ctx)
+		value, ok := numbers.Value(s.readout)
+		if err == nil && !ok {
+			err = fault.NotApplied.Errorf("%s was moved, but the number that followed it has gone", s.field.Description)
+		}
+		state.Value = strconv.FormatFloat(value, 'f', -1, 64)
+	}
 	s.setValue(s.field, state.Value)
 	s.now, _ = strconv.ParseFloat(state.Value, 64) // one with no value yet counts from 0
 	return err

@@ -125,6 +125,8 @@ func (c comparison) removals(added map[string]int) []change {
 	var changes []change
 	var ranks []rank
 	old := c.old.lines
+	const maxRun = 12 // of entries for lines that stood together, such as the days of a calendar that has closed
+	run, runEnd, unlisted := 0, 0, 0
 	for i := 0; i < len(old); i++ {
 		l := old[i]
 		if c.old.twin[i] >= 0 || c.old.isTicker(i) {
@@ -145,6 +147,16 @@ func (c comparison) removals(added map[string]int) []change {
 		}
 		if i > first {
 			entry.text += fmt.Sprintf(" and %d lines in it", i-first)
+		}
+		if first != runEnd {
+			run, unlisted = 0, 0
+		}
+		if run, runEnd = run+1, i+1; run > maxRun {
+			unlisted += runEnd - first
+		}
+		if run > maxRun+1 {
+			changes[len(changes)-1].text = fmt.Sprintf("- and the next %d lines", unlisted)
+			continue
 		}
 		changes = append(changes, entry)
 	}

@@ -51,6 +51,7 @@ type Listing struct {
 	Loading   bool     `json:"loading"`  // the list says that more is coming
 	Branches  bool     `json:"branches"` // some rows hide others
 	SearchBox *Element `json:"-"`        // nil if there is none
+	Wheel     *Wheel   `json:"wheel"`    // at the end of a scan, a turn that may bring more rows
 
 	Option   *Element `json:"-"` // what to press, or nil if it was not found
 	Label    string   `json:"label"`
@@ -69,7 +70,13 @@ func (c *Chooser) Find(ctx context.Context, value string, query OptionQuery) (Li
 	}
 	err := c.doc.Call(ctx, &found, "findOption", value, query)
 	found.Option, found.SearchBox = c.doc.element(found.ID), c.doc.element(found.Search)
+	found.Wheel.bind(c.doc)
 	return found.Listing, err
+}
+
+// Remover returns the cross on the chip that shows a choice, or nil.
+func (c *Chooser) Remover(ctx context.Context, label string) (*Element, error) {
+	return c.doc.askElement(ctx, "choiceRemover", label)
 }
 
 // ForgetList notes the page anew, after a press has closed a list that was open from the start.

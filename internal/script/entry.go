@@ -15,12 +15,13 @@ type Entry struct {
 	Segments    []Segment `json:"segments"`   // those of a group, or this one and those after it
 	Overwrites  bool      `json:"overwrites"` // a key replaces what it shows
 	Placeholder string    `json:"placeholder"`
-	Suggests    bool      `json:"suggests"`  // it may open a list, which leaving it would close
-	Autofills   bool      `json:"autofills"` // it has not turned off the browser's suggestions in favour of its own
-	Opens       bool      `json:"opens"`     // it says that it opens a popup
-	Tags        bool      `json:"tags"`      // Enter may turn its text into a tag
-	Slides      bool      `json:"slides"`    // it has a thumb, which a spin button lacks
-	Min         float64   `json:"min"`       // of a slider
+	Suggests    bool      `json:"suggests"`   // it may open a list, which leaving it would close
+	Autofills   bool      `json:"autofills"`  // it has not turned off the browser's suggestions in favour of its own
+	Opens       bool      `json:"opens"`      // it says that it opens a popup
+	Tags        bool      `json:"tags"`       // Enter may turn its text into a tag
+	Slides      bool      `json:"slides"`     // it has a thumb, which a spin button lacks
+	Undeclared  bool      `json:"undeclared"` // a slider whose value is only a number that stands near it
+	Min         float64   `json:"min"`        // of a slider
 	Max         float64   `json:"max"`
 }
 
@@ -65,6 +66,36 @@ func (f *Field) SegmentValues(ctx context.Context) ([]string, error) {
 // Track returns what the thumb of a [Slider] moves along.
 func (f *Field) Track(ctx context.Context) (*Element, error) {
 	return f.doc.askElement(ctx, "sliderTrack", f.id)
+}
+
+// Number is one that the page shows or holds. Its Key stays the same as it changes.
+type Number struct {
+	Key   string  `json:"key"`
+	Value float64 `json:"value"`
+}
+
+// Numbers are those around a slider's thumb, likeliest to be its value first.
+type Numbers []Number
+
+// Value returns the number that has this key.
+func (all Numbers) Value(key string) (value float64, ok bool) {
+	for _, n := range all {
+		if n.Key == key {
+			return n.Value, true
+		}
+	}
+	return 0, false
+}
+
+// NumbersAround reads the numbers around a thumb.
+func (f *Field) NumbersAround(ctx context.Context) (Numbers, error) {
+	return Ask[Numbers](ctx, f.doc, "numbersAround", f.id)
+}
+
+// InvitesEdit reports whether anything suggests that a [Cell] can be edited.
+func (f *Field) InvitesEdit(ctx context.Context) (invites bool, err error) {
+	err = f.doc.CallSurveyed(ctx, &invites, "cellInvitesEdit", f.id)
+	return invites, err
 }
 
 // CellText returns what a [Cell] shows, or nil if it has gone.

@@ -16,6 +16,7 @@ import {
   beginSuggesting,
   blurChoice,
   choiceOutcome,
+  choiceRemover,
   choiceState,
   findOption,
   followBranch,
@@ -28,7 +29,7 @@ import { restoreDeferred, showDeferred } from "./deferred.js";
 import { addClosedRoots, isFrame, pierce, setOf, unprobedHosts } from "./dom.js";
 import { beginDrag, dragOutcome, gripOf, steerDrag } from "./drag.js";
 import { bridgeChannel, needsBridge } from "./editors.js";
-import { cellEditor, cellText, entryOf, sliderTrack } from "./entry.js";
+import { cellEditor, cellInvitesEdit, cellText, entryOf, sliderTrack } from "./entry.js";
 import { fieldOf, fieldState, setValue, vetValue } from "./field.js";
 import { dropStaged, giveStaged, handOverFiles, newFileInput, stageFiles, stagePart, takesFolder } from "./files.js";
 import { arrive, awaitHandled, awaitVerdict, endWatch, takeAim, watchDrop, watchStrayPress } from "./gesture.js";
@@ -73,6 +74,7 @@ import { selectPhrase, textHolder } from "./selection.js";
 import { Refusal } from "./strings.js";
 import { describeInRow, findTargets } from "./target.js";
 import { visibleText } from "./text.js";
+import { numbersAround } from "./thumb.js";
 import { actFor, noteCall } from "./ticks.js";
 import { drawsFrames, nextFrame } from "./timers.js";
 import { toggleOf, toggleState } from "./toggle.js";
@@ -135,7 +137,10 @@ const methods = {
   calendarButton,
   calendarStep,
   cellEditor,
+  cellInvitesEdit,
   cellText,
+  choiceRemover,
+  numbersAround,
   commitField,
   dragOutcome,
   entryOf,

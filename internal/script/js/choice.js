@@ -1,7 +1,8 @@
 // Choosing in a widget that opens a list: finding an option, and judging by what the widget then shows.
 
 import { hitAt, surfacesOf } from "./aim.js";
-import { attr, boxOf, closest, focusedElement, holds, isShown, lineage, matches, outnumbers, rangeOf } from "./dom.js";
+import { attr, boxOf, closest, focusedElement, holds, isShown, lineage, matches, outnumbers, parentOf } from "./dom.js";
+import { drawnText } from "./generated.js";
 import { someLabels } from "./options.js";
 import { describe } from "./outline.js";
 import {
@@ -10,6 +11,7 @@ import {
   floats,
   inRow,
   isStandingList,
+  labelBox,
   listedRows,
   listPane,
   newScene,
@@ -27,6 +29,7 @@ import { drawn, isLoading } from "./step.js";
 import { bare, folded, hasWord, phrasePattern, squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 import { frameWhen, nextFrame } from "./timers.js";
+import { needsWheel } from "./wheel.js";
 import { controlFor, faceOf, isSeen, labellersOf, standInOf, wrappersOf } from "./widget.js";
 
 /** @import { Row, Scene } from "./popup.js" */
@@ -162,7 +165,10 @@ function expandedState() {
 function searchBox() {
   const { control, face, lists } = sceneNow();
   const focused = focusedElement();
-  const boxes = [...lists, face].flatMap((root) => select(TEXT_INPUT, root).found).filter(isShown);
+  // An input that wants no keyboard only holds the focus, and keys there choose at once.
+  const boxes = [...lists, face]
+    .flatMap((root) => select(`${TEXT_INPUT}:not([inputmode=none])`, root).found)
+    .filter(isShown);
   const inPopup =
     focused && matches(focused, TEXT_INPUT) && !choice.scene.anchored.has(focused) && floats(focused, control);
   return inPopup
@@ -208,7 +214,7 @@ function labelWithPart(wanted) {
 
 /** @param {Row} row */
 const rowIndent = (row) => {
-  const { left, right } = rangeOf(row.texts[0]).getBoundingClientRect();
+  const { left, right } = labelBox(row);
   return getComputedStyle(row.el).direction === "ltr" ? left : -right;
 };
 
@@ -241,6 +247,21 @@ function scrollOn(rows) {
   choice.scanned = pane;
   pane.scrollTo({ top: rewinds ? 0 : before + Math.max(last, pane.clientHeight / 2), behavior: "instant" });
   return Math.abs(pane.scrollTop - before) >= 1;
+}
+
+/**
+ * @param {Row[]} rows
+ * @returns {object | null} see Wheel in wheel.go. A list that is full to its edge and does not scroll may obey the wheel
+ */
+function wheelTurn(rows) {
+  const { control } = choice.scene;
+  const scroller = listPane(rows, choice.scene);
+  if (rows.length < 3 || (scroller && !needsWheel(scroller, "top"))) return null;
+  const last = rows[rows.length - 1].el;
+  const pane = closest(parentOf(last), (el) => holds(el, rows[0].el) && needsWheel(el, "top"));
+  if (!pane || (pane !== control && holds(pane, control))) return null;
+  const { height } = boxOf(pane);
+  return rows.length * boxOf(last).height >= height - 2 ? { id: idOf(pane), distance: height * 0.8 } : null;
 }
 
 /** @returns {boolean} whether a virtual list has drawn the rows for where it has been scrolled to */
@@ -289,7 +310,7 @@ function partToPress(row, expand) {
   const boxes = inRow(row, TICK_BOX).filter((el) => el !== row.el);
   const preferred = expand ? [twistyOf(row)] : boxes.flatMap(surfacesOf);
   const [longest] = row.texts.toSorted((a, b) => b.length - a.length);
-  const words = matches(row.el, "[role]") ? [] : [elementAround(longest)];
+  const words = !longest || matches(row.el, "[role]") ? [] : [elementAround(longest)];
   return [...preferred, ...words].find((el) => el && takesPointer(el)) ?? row.el;
 }
 
@@ -300,7 +321,7 @@ function partToPress(row, expand) {
 async function showRow(row) {
   const pane = listPane([row], choice.scene);
   if (!pane) return false;
-  const [text, view] = [rangeOf(row.texts[0]).getBoundingClientRect(), boxOf(pane)];
+  const [text, view] = [labelBox(row), boxOf(pane)];
   if (text.top >= view.top && text.bottom <= view.bottom) return false;
   pane.scrollBy({ top: text.top + text.height / 2 - view.top - view.height / 2, behavior: "instant" });
   await drawn();
@@ -343,6 +364,7 @@ export async function findOption(wanted, { scan, loose, next }) {
     search: box ? idOf(box) : 0,
     known: someLabels(labels, wanted),
     branches: rows.some((one) => branchState(one) === "false"),
+    wheel: scan && !row && !more ? wheelTurn(rows) : null,
     loading: [...choice.scene.lists].some(isLoading),
   };
   return row ? { ...state, ...aimAt(row, rows, next) } : state;
@@ -417,7 +439,33 @@ function shownParts() {
   const settled = inputs.filter(
     (el) => isReadOnly(el) || !(expandedState() === "true" || (el === choice.search && isListOpen())),
   );
-  return [...partsIn(face), ...settled.map((el) => shownValue(el))].filter(Boolean);
+  return [...partsIn(face), squeeze(drawnText(control, "::before")), ...settled.map((el) => shownValue(el))].filter(
+    Boolean,
+  );
+}
+
+/**
+ * @param {string} label
+ * @returns {number} the cross on the chip that shows this choice, or 0
+ */
+export function choiceRemover(label) {
+  const { face, lists } = sceneNow();
+  const text = seenTexts(face).find(
+    (node) => isAmong([node.data], label) && ![...lists].some((list) => holds(list, elementAround(node))),
+  );
+  /** @param {Element} el */
+  const removes = (el) =>
+    /remove|delete|close|clear|cancel|dismiss|^[×✕x]$/im.test(
+      [...["aria-label", "title", "class"].map((name) => attr(el, name) ?? ""), textOf(el).trim()].join("\n"),
+    );
+  for (const chip of text ? [...lineage(elementAround(text))].slice(0, 3) : []) {
+    if (chip === face || partsIn(chip).some((part) => !isAmong([part], label) && part !== "x")) break;
+    const cross = select("*", chip).found.find(
+      (el) => !holds(el, elementAround(/** @type {Text} */ (text))) && isSeen(el) && removes(el),
+    );
+    if (cross) return idOf(cross);
+  }
+  return 0;
 }
 
 /** @returns {string[]} what stands beside the widget, where some show their choices, and what it tells a screen reader */

@@ -1,17 +1,22 @@
 // What fill and type need to know of a target, beyond the field that it stands for.
 
 import { hitAt, stateObstacle } from "./aim.js";
-import { attr, boxOf, closest, focusedElement, holds, isShown, lineage, matches, parentOf } from "./dom.js";
+import { attr, boxOf, closest, focusedElement, holds, isShown, isVisible, lineage, matches, parentOf } from "./dom.js";
 import { editorBox, editorInputAt, editorSort, editorText, isEditorInput } from "./editors.js";
-import { fieldOf, kindOf } from "./field.js";
+import { FIELDS, fieldOf, kindOf } from "./field.js";
+import { HEARS_PRESS, hears } from "./listeners.js";
+import { labelsOf } from "./names.js";
 import { select } from "./query.js";
 import { elementOf, elementsById, idOf } from "./refs.js";
 import { describeSegment, isDrawnSegment, segmentsAround, segmentsIn } from "./segments.js";
 import { fieldValue } from "./states.js";
 import { squeeze } from "./strings.js";
 import { textOf } from "./text.js";
+import { thumbFor } from "./thumb.js";
+import { isSeen } from "./widget.js";
 
 const SUGGESTS = "[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete], [aria-haspopup]";
+const EDIT_WORDS = /(?<![a-z]|no[nt]?-)edit|sheet/i;
 const TAG_CLASS = /(^|[^a-z])(tags?|chips?|pills?|token-?(field|izer))([^a-z]|$)/i;
 const TAG_INPUT_CLASS = /(tag|chip)s?-?input|input-?(tag|chip)/i;
 const TAG_PROMPT = /(press|hit) (enter|return)|add (an? |new )*(tag|keyword|label)/i;
@@ -27,8 +32,13 @@ export function entryOf(id) {
   const plain = !field.kind && !closest(target, (outer) => matches(outer, "a[href], button, [role=button]"));
   const replaced = field.kind === "text" && !isShown(elementOf(field.id));
   const input = plain || replaced ? editorInputAt(elementOf(field.id)) : undefined;
-  const meant = input ?? (field.kind ? undefined : labelledBy(target));
+  const labelled = input ?? (field.kind ? fieldInPlaceOf(elementOf(field.id)) : labelledBy(target));
+  const unseen = field.kind === "line" && !isSeen(elementOf(field.id));
+  const thumb = !labelled && (plain || unseen) ? thumbFor(target) : undefined;
+  const meant = labelled ?? thumb;
   if (meant) field = fieldOf(idOf(meant));
+  const undeclared = Boolean(thumb) && !field.kind;
+  if (undeclared) field.kind = "slider";
   const el = elementOf(field.id);
   const around = segmentsAround(el);
   const row = around.length || (field.kind && !matches(el, ":has([role=spinbutton])")) ? around : segmentsIn(el);
@@ -54,7 +64,8 @@ export function entryOf(id) {
       autofills: !matches(el, "[autocomplete=off]"),
       opens: matches(el, "[aria-haspopup]:not([aria-haspopup=false])"),
       tags: field.kind === "line" && !field.secret && takesTags(el, field.combobox),
-      slides: attr(el, "role") === "slider",
+      slides: undeclared || attr(el, "role") === "slider",
+      undeclared,
       min: Number.isNaN(min) ? 0 : min,
       max: Number.isNaN(max) ? 100 : max,
     },
@@ -69,6 +80,24 @@ function labelledBy(label) {
   const id = attr(label, "id");
   const named = id ? select(`[aria-labelledby~="${CSS.escape(id)}"]`, parentOf(label)).found : [];
   return named.find((el) => kindOf(el) || segmentsIn(el).length);
+}
+
+/**
+ * @param {Element} el
+ * @returns {Element | undefined} the field of a widget that has put el away, and keeps only its value there
+ */
+function fieldInPlaceOf(el) {
+  if (!/^(line|text)$/.test(kindOf(el)) || isEditorInput(el)) return undefined;
+  if (isShown(el) && !(matches(el, "[tabindex='-1']") && !isSeen(el))) return undefined;
+  const beside = [el.nextElementSibling, el.previousElementSibling].filter(
+    (box) => box && !matches(box, "input, textarea"),
+  );
+  const fields = beside.flatMap((box) => select(FIELDS, box).found).filter(isVisible);
+  const [only] = fields;
+  // One with a name or a label of its own is another field of the form.
+  const own =
+    fields.length !== 1 || matches(only, "[name]") || labelsOf(only).some((label) => !labelsOf(el).includes(label));
+  return own || !/^(line|text|rich|slider)$/.test(kindOf(only)) ? undefined : only;
 }
 
 /**
@@ -114,6 +143,25 @@ export function cellEditor() {
   // It lies on the cell, or in a popup next to it.
   const near = p.left < q.right && p.right > q.left && p.top < q.bottom + q.height && p.bottom > q.top - q.height;
   return near ? idOf(el) : 0;
+}
+
+/**
+ * Whether anything suggests that a cell can be edited. In a plain table a double click is the row's, and may do anything.
+ * @param {number} id
+ */
+export function cellInvitesEdit(id) {
+  const cell = elementOf(id);
+  const table = closest(cell, (outer) => matches(outer, "table, [role$=grid]")) ?? cell;
+  const own = [cell, ...cell.children];
+  /** @param {Element} el */
+  const saysSo = (el) =>
+    [...el.attributes].some(({ name, value }) => EDIT_WORDS.test(`${name} ${name === "class" ? value : ""}`));
+  return (
+    matches(cell, "[role=gridcell], [role$=grid] *, [tabindex], [data-x][data-y], [data-row][data-col]") ||
+    own.some((el) => hears(el) & HEARS_PRESS && !matches(el, "a, button")) ||
+    own.some((el) => /^(cell|text)$/.test(getComputedStyle(el).cursor)) ||
+    [...own, table].some(saysSo)
+  );
 }
 
 /** Where the cell that is being edited was. A grid may redraw it. */

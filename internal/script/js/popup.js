@@ -17,8 +17,9 @@ import {
   referenced,
   tagOf,
 } from "./dom.js";
+import { nameOf } from "./names.js";
 import { select } from "./query.js";
-import { isControl } from "./roles.js";
+import { isControl, roleOf } from "./roles.js";
 import { hasWord, squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 import { faceOf, isClippedAway, isSeen } from "./widget.js";
@@ -173,10 +174,31 @@ export function listedRows(scene) {
   }
   const groups = Map.groupBy(texts, (node) => rowAround(scene, elementAround(node)));
   const rows = [...groups].map(([el, own]) => ({ el, texts: own, label: partsOf(own, false).join(" ") }));
+  rows.push(...wordlessRows(scene, rows));
   // Where options say that they are, all else is a heading or a hint.
   const declared = rows.filter(({ el }) => matches(el, ROW));
   return (declared.length ? declared : rows).filter(({ label }) => label);
 }
+
+/**
+ * @param {Scene} scene
+ * @param {Row[]} worded
+ * @returns {Row[]} the options that hold no text, such as colours, icons, and words that a style sheet draws
+ */
+function wordlessRows({ lists }, worded) {
+  const options = [...lists].flatMap(
+    (list) => select(worded.length ? ROW : `${ROW}, [role=button], button`, list).found,
+  );
+  return [...new Set(options)]
+    .filter(
+      (el) => !hasWord(contentOf(el)) && isSeen(el) && !worded.some((row) => holds(row.el, el) || holds(el, row.el)),
+    )
+    .filter((el) => !worded.length || !matches(el, TICK_BOX))
+    .map((el) => ({ el, texts: [], label: squeeze(nameOf(el, roleOf(el))) }));
+}
+
+/** @param {Row} row */
+export const labelBox = ({ el, texts }) => (texts.length ? rangeOf(texts[0]).getBoundingClientRect() : boxOf(el));
 
 /**
  * @param {Scene} scene
@@ -280,7 +302,7 @@ export function branchState(row) {
  * @returns {Element | undefined} the arrow before a row's text that opens its branch
  */
 export function twistyOf(row) {
-  const start = rangeOf(row.texts[0]).getBoundingClientRect();
+  const start = labelBox(row);
   const leftToRight = getComputedStyle(row.el).direction === "ltr";
   return inRow(row, "*").find((el) => {
     const box = boxOf(el);

@@ -57,9 +57,9 @@ func TestSelectKeepsEarlierChoicesAndSendsNoForm(t *testing.T) {
 <div id=pop hidden onclick="held.delete(event.target.innerText) || held.add(event.target.innerText); box.innerText = [...held].join(', ')">
 <p role=option>Kale<p role=option>Leek<p role=option aria-disabled=true>Okra</div>
 <form onsubmit="say('sent'); return false"><button>Order</button></form><script>var held = new Set(["Kale"])</script>`)
-		tab.Post("select", `{"name":"Seeds","value":["Kale","Leek","Okra"]}`).Is(422, "disabled", "stays")
+		tab.Post("select", `{"name":"Seeds","value":["Kale","Leek","Okra"]}`).Is(422, "disabled", "taken back")
 		tab.Post("select", `{"name":"Order","value":"Kale"}`).Is(409, "not that kind")
-		tab.Shows("[[...held], pop.hidden, log]", `[["Kale","Leek"],true,[]]`)
+		tab.Shows("[[...held], pop.hidden, log]", `[["Kale"],true,[]]`)
 	})
 }
 

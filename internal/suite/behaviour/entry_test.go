@@ -57,12 +57,12 @@ due.onkeydown = ({key, target}) => { if (/^\d$/.test(key) && (target.ariaLabel !
 
 func TestFillEditsACell(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
-		tab := page(t, h, `<table><tr><td>Bed 1<td id=crop>Kale</table><script>
+		tab := page(t, h, `<table><tr ondblclick="say(event.target.id)"><td>Bed 1<td id=crop>Kale</table><script>
 crop.ondblclick = () => { crop.innerHTML = "<input>"; crop.firstChild.focus() };
 crop.onkeydown = ({key, target}) => { if (key === "Enter") crop.textContent = target.value }</script>`)
 		tab.Post("fill", `{"name":"Kale","text":"Leek"}`).OK(`"value":"Leek"`)
-		tab.Post("fill", `{"name":"Bed 1","text":"Bed 2"}`).Is(409, "opened no editor")
-		tab.Shows("crop.innerHTML", `"Leek"`)
+		tab.Post("fill", `{"name":"Bed 1","text":"Bed 2"}`).Is(409, "no sign of an editor")
+		tab.Shows(`[crop.innerHTML, log.includes("")]`, `["Leek",false]`)
 	})
 }
 

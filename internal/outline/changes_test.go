@@ -174,3 +174,12 @@ func TestFirstHit(t *testing.T) {
 		t.Errorf("got %q and %q", got, none)
 	}
 }
+
+func TestALongRunOfRemovedLinesIsCounted(t *testing.T) {
+	days := repeated(31, func(i int) string { return fmt.Sprintf(`[%d] button "%d"`, i+3, i+1) })
+	got := Changes(read(days+"[1] link \"Home\"\n[2] link \"Help\"\n"), read("[1] link \"Home\"\n"))
+	want := []string{`- [14] button "12"`, `- and the next 19 lines`, `- [2] link "Help"`}
+	if len(got) != 14 || !slices.Equal(got[11:], want) {
+		t.Errorf("got %q, want it to end in %q", got, want)
+	}
+}

@@ -47,6 +47,36 @@ func (b *Browser) CheckSave(to SaveTo) error {
 	return nil
 }
 
+// SaveUnaltered is [Browser.Save] for bytes that must stay as they are. If they hold the value of a named secret, nothing is saved.
+func (b *Browser) SaveUnaltered(to SaveTo, write func(io.Writer) error) (Saved, error) {
+	return b.Save(to, func(file io.Writer) error {
+		if mask := b.host.Secrets.Named(); mask != nil {
+			file = &secretGuard{file: file, mask: mask.Text}
+		}
+		return write(file)
+	})
+}
+
+// secretGuard refuses to write a named secret, also one that two writes share.
+type secretGuard struct {
+	file io.Writer
+	mask func(string) string
+	tail string
+}
+
+func (g *secretGuard) Write(p []byte) (int, error) {
+	const longest = 16 << 10
+	text := g.tail + string(p)
+	if g.mask(text) != text {
+		return 0, fault.NotAllowed.Errorf("it holds the value of one of the user's [secrets]; nothing was saved")
+	}
+	g.tail = text[max(0, len(text)-longest):]
+	return g.file.Write(p)
+}
+
+// Browser returns the browser that the tab is in.
+func (t *Tab) Browser() *Browser { return t.browser }
+
 // Save makes a file, for this user alone, of what write writes. If that fails, nothing has changed.
 func (b *Browser) Save(to SaveTo, write func(io.Writer) error) (Saved, error) {
 	if err := b.CheckSave(to); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -11,7 +12,7 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
 	"github.com/espai/espai/internal/budget"
-	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/jsonpart"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/secret"
 )
@@ -96,33 +97,36 @@ func (d *Detail) addAnswer(ctx context.Context, e *entry, o *DetailOptions, r re
 	if err != nil {
 		return err
 	}
-	text, _ := b.text()
-	if !o.Secrets && (!o.Shape || o.Body != nil) { // a shape has no values, and a masked number would be a string in it
-		text = secret.Body(text)
+	most := budget.ForItems(o.Max) - protocol.Size(d)
+	if o.Body != nil || o.Max == 0 && !o.Shape {
+		most = -1
+	} else if o.Shape || most < 0 {
+		most = 0
 	}
-	value, err := compact(text)
-	if err != nil {
-		return fault.BadValue.Errorf("the body of request %d (%s) is not JSON, so it has no shape or path (%w); read it with body=0:400 or raw=1",
-			e.ID, cmp.Or(e.Mime, "no type"), err)
-	}
-	if value, err = valueAt(value, o.Path); err != nil {
+	part, err := jsonpart.Read(b.reader(), o.Path, most)
+	if errors.Is(err, jsonpart.ErrNotJSON) {
+		return fmt.Errorf("the body of request %d (%s) %w; read it with body=0:400 or raw=1", e.ID, cmp.Or(e.Mime, "no type"), err)
+	} else if err != nil {
 		return err
 	}
+	if !o.Secrets && part.Value != nil {
+		part.Value = jsonpart.Masked(part.Value, o.Path)
+	}
 	if o.Body != nil {
-		part, length := o.Body.of(r.mask(e.Mime, string(value)))
-		d.Body, d.BodyLength = &part, length
+		text, length := o.Body.of(r.mask(e.Mime, string(part.Value)))
+		d.Body, d.BodyLength = &text, length
 	}
 	switch {
 	case o.Shape:
-		d.Shape, err = shapeOf(value)
+		d.Shape = part.Shape
 	case o.Body != nil:
-	case len(value) <= budget.ForItems(o.Max)-protocol.Size(d):
-		d.Value = value
+	case part.Value != nil:
+		d.Value = part.Value
 	default:
-		d.Shape, err = shapeOf(value)
-		d.note(fmt.Sprintf("the value has %d bytes, so this is its shape: give a longer path, or add body=FROM:TO for its text", len(value)))
+		d.Shape = part.Shape
+		d.note(fmt.Sprintf("the value has %d bytes, so this is its shape: give a longer path, or add body=FROM:TO for its text", part.Size))
 	}
-	return err
+	return nil
 }
 
 // headersOf prefers the headers on the wire to those that the page saw.

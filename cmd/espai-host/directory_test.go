@@ -180,7 +180,8 @@ func (u *user) replaysAndHeals(t *testing.T) {
 	tab.Post("replay", `{"operation":"get_nots"}`).Is(422, "none is saved", "nearest")
 
 	var m map[string]any
-	tab.Post("scout", `{"traffic":true}`).OK(`"openapi":"3.1.0"`).Lacks("private").Decode(&m)
+	tab.Post("scout", `{"traffic":true}`).OK(`GET /api/v1/notes/{noteId} (get_notes_by_id)`).Lacks("private", "responses")
+	tab.Post("scout", `{"traffic":true,"full":true}`).OK(`"openapi":"3.1.0"`).Lacks("private").Decode(&m)
 	u.api.Do(t, "POST", "/directory_save", map[string]any{"entry": m}).OK()
 	tab.Post("replay", write+"}").Is(422, "confirm")
 	tab.Post("replay", write+`,"confirm":true}`).OK(`"ok":true`, "hi")

@@ -12,11 +12,12 @@ import (
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/netcap/apimap"
 )
 
 type replayArgs struct {
-	Operation string         `json:"operation"        jsonschema:"an operationId, or a method and a path as the map has them: GET /orders/{orderId}"`
+	Operation string         `json:"operation"        jsonschema:"an operationId, or a method and a path: GET /orders/{orderId}, or GET /orders/8"`
 	Args      map[string]any `json:"args,omitzero"    jsonschema:"the parameters of the path and the query by name, and the body as body"`
 	Confirm   bool           `json:"confirm,omitzero" jsonschema:"lets an operation that writes be sent, once; give it only if the user wants that done"`
 	Map       map[string]any `json:"map,omitzero"     jsonschema:"an API map from scout; by default the one saved for the tab's site, or else its traffic so far"`
@@ -32,6 +33,7 @@ func (r *rows) apiRows() command.Table {
 			Help: "scout maps the operations from the tab's traffic. The tab must be on the map's site. Cookies go as usual, and CSRF and " +
 				"Authorization headers are borrowed from the page. Any answer is a 200: ok says whether it was a success. If the operation has moved, call heal.",
 		}, r.replay),
+		sendRow(),
 	}
 }
 
@@ -96,6 +98,32 @@ func (r *rows) knownMap(ctx context.Context, tab *browser.Tab, given map[string]
 		return nil, fault.NoMatch.Errorf("%w (%s)", none, found.Notes[0])
 	}
 	return nil, none
+}
+
+// scouted is a map in brief.
+type scouted struct {
+	Site       string   `json:"site"`
+	Operations []string `json:"operations"`
+	More       int      `json:"more,omitzero"`
+	Note       string   `json:"note"`
+}
+
+func scoutTraffic(ctx context.Context, tab *browser.Tab, a scoutArgs) (any, error) {
+	m, err := apimap.Scout(ctx, tab, &apimap.ScoutOptions{Filter: a.Filter, Since: a.Since})
+	if err != nil || a.Full {
+		return m, err
+	}
+	result := &scouted{Site: m.Site(), Operations: []string{}, Note: `replay calls one; "filter" narrows the list, and "full":true gives the OpenAPI map`}
+	room := budget.ForItems(*cmp.Or(a.Max, new(budget.Default))) - protocol.Size(result)
+	for _, e := range m.Endpoints() {
+		line := e.Summary()
+		if room -= protocol.Size(line) + 1; room < 0 {
+			result.More++
+		} else {
+			result.Operations = append(result.Operations, line)
+		}
+	}
+	return result, nil
 }
 
 func (r *rows) healOperation(ctx context.Context, tab *browser.Tab, a healArgs) (*apimap.Patch, error) {

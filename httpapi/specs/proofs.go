@@ -7,7 +7,6 @@ import (
 	"github.com/espai/espai/browser/proof"
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/netcap/apimap"
 )
 
 // useArgs are what both run and heal take besides a spec.
@@ -31,14 +30,16 @@ func (a runArgs) Validate() error {
 
 type scoutArgs struct {
 	Task    string `json:"task,omitzero"    jsonschema:"have the model of the settings write one spec that does this; it should hold no password"`
-	Traffic bool   `json:"traffic,omitzero" jsonschema:"map the tab's requests to OpenAPI for replay, in place of its page"`
+	Traffic bool   `json:"traffic,omitzero" jsonschema:"list the operations in the tab's requests, for replay, in place of its page"`
 	Filter  string `json:"filter,omitzero"  jsonschema:"with traffic: a part of the URL"`
 	Since   int    `json:"since,omitzero"   jsonschema:"with traffic: only requests with a higher id"`
+	Full    bool   `json:"full,omitzero" jsonschema:"with traffic: the whole OpenAPI map, in place of a line for each operation"`
+	Max     *int   `json:"max,omitzero" jsonschema:"with traffic: the budget of those lines in bytes: 16000 by default, and 0 for none"`
 }
 
 func (a scoutArgs) Validate() error {
-	if a.Traffic && a.Task != "" || !a.Traffic && (a.Filter != "" || a.Since != 0) {
-		return fault.BadRequest.Errorf("task is for a page, and filter and since go with traffic")
+	if a.Traffic && a.Task != "" || !a.Traffic && (a.Filter != "" || a.Since != 0 || a.Full || a.Max != nil) {
+		return fault.BadRequest.Errorf("task is for a page, and filter, since, full and max go with traffic")
 	}
 	return nil
 }
@@ -82,7 +83,7 @@ func (r *rows) proofRows() command.Table {
 
 		command.OnTab(command.Spec{
 			Name: "scout", Group: group, Example: "{}",
-			Summary: "Specs for the page's forms and buttons; with traffic, an OpenAPI map of its requests.",
+			Summary: "Specs for the page's forms and buttons; with traffic, the operations of its API.",
 			Help:    "It changes nothing. specs has the largest form first, and at most 20. A scouted spec only acts: record writes one that asserts too.",
 		}, r.scout),
 
@@ -109,7 +110,7 @@ func (r *rows) run(ctx context.Context, tab *browser.Tab, a runArgs) (*proof.Evi
 
 func (r *rows) scout(ctx context.Context, tab *browser.Tab, a scoutArgs) (_ any, err error) {
 	if a.Traffic {
-		return apimap.Scout(ctx, tab, &apimap.ScoutOptions{Filter: a.Filter, Since: a.Since})
+		return scoutTraffic(ctx, tab, a)
 	}
 	options := &proof.ScoutOptions{Task: a.Task}
 	if a.Task != "" && r.Model != nil {

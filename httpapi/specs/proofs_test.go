@@ -54,6 +54,7 @@ func TestScoutRecordRunAndHeal(t *testing.T) {
 	h := testhost.New(t, testbrowser.Options{Via: testbrowser.Extension}, func(b *browser.Browser) http.Handler {
 		return httpapi.New(b, &httpapi.Options{Commands: slices.Concat(command.Core(), specs.Commands(nil))})
 	})
+	t.Run("send", func(t *testing.T) { testSend(t, h) })
 	shop := &teaShop{}
 	tab := h.Open(t, h.Site.HandleFunc("/tea/", shop.serve)+"login")
 

@@ -9,7 +9,7 @@
 //
 // [Map.Replay] sends one operation with new arguments, by fetch inside the tab. The
 // browser adds the cookies, and tokens are borrowed from the page for that one call.
-// [Map.Heal] finds where an operation has moved.
+// [Map.Heal] finds where an operation has moved. [Send] makes a request that no map describes, under the same rules.
 //
 // A map may come from anyone. It is never trusted to say where a request may go,
 // or whether it writes: a GraphQL query goes unconfirmed only where the page sends its own.

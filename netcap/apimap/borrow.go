@@ -5,8 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,15 +14,19 @@ import (
 	"github.com/espai/espai/netcap"
 )
 
+const csrfNames = `(?i)csrf|xsrf|authenticity_token|requestverificationtoken|^_token$`
+
 var (
-	headerForm = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,63}$`)
+	headerForm = lazy(`^[a-z][a-z0-9_-]{0,63}$`)
 	// notBorrowed is the headers that the browser sets, and those that hold for one request alone.
-	notBorrowed = regexp.MustCompile(`^(accept(-.*)?|cache-control|connection|content-.*|cookie|dnt|host|if-.*|origin|pragma|priority|proxy-.*|range|referer|` +
+	notBorrowed = lazy(`^(accept(-.*)?|cache-control|connection|content-.*|cookie|dnt|host|if-.*|origin|pragma|priority|proxy-.*|range|referer|` +
 		`sec-.*|te|upgrade.*|user-agent|x-client-data|x-forwarded-.*|x-(original|rewrite)-ur.|baggage|.*trace.*|.*(request|correlation)-id)$`)
-	credential = regexp.MustCompile(`auth|csrf|xsrf|token|api-?key|session`)
-	csrf       = regexp.MustCompile(`(?i)csrf|xsrf|authenticity_token|requestverificationtoken|^_token$`)
+	credential = lazy(`auth|csrf|xsrf|token|nonce|api-?key|session`)
+	csrf       = lazy(csrfNames)
 	// sessionField is a field of a query or a body that belongs to the session, and not to the call.
-	sessionField = regexp.MustCompile(csrf.String() + `|^(access_?token|api_?key|sesskey|_wpnonce)$`)
+	sessionField = lazy(csrfNames + `|^(access_?token|api_?key|sesskey|_wpnonce|_ajax_nonce)$`)
+	// hiddenField belongs to the session too, if the page keeps it in a hidden field.
+	hiddenField = lazy(`^(token|nonce)$`)
 )
 
 // addedByPage reports a request header that a script has set, and that a replay needs too.
@@ -43,10 +47,18 @@ type tokenSource struct {
 func (p *page) tokenSourceFor(ctx context.Context, origin string) (*tokenSource, error) {
 	calls := slices.DeleteFunc(p.calls(ctx, p.loaded(ctx)), func(d *netcap.Detail) bool { return originOf(d.URL) != origin })
 	slices.Reverse(calls)
+	for _, d := range calls {
+		maps.DeleteFunc(d.RequestHeaders, func(name, value string) bool { return slices.Contains(p.Given, name+": "+value) })
+	}
 	if origin != p.Origin && len(calls) == 0 {
-		return nil, fault.BadValue.Errorf("the operation is on %s, which this page has not been seen to call, so load it again or use it first: %w", origin, ErrElsewhere)
+		return nil, fault.BadValue.Errorf("the operation is on %s, which this page has not been seen to call, so first do something there that does: %w", origin, ErrElsewhere)
 	}
 	return &tokenSource{page: p, origin: origin, calls: calls}, nil
+}
+
+// ofSession reports a field whose value is the page's to give.
+func (l *tokenSource) ofSession(name string) bool {
+	return sessionField.MatchString(name) || hiddenField.MatchString(name) && l.page.Fields[name] != ""
 }
 
 // sendsCookies reports whether the page's own calls do. A server that expects none may refuse them.
@@ -101,13 +113,16 @@ func (l *tokenSource) bodyField(ctx context.Context, name string) (string, error
 
 // lend falls back on the CSRF token in the markup: a page that has only read has not sent it yet.
 func (l *tokenSource) lend(kind, name, value string) (string, error) {
+	if l.origin == l.page.Origin {
+		value = cmp.Or(value, l.page.Fields[strings.ToLower(name)])
+	}
 	if fields := l.page.Fields; csrf.MatchString(name) && l.origin == l.page.Origin {
-		value = cmp.Or(value, fields[strings.ToLower(name)], fields["csrf-token"], fields["csrf_token"], fields["_csrf"],
+		value = cmp.Or(value, fields["csrf-token"], fields["csrf_token"], fields["_csrf"],
 			fields["csrfmiddlewaretoken"], fields["authenticity_token"], fields["__requestverificationtoken"], fields["_token"])
 	}
 	if value == "" {
-		return "", fault.NoMatch.Errorf("the operation needs the %s %q, which this page has not been seen to send; nothing was sent. "+
-			"Load the page again, or do something in it that calls the API, and then replay", kind, name)
+		return "", fault.NoMatch.Errorf("the operation needs the %s %q, which this page has not sent since it loaded; nothing was sent. "+
+			"Do something in the page that sends it, or go to a page of the site that does, and replay without loading another", kind, name)
 	}
 	l.lent = append(l.lent, value[strings.LastIndexByte(value, ' ')+1:]) // without a scheme, such as Bearer
 	return value, nil
@@ -135,7 +150,7 @@ func (l *tokenSource) complete(ctx context.Context, e Endpoint, r *request) (err
 		}
 	}
 	for _, name := range e.parameters("query") {
-		if sessionField.MatchString(name) && !r.query.Has(name) {
+		if l.ofSession(name) && !r.query.Has(name) {
 			r.query[name] = []string{""}
 			if r.query[name][0], err = l.queryField(name); err != nil {
 				return fmt.Errorf("%s: %w", e, err)
@@ -145,7 +160,7 @@ func (l *tokenSource) complete(ctx context.Context, e Endpoint, r *request) (err
 	_, schema := e.sends()
 	if object, ok := r.body.(map[string]any); ok && schema != nil {
 		for name := range schema.Properties {
-			if _, given := object[name]; sessionField.MatchString(name) && !given {
+			if _, given := object[name]; l.ofSession(name) && !given {
 				if object[name], err = l.bodyField(ctx, name); err != nil {
 					return fmt.Errorf("%s: %w", e, err)
 				}

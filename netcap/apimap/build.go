@@ -3,7 +3,6 @@ package apimap
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +16,7 @@ const (
 	typeMultipart = "multipart/form-data"
 )
 
-var pagingField = regexp.MustCompile(`(?i)^(page|limit|offset|skip|count|size|per_?page|page_?size)$`)
+var pagingField = lazy(`(?i)^(page|limit|offset|skip|count|size|per_?page|page_?size)$`)
 
 // Exchange is a request and its answer, from any source.
 type Exchange struct {
@@ -41,8 +40,9 @@ func Build(site string, exchanges []Exchange) (*Map, error) {
 }
 
 func (b *builder) build() (*Map, error) {
+	usage := usageOf(b.samples)
 	for _, s := range b.samples {
-		s.template = templateOf(s.segments, b.known)
+		s.template = s.templateOf(b.known, usage)
 	}
 	joinSiblings(b.samples)
 	groups := map[string][]*sample{}
@@ -154,7 +154,7 @@ func (b *builder) query(e Endpoint, samples []*sample) (parameters []Parameter) 
 		}
 	}
 	for _, name := range sortedKeys(repeated) {
-		if dataKey(name) || b.known.has(name) || name == bodyArg && e.Body != nil || slices.Contains(e.parameters("path"), name) {
+		if dataKey(name) || b.known.has(name) || strings.Contains(strings.Replace(e.route(), "?", "&", 1), "&"+name+"=") || name == bodyArg && e.Body != nil || slices.Contains(e.parameters("path"), name) {
 			continue
 		}
 		if e.GraphQL != nil && !sessionField.MatchString(name) {

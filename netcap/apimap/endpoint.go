@@ -1,7 +1,9 @@
 package apimap
 
 import (
+	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -14,7 +16,7 @@ type Endpoint struct {
 	*Operation
 	Method string // in upper case
 	Origin string
-	Path   string // such as /orders/{orderId}, or /graphql#query.GetOrder
+	Path   string // such as /orders/{orderId}, /index.php?route=/cart or /graphql#query.GetOrder
 }
 
 // String returns the method and the path.
@@ -25,12 +27,14 @@ func (e Endpoint) String() string { return e.Method + " " + e.Path }
 func (e Endpoint) Writes() bool {
 	overrides := slices.ContainsFunc(e.Parameters, func(p Parameter) bool { return methodOverride.MatchString(p.Name) })
 	reads := e.Method == http.MethodGet || e.Method == http.MethodHead || e.GraphQL.reads()
-	return !reads || overrides || harmfulPath.MatchString(e.address())
+	route, _ := url.ParseQuery(strings.TrimPrefix(e.route(), "?")) // a valid one has no escape
+	return !reads || overrides || harmfulPath.MatchString(e.address()) || harmfulQuery(route)
 }
 
-// address is the path without the name of a GraphQL operation.
+// address is the path without a route, or the name of a GraphQL operation.
 func (e Endpoint) address() string {
 	path, _, _ := strings.Cut(e.Path, "#")
+	path, _, _ = strings.Cut(path, "?")
 	return path
 }
 
@@ -49,16 +53,32 @@ func (m *Map) Endpoints() []Endpoint {
 	return all
 }
 
-// Find returns the operation that has this id, or this method and path, such as "GET /orders/{orderId}".
+// Find returns the operation that has this id, or this method and path, such as "GET /orders/{orderId}" or "GET /orders/8".
 func (m *Map) Find(name string) (Endpoint, error) {
+	e, _, err := m.find(name)
+	return e, err
+}
+
+// find also returns the arguments in a concrete path. Of several operations that fit one, the most specific has it.
+func (m *Map) find(name string) (best Endpoint, args map[string]any, err error) {
 	known := []string{}
 	for _, e := range m.Endpoints() {
 		if e.ID == name || e.String() == name {
-			return e, nil
+			return e, nil, nil
+		}
+		if given, fits := e.argumentsIn(name); fits && (args == nil || len(given) < len(args)) {
+			best, args = e, given
 		}
 		known = append(known, e.ID, e.String())
 	}
-	return Endpoint{}, fault.NoMatch.Errorf("the map has no operation %.80q; the nearest is %q", name, nearest.Word(name[:min(len(name), 200)], known))
+	if args != nil {
+		return best, args, nil
+	}
+	hint := "scout lists them"
+	if word := nearest.Word(name[:min(len(name), 200)], known); word != "" {
+		hint = fmt.Sprintf("the nearest is %q", word)
+	}
+	return best, nil, fault.NoMatch.Errorf("the map has no operation %.80q; %s, and send makes any other request", name, hint)
 }
 
 func (o *Operation) headers() []string {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,14 +19,14 @@ const (
 
 var (
 	// graphToken is a comment, a block string, a string, a number, a name or a variable, a spread, or any other character.
-	graphToken = regexp.MustCompile(`#[^\n\r]*|"""(?s:\\"""|.)*?"""|"(?:\\.|[^"\\\n])*"|-?\d[\w.+-]*|\$?[A-Za-z_]\w*|\.\.\.|[^\s,]`)
+	graphToken = lazy(`#[^\n\r]*|"""(?s:\\"""|.)*?"""|"(?:\\.|[^"\\\n])*"|-?\d[\w.+-]*|\$?[A-Za-z_]\w*|\.\.\.|[^\s,]`)
 	// plainToken is what a map's document may hold. With no string and no comment, every server reads it as it is read here.
-	plainToken = regexp.MustCompile(`^(\$?[A-Za-z_]\w*|\d{1,4}|\.\.\.|[{}()\[\]:!=@])$`)
-	graphStart = regexp.MustCompile(`^(\{ [A-Za-z_.]|(query|mutation|subscription|fragment) [^{]*\{)`)
-	graphName  = regexp.MustCompile(`^[A-Za-z_]\w{0,63}$`)
-	graphCount = regexp.MustCompile(`^(first|last|limit|take|Int)$`)
+	plainToken = lazy(`^(\$?[A-Za-z_]\w*|\d{1,4}|\.\.\.|[{}()\[\]:!=@])$`)
+	graphStart = lazy(`^(\{ [A-Za-z_.]|(query|mutation|subscription|fragment) [^{]*\{)`)
+	graphName  = lazy(`^[A-Za-z_]\w{0,63}$`)
+	graphCount = lazy(`^(first|last|limit|take|Int)$`)
 	// dataAlias is one that a script has made of an id, as in user_88231.
-	dataAlias = regexp.MustCompile(`\d{3}`)
+	dataAlias = lazy(`\d{3}`)
 )
 
 // GraphQL is the document of an operation. Its caller gives the variables alone.
@@ -48,7 +47,7 @@ func graphQLOf(body string) (*GraphQL, map[string]any) {
 	if len(text) > MaxBytes {
 		return nil, nil
 	}
-	tokens := slices.DeleteFunc(graphToken.FindAllString(text, -1), func(token string) bool { return token[0] == '#' })
+	tokens := slices.DeleteFunc(graphToken().FindAllString(text, -1), func(token string) bool { return token[0] == '#' })
 	g := &GraphQL{}
 	g.Name, _ = sent["operationName"].(string)
 	variables, ok := sent[variablesArg].(map[string]any)

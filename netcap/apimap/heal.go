@@ -37,7 +37,7 @@ type Change struct {
 // verify the patch. A write is never sent, whatever call.Confirm says. The method
 // never changes, and look-alikes are an browser.ErrAmbiguous.
 func (m *Map) Heal(ctx context.Context, tab Tab, call Call) (*Patch, error) {
-	old, err := m.findValid(call.Operation)
+	old, err := m.findValid(&call)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +81,9 @@ func (p *page) try(ctx context.Context, e Endpoint, args map[string]any) (*Reply
 	r, err := e.request(args)
 	if err != nil {
 		return nil, err
+	}
+	if r.harmful() {
+		return nil, fault.BadRequest.Errorf("with these arguments %s writes, and heal sends no write", e)
 	}
 	return p.send(ctx, e, r, 1)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,12 +25,12 @@ const (
 
 var (
 	methods     = strings.Fields("GET HEAD POST PUT PATCH DELETE")
-	placeholder = regexp.MustCompile(`\{(\w+)\}`)
+	placeholder = lazy(`\{(\w+)\}`)
 	// With no %, ? or backslash, a path means the same to the browser as it does here.
-	pathForm      = regexp.MustCompile(`^(/([\w.~:@$,=+()-]|\{\w+\})+)*/?$`)
-	idForm        = regexp.MustCompile(`^[\w.-]{1,200}$`)
-	statusForm    = regexp.MustCompile(`^[1-5]\d\d$`)
-	mediaTypeForm = regexp.MustCompile(`^[a-z]{1,20}/[a-z0-9.+-]{1,80}$`)
+	pathForm      = lazy(`^(/([\w.~:@$,=+()-]|\{\w+\})+)*/?$`)
+	idForm        = lazy(`^[\w.-]{1,200}$`)
+	statusForm    = lazy(`^[1-5]\d\d$`)
+	mediaTypeForm = lazy(`^[a-z]{1,20}/[a-z0-9.+-]{1,80}$`)
 )
 
 // Load reads a map that [Scout] made, and validates it. What a map has no field for,
@@ -94,9 +93,11 @@ func (e Endpoint) validate(site string) error {
 	case !slices.Contains(methods, e.Method):
 		return fmt.Errorf("the method must be one of %v", methods)
 	case e.address() == "" || len(e.Path) > 1000 || !pathForm.MatchString(e.address()) || climbs(e.address()):
-		return errors.New("the path must begin with one slash, and hold no query, escape or dot segment")
+		return errors.New("the path must begin with one slash, and hold no escape or dot segment")
 	case e.Operation == nil || !idForm.MatchString(e.ID):
 		return errors.New(`"operationId" must be letters, digits and underscores`)
+	case !e.validRoute():
+		return errors.New("a query in the path must be a route, such as ?route=/cart, and no parameter too")
 	case len(e.Servers) > 1 || !isOrigin(e.Origin) || !sameSite(e.Origin, site):
 		return fmt.Errorf(`"servers" must hold one origin of the same site as %s`, site)
 	case len(e.Security) > 1 || slices.ContainsFunc(e.headers(), func(name string) bool { return !addedByPage(name) }):
@@ -143,7 +144,7 @@ func (e Endpoint) validateParameters() error {
 
 func (e Endpoint) validateGraphQL() error {
 	if e.GraphQL == nil {
-		if e.Path != e.address() {
+		if e.Path != e.address()+e.route() {
 			return errors.New(`only the path of an operation with "x-graphql" has a #`)
 		}
 		return nil
@@ -175,7 +176,7 @@ func validateContent(content map[string]Content) error {
 }
 
 func placeholders(path string) (names []string) {
-	for _, match := range placeholder.FindAllStringSubmatch(path, -1) {
+	for _, match := range placeholder().FindAllStringSubmatch(path, -1) {
 		names = append(names, match[1])
 	}
 	return names

@@ -84,8 +84,9 @@ func (e Endpoint) compatible(other Endpoint) bool {
 		return false
 	}
 	agree := func(of func(*Operation) (string, *Schema)) bool {
-		was, before := fieldsOf(of(e.Operation))
-		is, after := fieldsOf(of(other.Operation))
+		was, old := of(e.Operation)
+		is, now := of(other.Operation)
+		before, after := fieldsOf(old, now)
 		return (was == "text/html") == (is == "text/html") && (len(before) == 0 || len(after) == 0 || overlap(before, after) >= related)
 	}
 	return agree((*Operation).answers) && (e.Body == nil) == (other.Body == nil) &&
@@ -94,13 +95,15 @@ func (e Endpoint) compatible(other Endpoint) bool {
 
 func sameFields(a, b Endpoint) bool {
 	const fewest = 2 // {"ok":true} is everyone's answer
-	_, before := fieldsOf(a.answers())
-	_, after := fieldsOf(b.answers())
+	_, old := a.answers()
+	_, now := b.answers()
+	before, after := fieldsOf(old, now)
 	return len(before) >= fewest && overlap(before, after) >= identical
 }
 
-func fieldsOf(mediaType string, schema *Schema) (string, map[string]bool) {
-	return mediaType, schema.fields("", map[string]bool{})
+// fieldsOf returns the fields of two schemas, as far as both can show them.
+func fieldsOf(a, b *Schema) (ofA, ofB map[string]bool) {
+	return a.comparable(b).fields("", map[string]bool{}), b.comparable(a).fields("", map[string]bool{})
 }
 
 // meaning returns what a path names, without its prefix and its spelling: "order/{}/" for /api/v2/orders/{id}.
@@ -110,7 +113,7 @@ func meaning(path string) string {
 		if strings.Contains(segment, hole) {
 			text.WriteString(hole + "/")
 		} else if !isPrefix(segment) {
-			text.WriteString(singular(strings.Join(words(extension.ReplaceAllString(segment, "")), "")) + "/")
+			text.WriteString(singular(strings.Join(words(extension().ReplaceAllString(segment, "")), "")) + "/")
 		}
 	}
 	return text.String()

@@ -1,10 +1,11 @@
 // biome-ignore-all lint/correctness/noUnusedVariables: Go calls this function
 /**
  * Returns the document's origin, and the CSRF tokens that the server has left for its scripts.
- * @returns {{origin: string, cookies: Record<string, string>, fields: Record<string, string>}}
+ * @returns {{origin: string, url: string, cookies: Record<string, string>, fields: Record<string, string>,
+ *   hidden: string[], given: string[]}}
  */
 function page() {
-  const token = /csrf|xsrf|authenticity_token|requestverificationtoken|^_token$/i;
+  const token = /csrf|xsrf|authenticity_token|requestverificationtoken|^(_?token|nonce|_wpnonce|_ajax_nonce|sesskey)$/i;
   /** @param {string[][]} pairs */
   const tokens = (pairs) =>
     Object.fromEntries(
@@ -21,6 +22,11 @@ function page() {
   ]);
   return {
     origin: window.origin,
+    url: location.href,
+    hidden: Array.from(document.querySelectorAll("input[type=hidden][name]"), (input) => input.getAttribute("name") ?? "")
+      .filter((name) => token.test(name))
+      .slice(0, 50),
+    given: Reflect.get(globalThis, "givenHeaders") ?? [],
     cookies: tokens(cookies.map((cookie) => cookie.split(/=(.*)/))),
     fields: tokens(fields),
   };

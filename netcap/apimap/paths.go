@@ -2,8 +2,8 @@ package apimap
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,8 +14,8 @@ const (
 )
 
 var (
-	extension = regexp.MustCompile(`\.(json|xml|csv|html|txt|pdf|php|aspx?)$`)
-	digits    = regexp.MustCompile(`^(0|[1-9]\d*)$`)
+	extension = lazy(`\.(json|xml|csv|html|txt|pdf|php|aspx?)$`)
+	digits    = lazy(`^(0|[1-9]\d*)$`)
 )
 
 // segmentsOf splits a URL's path, and decodes each part.
@@ -27,14 +27,53 @@ func segmentsOf(u *url.URL) []string {
 	return segments
 }
 
+// usage is what all the traffic shows of the beginnings of paths.
+type usage struct {
+	numbered map[string]bool // collections whose members go by number
+	read     map[string]bool // those that a GET has
+}
+
+func usageOf(samples []*sample) usage {
+	u := usage{map[string]bool{}, map[string]bool{}}
+	for _, s := range samples {
+		for i, segment := range s.segments {
+			if digits.MatchString(segment) {
+				u.numbered[s.prefix(i)] = true
+			}
+			if s.method == http.MethodGet {
+				u.read[s.prefix(i+1)] = true
+			}
+		}
+	}
+	return u
+}
+
+func (s *sample) prefix(segments int) string {
+	return s.origin + "/" + strings.Join(s.segments[:segments], "/")
+}
+
+// namesAnAction reports a word after a collection that is none of its members: those go by number,
+// or the word is only ever posted to. What follows people may always be someone's name.
+func (u usage) namesAnAction(s *sample, i int) bool {
+	if people.MatchString(singular(s.segments[i-1])) {
+		return false
+	}
+	return u.numbered[s.prefix(i)] || s.method == http.MethodPost && i == len(s.segments)-1 && len(words(s.segments[i])) == 1 && !u.read[s.prefix(i+1)]
+}
+
 // templateOf puts a hole in each segment that is data.
-func templateOf(segments []string, known identities) []string {
-	template := slices.Clone(segments)
-	for i, segment := range segments {
-		suffix := extension.FindString(segment)
+func (s *sample) templateOf(known identities, u usage) []string {
+	const shortestName = 3 // a shorter word, such as wp, matches some value by chance
+	template := slices.Clone(s.segments)
+	for i, segment := range s.segments {
+		if segment == "" || i >= s.routeAt && isMark(segment) {
+			continue
+		}
+		suffix := extension().FindString(segment)
 		stem := strings.TrimSuffix(segment, suffix)
 		follows := i > 0 && (isCollection(template[i-1]) || people.MatchString(template[i-1]))
-		if segment != "" && (dataSegment(stem) || known.has(stem) || follows && !common(stem) && !versionForm.MatchString(stem)) {
+		if dataSegment(stem) || known.has(stem) && (follows || len(stem) >= shortestName) ||
+			follows && !common(stem) && !versionForm.MatchString(stem) && !u.namesAnAction(s, i) {
 			template[i] = hole + suffix
 		}
 	}
@@ -52,7 +91,7 @@ func joinSiblings(samples []*sample) {
 	for i := 1; i < maxSegments; i++ {
 		first, varies := map[string]*sample{}, map[string]bool{}
 		candidates := slices.DeleteFunc(slices.Clone(samples), func(s *sample) bool {
-			return i >= len(s.template) || isPrefix(s.template[i-1]) || strings.HasPrefix(s.template[i-1], hole) ||
+			return i >= s.routeAt || i+1 < s.routeAt && versionForm.MatchString(s.template[i+1]) || isPrefix(s.template[i-1]) || strings.HasPrefix(s.template[i-1], hole) ||
 				isPrefix(s.template[i]) || strings.HasPrefix(s.template[i], hole) || common(s.template[i])
 		})
 		parent := func(s *sample) string { return s.origin + "/" + strings.Join(s.template[:i], "/") }
@@ -101,7 +140,7 @@ func pathOf(samples []*sample) (string, []Parameter) {
 		named[i] = "{" + name + "}" + suffix
 		parameters = append(parameters, Parameter{name, "path", true, &Schema{Type: Types{kind}}})
 	}
-	return "/" + strings.Join(named, "/"), parameters
+	return joinSegments(named), parameters
 }
 
 // idOf names an operation, such as get_orders_by_id.
@@ -109,6 +148,7 @@ func idOf(method string, template []string) string {
 	parts := []string{strings.ToLower(method)}
 	for i, segment := range template {
 		switch {
+		case isMark(segment):
 		case !strings.HasPrefix(segment, hole) && !isPrefix(segment):
 			parts = append(parts, words(segment)...)
 		case strings.HasPrefix(segment, hole) && i == len(template)-1:
@@ -128,4 +168,4 @@ func unique(base, separator string, taken func(string) bool) string {
 }
 
 // unnamed returns a path with holes for its parameters.
-func unnamed(path string) string { return placeholder.ReplaceAllString(path, hole) }
+func unnamed(path string) string { return placeholder().ReplaceAllString(path, hole) }

@@ -3,27 +3,21 @@ package apimap
 import (
 	"cmp"
 	"context"
-	_ "embed" // for the script
 	"encoding/json"
 	"fmt"
+	"maps"
 	"mime"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/fault"
-	"github.com/espai/espai/internal/protocol"
 )
 
 const (
-	defaultTimeout = 30 * time.Second
-	maxReply       = 16 << 20
-	longestToken   = 8 << 10 // kept past the budget, so that a cut leaves no part of one unmasked
+	maxReply     = 16 << 20
+	longestToken = 8 << 10 // kept past the budget, so that a cut leaves no part of one unmasked
 )
-
-//go:embed send.js
-var sendScript string
 
 // Call is one use of an operation.
 type Call struct {
@@ -46,13 +40,15 @@ type Reply struct {
 	// Body is an answer that is JSON and fits, digit for digit. Text is any other.
 	Body json.RawMessage `json:"body,omitzero"`
 	Text string          `json:"text,omitzero"`
-	Note string          `json:"note,omitzero"`
+	// Shape is the structure of the answer, if [Request.Shape] asks for it or the value at [Request.Path] is too large.
+	Shape string `json:"shape,omitzero"`
+	Note  string `json:"note,omitzero"`
 }
 
 // Replay sends an operation once, by fetch in the tab, which must be on the map's site.
 // Any answer is a Reply, whatever its status.
 func (m *Map) Replay(ctx context.Context, tab Tab, call Call) (*Reply, error) {
-	e, err := m.findValid(call.Operation)
+	e, err := m.findValid(&call)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +56,7 @@ func (m *Map) Replay(ctx context.Context, tab Tab, call Call) (*Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.confirmed = call.Confirm; e.Writes() && !r.confirmed {
+	if r.confirmed = call.Confirm; (e.Writes() || r.harmful()) && !r.confirmed {
 		return nil, fmt.Errorf("%s on %s writes, so %w", e, e.Origin, ErrUnconfirmed)
 	}
 	p, err := m.open(ctx, tab)
@@ -70,12 +66,17 @@ func (m *Map) Replay(ctx context.Context, tab Tab, call Call) (*Reply, error) {
 	return p.send(ctx, e, r, call.Max)
 }
 
-// findValid is Find for a map that may not have come through Load.
-func (m *Map) findValid(name string) (Endpoint, error) {
+// findValid is Find for a map that may not have come through Load. It adds the arguments in a concrete name to the call's.
+func (m *Map) findValid(call *Call) (Endpoint, error) {
 	if err := m.Validate(); err != nil {
 		return Endpoint{}, err
 	}
-	return m.Find(name)
+	e, args, err := m.find(call.Operation)
+	if len(args) > 0 {
+		maps.Copy(args, call.Args)
+		call.Args = args
+	}
+	return e, err
 }
 
 func (m *Map) open(ctx context.Context, tab Tab) (*page, error) {
@@ -86,23 +87,8 @@ func (m *Map) open(ctx context.Context, tab Tab) (*page, error) {
 	return p, err
 }
 
-// outcome is what send.js returns.
-type outcome struct {
-	Elsewhere bool   `json:"elsewhere"`
-	Failure   string `json:"failure"`
-	Status    int    `json:"status"`
-	Type      string `json:"type"`
-	Redirect  string `json:"redirect"`
-	Text      string `json:"text"`
-	Size      int    `json:"size"`
-}
-
 func (p *page) send(ctx context.Context, e Endpoint, r *request, most int) (*Reply, error) {
-	deadline, ok := ctx.Deadline()
-	if !ok {
-		deadline = time.Now().Add(defaultTimeout)
-	}
-	ctx, cancel := context.WithDeadline(ctx, deadline)
+	ctx, cancel := withDeadline(ctx, false)
 	defer cancel()
 	l, err := p.tokenSourceFor(ctx, e.Origin)
 	if err == nil {
@@ -114,45 +100,19 @@ func (p *page) send(ctx context.Context, e Endpoint, r *request, most int) (*Rep
 	if e.GraphQL != nil && !r.confirmed && !l.speaksGraphQL(ctx, r.path) {
 		return nil, fmt.Errorf("this page has not been seen to use GraphQL at %s, so the POST could be a write. Use the page first, or else %w", r.path, ErrUnconfirmed)
 	}
-	if most <= 0 || most > maxReply {
-		most = maxReply
-	}
-	call := protocol.Params{
-		"site": p.Origin, "url": strings.TrimSuffix(e.Origin+r.path+"?"+r.query.Encode(), "?"), "method": e.Method, "headers": r.headers,
-		"cookies": l.sendsCookies(), "keep": most + longestToken, "timeout": max(1, time.Until(deadline).Milliseconds()),
-	}
-	if e.answersGraphQL() {
-		call["keep"] = maxReply // its errors may come last
-	}
+	call := fetchCall{URL: e.Origin + r.address(), Headers: r.headers, writes: e.Writes()}
 	if mediaType, _ := e.answers(); mediaType != "" {
 		r.headers["accept"] = mediaType + ", */*;q=0.1"
 	}
 	if mediaType, _ := e.sends(); mediaType != "" {
-		call["body"], r.headers["content-type"] = r.encode(mediaType)
+		call.Body = new("")
+		*call.Body, r.headers["content-type"] = r.encode(mediaType)
 	}
-	var o outcome
-	err = protocol.CallIsolated(ctx, p.tab, sendScript, call, &o)
-	after := "it was not sent again"
-	if e.Writes() {
-		after = "it may have taken effect, so look before you send it again"
-	}
-	switch kind := fault.KindOf(err); {
-	case kind == fault.Timeout || o.Failure == "TimeoutError":
-		return nil, fault.Timeout.Errorf("%s got no whole answer in time; %s", e, after)
-	case kind == fault.Gone:
-		return nil, fault.Gone.Errorf("the page went away during %s; %s", e, after)
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w; %s", e, err, after)
-	case o.Elsewhere:
-		return nil, fault.BadValue.Errorf("the tab has left %s: %w", p.Origin, ErrElsewhere)
-	case o.Failure != "":
-		return nil, fault.NavigationFailed.Errorf("%s got no answer: the network failed, the page's policy forbids it, or it led to another origin; %s", e, after)
-	}
-	o.Text, o.Redirect = l.mask(o.Text), l.mask(o.Redirect)
-	return e.reply(o, most), nil
+	return p.exchange(ctx, e, l, call, most)
 }
 
-func (e Endpoint) reply(o outcome, most int) *Reply {
+// judge says whether an answer is a success.
+func (e Endpoint) judge(o outcome) *Reply {
 	r := &Reply{Status: o.Status}
 	r.Type, _, _ = mime.ParseMediaType(o.Type)
 	expected, _ := e.answers()
@@ -160,20 +120,31 @@ func (e Endpoint) reply(o outcome, most int) *Reply {
 	case o.Status == 0 || o.Redirect != "" && e.Writes():
 		r.Note = fmt.Sprintf("the site redirected it to %.100q, as it would after a success or for a login: look at the page", cmp.Or(o.Redirect, "another address"))
 	case o.Status == http.StatusNotFound || o.Status == http.StatusMethodNotAllowed || o.Status == http.StatusGone:
-		r.Note = "there is no such thing, or the operation has moved: heal looks for it"
+		if r.Note = "there is no such thing"; e.ID != "" {
+			r.Note += ", or the operation has moved: heal looks for it"
+		}
 	case o.Status == http.StatusUnauthorized || o.Status == http.StatusForbidden:
-		r.Note = "the site refused: log in, or load the page again for fresh tokens"
+		r.Note = "the site refused: the user is logged out or may not do this, or it needs a token that the page has not sent since it loaded. Do the like once in the page, and try again"
 	case o.Status/100 != 2:
 		r.Note = "the site answered with an error"
 	case r.Type == "text/html" && expected != r.Type && o.Size > 0 && (expected != "" || e.Writes()):
-		r.Note = "a web page came in place of the API's answer: log in or, if the operation has moved, heal"
+		if r.Note = "a web page came in place of the API's answer: log in or, if the operation has moved, heal"; e.ID == "" {
+			r.Note = "a web page came as the answer, so it may or may not have taken effect: look before you send it again"
+		}
 	case e.answersGraphQL() && len(graphAnswerOf(o.Text).Errors) > 0:
 		r.Note = "GraphQL reports errors, in the answer; a part of the operation may have taken effect"
 	case e.GraphQL != nil && !graphAnswerOf(o.Text).hasData():
 		r.Note = "the answer has no GraphQL data that could be read"
 	default:
-		r.OK = true
+		if r.OK = true; o.Redirect != "" {
+			r.Note = fmt.Sprintf("the site redirected it to %.100q", o.Redirect)
+		}
 	}
+	return r
+}
+
+func (e Endpoint) reply(o outcome, most int) *Reply {
+	r := e.judge(o)
 	switch {
 	case o.Size > maxReply:
 		r.Text = budget.Clip(o.Text, max(most, len("…")))

@@ -19,6 +19,7 @@ const maxArgBytes = 1 << 20
 // A request is an operation with arguments that fit it.
 type request struct {
 	path      string
+	route     string // with its question mark, or ""
 	query     url.Values
 	headers   map[string]string
 	body      any // nil for none
@@ -58,7 +59,7 @@ func (e Endpoint) bind(args map[string]any) (*request, error) {
 			return nil, errUnknown("", name, known)
 		}
 	}
-	r := &request{path: e.address(), query: url.Values{}, headers: map[string]string{}}
+	r := &request{path: e.address(), route: e.route(), query: url.Values{}, headers: map[string]string{}}
 	for _, p := range e.Parameters {
 		texts, err := p.texts(args[p.Name])
 		switch {
@@ -74,6 +75,10 @@ func (e Endpoint) bind(args map[string]any) (*request, error) {
 			return nil, fmt.Errorf("%q is one part of the path, so it cannot be empty or hold a dot segment", p.Name)
 		default:
 			r.path = strings.Replace(r.path, "{"+p.Name+"}", url.PathEscape(texts[0]), 1)
+			if strings.Contains(r.route, "{"+p.Name+"}") && strings.Contains(texts[0], "/") {
+				return nil, fmt.Errorf("%q is one part of the route, so it cannot hold a slash", p.Name)
+			}
+			r.route = strings.Replace(r.route, "{"+p.Name+"}", url.QueryEscape(texts[0]), 1)
 		}
 	}
 	if e.Body == nil {
@@ -95,6 +100,22 @@ func (e Endpoint) bind(args map[string]any) (*request, error) {
 		r.body, err = e.GraphQL.envelope(r.body)
 	}
 	return r, err
+}
+
+// address is the path, the route and the query.
+func (r *request) address() string {
+	if len(r.query) == 0 {
+		return r.path + r.route
+	} else if r.route == "" {
+		return r.path + "?" + r.query.Encode()
+	}
+	return r.path + r.route + "&" + r.query.Encode()
+}
+
+// harmful reports arguments that make a write of a read.
+func (r *request) harmful() bool {
+	u, err := url.Parse(r.address())
+	return err != nil || harmfulPath.MatchString(u.Path) || harmfulQuery(u.Query())
 }
 
 func isForm(mediaType string) bool { return mediaType == typeForm || mediaType == typeMultipart }

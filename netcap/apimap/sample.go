@@ -16,6 +16,7 @@ import (
 type sample struct {
 	method, origin     string
 	segments, template []string
+	routeAt            int // where the segments of the route begin, or would
 	query              url.Values
 	headers            []string // that the page added
 	status             int
@@ -72,6 +73,9 @@ func (b *builder) add(x Exchange) {
 		ensure(&s.sent.shape).observe(map[string]any{variablesArg: variables}, false, b.known, 0)
 	} else if x.Body != "" && x.Method != http.MethodGet && x.Method != http.MethodHead {
 		s.sent = b.read(cmp.Or(x.Headers["content-type"], "text/plain"), x.Body)
+	}
+	if s.routeAt = len(s.segments); s.graphQL == nil {
+		s.segments = append(s.segments, takeRoute(s.query)...)
 	}
 	if x.Status != http.StatusNoContent {
 		s.answer = b.read(x.ResponseType, x.Response)

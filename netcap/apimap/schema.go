@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/nearest"
 )
 
@@ -127,7 +128,7 @@ func (s *Schema) checkObject(object map[string]any, place string) error {
 		}
 	}
 	for _, name := range s.Required {
-		if _, given := object[name]; !given && !sessionField.MatchString(name) {
+		if _, given := object[name]; !given && !sessionField.MatchString(name) && !hiddenField.MatchString(name) {
 			return fmt.Errorf("%.200q is required", place+"."+name)
 		}
 	}
@@ -140,6 +141,14 @@ func errUnknown(prefix, name string, known []string) error {
 		return fmt.Errorf("there is no argument %q, nor any other", name)
 	}
 	return fmt.Errorf("there is no argument %q; the nearest is %q", prefix+name, prefix+nearest.Word(name, known))
+}
+
+// CheckNumbers refuses decoded JSON that holds a number of 2^53 or more, whose last digits are lost.
+func CheckNumbers(value any) error {
+	if inexact(value) {
+		return fault.BadRequest.Errorf("a number of 2^53 or more loses digits on its way here: give it as a string, or the JSON as the body's text; nothing was sent")
+	}
+	return nil
 }
 
 // inexact reports a float that is too large to be the whole number that its sender wrote.
@@ -170,4 +179,22 @@ func (s *Schema) fields(place string, into map[string]bool) map[string]bool {
 	}
 	s.Values.fields(place+".*", into)
 	return s.Items.fields(place+"[]", into)
+}
+
+// comparable returns the schema without what other cannot show, because its list was empty or its value null.
+func (s *Schema) comparable(other *Schema) *Schema {
+	switch {
+	case s == nil || other == nil:
+		return s
+	case !slices.ContainsFunc(other.Type, func(name string) bool { return name != "null" }) && other.Properties == nil && other.Items == nil:
+		return nil
+	}
+	pruned := &Schema{Properties: map[string]*Schema{}, Items: s.Items.comparable(other.Items), Values: s.Values.comparable(other.Values)}
+	if other.Values == nil && other.Properties == nil {
+		pruned.Values = nil // a table with no rows
+	}
+	for name, property := range s.Properties {
+		pruned.Properties[name] = property.comparable(other.Properties[name])
+	}
+	return pruned
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed" // for the script
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,7 +21,7 @@ const (
 //go:embed page.js
 var pageScript string
 
-var asset = regexp.MustCompile(`^(image|font|audio|video)/|javascript|css|wasm|event-stream`)
+var asset = lazy(`^(image|font|audio|video)/|javascript|css|wasm|event-stream`)
 
 // ScoutOptions select the requests to map. Nil means all that the tab's log holds.
 type ScoutOptions struct {
@@ -43,9 +42,14 @@ func Scout(ctx context.Context, tab Tab, options *ScoutOptions) (*Map, error) {
 // A page is the document that a tab shows now.
 type page struct {
 	Origin string `json:"origin"`
+	URL    string `json:"url"`
 	// Where frameworks leave a CSRF token for the page's scripts, by name in lower case.
 	Cookies map[string]string `json:"cookies"`
 	Fields  map[string]string `json:"fields"`
+	// Hidden names the Fields that are inputs, as they are spelt.
+	Hidden []string `json:"hidden"`
+	// Given is the headers that callers of Send have set, as "name: value". They are not the page's.
+	Given []string `json:"given"`
 
 	tab Tab
 	log *netcap.Log

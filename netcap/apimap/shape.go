@@ -1,7 +1,6 @@
 package apimap
 
 import (
-	"regexp"
 	"slices"
 )
 
@@ -12,12 +11,12 @@ const (
 
 var formats = []struct {
 	name string
-	form *regexp.Regexp
+	form pattern
 }{
-	{"date-time", regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$`)},
-	{"date", regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)},
-	{"uuid", regexp.MustCompile(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)},
-	{"email", regexp.MustCompile(`^[^\s@/]+@[^\s@/]+\.[a-z]+$`)},
+	{"date-time", lazy(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$`)},
+	{"date", lazy(`^\d{4}-\d\d-\d\d$`)},
+	{"uuid", lazy(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)},
+	{"email", lazy(`^[^\s@/]+@[^\s@/]+\.[a-z]+$`)},
 }
 
 // A shape is what some values have in common. Its keys may still be data: schema decides.

@@ -2,7 +2,6 @@ package apimap
 
 import (
 	_ "embed" // for the vocabulary
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -24,30 +23,30 @@ var vocabulary = sync.OnceValue(func() map[string]bool {
 })
 
 var (
-	nameForm    = regexp.MustCompile(`^[@$]?[A-Za-z_][\w.:\[\]-]{0,63}$`)
-	segmentForm = regexp.MustCompile(`^[$.]?[A-Za-z_][\w.-]{0,63}$`)
-	wordForm    = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+|\d+`)
-	versionForm = regexp.MustCompile(`^(v\d{1,2}(\.\d{1,2})?((alpha|beta)\d?)?|\d\.\d|oauth2|2fa|i18n|s3)$`)
-	numbered    = regexp.MustCompile(`^[A-Za-z_]+(\d|64|256)([_A-Z][A-Za-z_]+)?$`) // line1, sha256, h1Text
-	vowel       = regexp.MustCompile(`[aeiouy]`)
+	nameForm    = lazy(`^[@$]?[A-Za-z_][\w.:\[\]-]{0,63}$`)
+	segmentForm = lazy(`^[$.]?[A-Za-z_][\w.-]{0,63}$`)
+	wordForm    = lazy(`[A-Z]+[a-z]*|[a-z]+|\d+`)
+	versionForm = lazy(`^(v\d{1,2}(\.\d{1,2})?((alpha|beta)\d?)?|\d\.\d|oauth2|2fa|i18n|s3)$`)
+	numbered    = lazy(`^[A-Za-z_]+(\d|64|256)([_A-Z][A-Za-z_]+)?$`) // line1, sha256, h1Text
+	vowel       = lazy(`[aeiouy]`)
 
 	// identityField is the name of a field whose value may well turn up in a path, or as a key.
-	identityField = regexp.MustCompile(`(?i)(id|name|login|user|owner|author|handle|nick|slug|mail|key|token|secret|code|account|org|team|tenant|workspace|member|city|alias)s?$`)
+	identityField = lazy(`(?i)(id|name|login|user|owner|author|handle|nick|slug|mail|key|token|secret|code|account|org|team|tenant|workspace|member|city|alias)s?$`)
 	// people is a part of a path that someone's name may follow, though it is no plural.
-	people = regexp.MustCompile(`(?i)^(u|user|people|person|profile|member|account|org|team|workspace|tenant|customer|author|by|tag|search|token|invite|share|reset|verify)$`)
+	people = lazy(`(?i)^(u|user|people|person|profile|member|account|org|team|workspace|tenant|customer|author|by|tag|search|token|invite|share|reset|verify)$`)
 	// index is the name of an object that is looked up by key.
-	index = regexp.MustCompile(`(^by|[a-z]By|_by|^per|[a-z]Per|_per)[A-Z_]|(^m|[a-z]M|_m)ap$|^people$`)
+	index = lazy(`(^by|[a-z]By|_by|^per|[a-z]Per|_per)[A-Z_]|(^m|[a-z]M|_m)ap$|^people$`)
 	// record is a plural that names a set of fields rather than a collection.
-	record = regexp.MustCompile(`(?i)(ss|us|is|setting.|option.|pref.|preference.|param.|variable.|attribute.|propertie.|field.|detail.|` +
+	record = lazy(`(?i)(ss|us|is|setting.|option.|pref.|preference.|param.|variable.|attribute.|propertie.|field.|detail.|` +
 		`stat.|metric.|analytic.|filter.|flag.|feature.|link.|header.|credential.|arg.|prop.|service.|apis|^.{0,2}s)$`)
 
 	// harmfulPath ends in a verb by which some sites change things on a GET.
-	harmfulPath    = regexp.MustCompile(`(/(?i:delete|remove|destroy|purge|cancel|unsubscribe|log_?-?out|sign_?-?out))([A-Z_.-][^/]*)?(/\{\w+\})?/?$`)
-	methodOverride = regexp.MustCompile(`(?i)^[_$]+(http)?method$|method[-_]?override|x-(http-)?method`)
+	harmfulPath    = lazy(`(/(?i:delete|remove|destroy|purge|cancel|unsubscribe|log_?-?out|sign_?-?out))([A-Z_.-][^/]*)?(/\{\w+\})?/?$`)
+	methodOverride = lazy(`(?i)^[_$]+(http)?method$|method[-_]?override|x-(http-)?method`)
 )
 
 func words(name string) []string {
-	found := wordForm.FindAllString(name, -1)
+	found := wordForm().FindAllString(name, -1)
 	for i, word := range found {
 		found[i] = strings.ToLower(word)
 	}

@@ -1,7 +1,6 @@
-package netcap
+package jsonpart
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"strconv"
@@ -16,40 +15,30 @@ import (
 
 const maxNamedKeys = 40 // in the error for a wrong path
 
-// compact checks JSON as leniently as a page would, and returns it without
-// spaces, needless escapes or halves of emoji. Numbers keep their digits.
-func compact(text string) ([]byte, error) {
-	value := jsontext.Value(text)
-	err := value.Format(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	return value, err
-}
-
-func newDecoder(value []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(value), jsontext.AllowDuplicateNames(true))
-}
-
-// valueAt returns the part of a compact value that a JSON Pointer names.
-func valueAt(value []byte, path string) ([]byte, error) {
+// CheckPath reports a path that is no JSON Pointer.
+func CheckPath(path string) error {
 	if !jsontext.Pointer(path).IsValid() {
-		return nil, fault.BadRequest.Errorf("the path %.100q is not a JSON Pointer such as /items/0/name; in a key, write ~ as ~0 and / as ~1", path)
+		return fault.BadRequest.Errorf("the path %.100q is not a JSON Pointer such as /items/0/name; in a key, write ~ as ~0 and / as ~1", path)
 	}
-	decoder := newDecoder(value)
+	return nil
+}
+
+// seek moves the decoder to the value that a JSON Pointer names.
+func seek(decoder *jsontext.Decoder, path string) error {
+	if err := CheckPath(path); err != nil || path == "/" { // strictly the key "", but meant as the whole
+		return err
+	}
 	var reached jsontext.Pointer
 	for token := range jsontext.Pointer(path).Tokens() {
 		instead, err := enter(decoder, token)
 		if err != nil {
-			return nil, err
-		}
-		if instead != "" {
-			if path == "/" { // strictly the key "", but meant as the whole
-				return value, nil
-			}
-			return nil, fault.NoMatch.Errorf("there is no %.100q in %.200s, which %s", token, cmp.Or(string(reached), "the body"), instead)
+			return err
+		} else if instead != "" {
+			return fault.NoMatch.Errorf("there is no %.100q in %.200s, which %s", token, cmp.Or(string(reached), "the body"), instead)
 		}
 		reached = reached.AppendToken(token)
 	}
-	found, err := decoder.ReadValue()
-	return bytes.Clone(found), err
+	return nil
 }
 
 // enter moves the decoder to a member of its next value, or says what is there instead.

@@ -1,4 +1,4 @@
-package netcap
+package jsonpart
 
 import (
 	"fmt"
@@ -36,15 +36,11 @@ type shape struct {
 	rest            *shape // of the fields past maxFields
 }
 
-// shapeOf describes the structure of a compact value.
-func shapeOf(value []byte) (string, error) {
-	var s shape
-	if err := s.add(newDecoder(value), maxShapeDepth); err != nil {
-		return "", err
-	}
+// String describes the structure, to the depth that fits.
+func (s *shape) String() string {
 	for depth := maxShapeDepth; ; depth-- {
 		if text := s.describe(depth); len(text) <= maxShape || depth == 1 {
-			return text, nil
+			return text
 		}
 	}
 }

@@ -26,6 +26,7 @@ type Step struct {
 	Element snapshot.Part
 	// Input is what was given, even if it is a password: a text, a chord, the options to
 	// select, "true" or "false", or for a click that is not a plain one its modifiers, button and count.
+	// Points follow, such as "at 10,20". A navigation has its address, a dialog its type and answer, and a wait its kind and value.
 	Input []string
 	// Secret is the name of the secret that was entered. There is then no Input.
 	Secret string
@@ -34,6 +35,11 @@ type Step struct {
 	// The page as it was before: its controls, a list that has all of the element's role, and its prose.
 	Controls, Peers *snapshot.Parts
 	Text            string
+	// Untargeted means that the call named no element, so it went to the focus or the page.
+	Untargeted bool
+	// Goal is where a drag went, and GoalPeers has all of its role.
+	Goal      snapshot.Part
+	GoalPeers *snapshot.Parts
 }
 
 // ObserveOptions configure [Browser.Observe]. Nil means every tab, and no steps.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/espai/espai/internal/act"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/internal/wait"
@@ -91,7 +92,27 @@ func (t *Tab) Wait(ctx context.Context, c Condition) (*Waited, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.actor.Waited(c.steps(), &act.Result{NewTab: o.NewTab})
 	return &Waited{URL: o.URL, Found: t.matchedLine(ctx, c), Request: o.Request, Download: (*Download)(o.Download), NewTab: o.NewTab, NewTabURL: o.NewTabURL, Dialog: (*Dialog)(o.Dialog)}, nil
+}
+
+// steps describes the condition for observers.
+func (c Condition) steps() (steps []act.Step) {
+	add := func(kind, value string, set bool) {
+		if set {
+			steps = append(steps, act.Step{Input: []string{kind, value}})
+		}
+	}
+	ownURL := c.For == "" || c.For == ForDOM || c.For == ForLoad
+	add("url", c.URL, c.URL != "" && ownURL)
+	add(string(c.For), c.URL, !ownURL)
+	add(string(c.For), "", ownURL && c.For != "")
+	add("sel", c.Selector, c.Selector != "")
+	add("text", c.Text, c.Text != "")
+	add("gone", c.Gone, c.Gone != "")
+	add("js", "", c.JS != "")
+	add("network_idle", "", c.NetworkIdle)
+	return steps
 }
 
 // matchedLine is empty if the page has moved on since the condition held. The wait has succeeded all the same.

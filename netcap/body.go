@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"io"
 	"net/http"
 	"regexp"
 	"strings"
@@ -56,15 +55,6 @@ func (b body) text() (string, bool) {
 	encoding, _, _ := charset.DetermineEncoding(b.bytes, "text/plain; charset="+label)
 	decoded, err := encoding.NewDecoder().Bytes(b.bytes)
 	return strings.TrimPrefix(string(decoded), "\ufeff"), err == nil
-}
-
-// reader is the text of the body. One in UTF-8 is not copied.
-func (b body) reader() io.Reader {
-	if utf8.Valid(b.bytes) && (strings.Contains(b.mime, "json") || b.charset == "" || strings.EqualFold(b.charset, "utf-8")) {
-		return bytes.NewReader(bytes.TrimPrefix(b.bytes, []byte("\ufeff")))
-	}
-	text, _ := b.text()
-	return strings.NewReader(text)
 }
 
 // Raw returns the bytes of a request's response, and their content type.

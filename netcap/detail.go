@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"strings"
 
@@ -93,17 +94,17 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 
 // addAnswer answers a question about a JSON response.
 func (d *Detail) addAnswer(ctx context.Context, e *entry, o *DetailOptions, r reader) error {
-	b, err := e.responseBody(ctx)
-	if err != nil {
-		return err
-	}
 	most := budget.ForItems(o.Max) - protocol.Size(d)
 	if o.Body != nil || o.Max == 0 && !o.Shape {
 		most = -1
 	} else if o.Shape || most < 0 {
 		most = 0
 	}
-	part, err := jsonpart.Read(b.reader(), o.Path, most)
+	var part jsonpart.Part
+	var err error
+	if unread := e.readText(ctx, func(text io.Reader) { part, err = jsonpart.Read(text, o.Path, most) }); unread != nil {
+		return unread
+	}
 	if errors.Is(err, jsonpart.ErrNotJSON) {
 		return fmt.Errorf("the body of request %d (%s) %w; read it with body=0:400 or raw=1", e.ID, cmp.Or(e.Mime, "no type"), err)
 	} else if err != nil {

@@ -112,3 +112,18 @@ func (p *Page) Part(ctx context.Context, ref int) (Part, error) {
 		return part, err
 	})
 }
+
+// Focused describes what has the keyboard's focus, in any frame. It is zero if nothing has.
+func (p *Page) Focused(ctx context.Context) (Part, error) {
+	ref, err := script.Read(ctx, p.script(), 0, func(root *script.Element) (int, error) {
+		e, err := root.OrFocused(ctx)
+		if e == nil {
+			return 0, err
+		}
+		return e.Ref(), err
+	})
+	if err != nil {
+		return Part{}, err
+	}
+	return p.Part(ctx, ref)
+}

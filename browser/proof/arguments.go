@@ -105,8 +105,8 @@ func (s *Spec) unusable(v values) (cause string) {
 			continue
 		}
 		// An empty name would fit any element.
-		if key := v.missing(true, a.Target.Name); key != "" {
-			return "the target " + a.Target.String() + " needs the argument " + quote(key)
+		if key := v.missing(true, a.Target.Name, a.To.Name, a.URL, a.Old); key != "" {
+			return "the " + a.Op + " on " + a.Target.String() + " needs the argument " + quote(key)
 		}
 		if value := v.text(a.Value); a.Op == "check" && value != "true" && value != "false" {
 			return "the argument " + quote(soleKey(a.Value)) + " must be true or false"
@@ -118,7 +118,7 @@ func (s *Spec) unusable(v values) (cause string) {
 // skips reports whether an action only sets a field from an optional argument that was left out.
 func (v values) skips(a Action) bool {
 	absent := func(template string) bool { return soleKey(template) != "" && v.missing(false, template) != "" }
-	return a.sets() && (absent(a.Value) || absent(a.Target.Name))
+	return (a.sets() || a.Op == "upload" || a.Op == "type") && (absent(a.Value) || absent(a.Target.Name))
 }
 
 func quote(text string) string { return `"` + clip(text) + `"` }

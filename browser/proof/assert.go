@@ -45,10 +45,10 @@ func (r *runner) observe(ctx context.Context, o Observation, deadline time.Time)
 	case o.Kind != "dom":
 		return "", serverSide
 	case o.As == "" || o.As == "exists":
-		_, err := r.await(ctx, target.anyOne(), deadline)
+		_, err := r.await(ctx, target.anyOne(), deadline, false)
 		return target.String(), err
 	}
-	part, err := r.await(ctx, target, deadline)
+	part, err := r.await(ctx, target, deadline, false)
 	if err != nil {
 		return "", err
 	}
@@ -92,7 +92,7 @@ func (r *runner) assert(ctx context.Context, a Assertion) (detail string, err er
 		return r.urlMatches(ctx, a.Pattern)
 	case "elementExists":
 		target := r.args.element(a.Target)
-		_, err := r.look(ctx, target.anyOne())
+		_, err := r.looker(target.anyOne(), time.Now(), false, placeholder.MatchString(a.Target.Name))(ctx)
 		return target.String(), err
 	case "httpResponse":
 		return r.httpResponse(ctx, a)

@@ -2,6 +2,7 @@ package proof
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -9,6 +10,10 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/espai/espai/snapshot"
 )
 
 const (
@@ -21,8 +26,10 @@ const (
 // draft is a recording on its way to a spec.
 type draft struct {
 	*Spec
-	hidden *secrets
-	echoes []echo // the longest first
+	hidden     *secrets
+	echoes     []echo   // the longest first
+	identities []string // the placeholders that say who the user is
+	layout     layout   // of the last page
 }
 
 // echo is a value that was given, which the page may repeat.
@@ -37,13 +44,18 @@ func (r *Recorder) draft(name, description string) *draft {
 		d.Target.URL, _, _ = strings.Cut(d.Target.URL, "?")
 	}
 	passwords := map[string]string{}
-	for _, step := range r.steps {
+	steps := withoutIdleTabs(r.steps)
+	for i, step := range steps {
 		a := step.Action
 		if d.hidden.in(a.Target.Name) && !step.field.Secret {
 			a.Target = step.anonymous
 		} else if !a.sets() || a.Op == "check" {
 			a.Target.Name = d.withArguments(a.Target.Name, false)
 		}
+		if step.choice && a.Target == step.Target {
+			a.Target.Name = d.choice(step, steps[:i])
+		}
+		a.To.Name, a.URL = d.withArguments(a.To.Name, false), d.addressWithArguments(a.URL)
 		if step.field.Secret && a.sets() && a.Secret == "" {
 			// A password that is typed twice is one argument.
 			if passwords[a.Value] == "" {
@@ -52,25 +64,108 @@ func (r *Recorder) draft(name, description string) *draft {
 			a.Value = passwords[a.Value]
 		} else if a.sets() && a.Op != "check" && a.Value != "" {
 			a.Value = d.parameter(step)
+		} else {
+			d.addValues(&a, step)
+		}
+		if d.extends(a) {
+			d.Version = ExtendedVersion
 		}
 		d.Act = append(d.Act, a)
 	}
+	d.SkipIfDone = signIn(steps)
 	last := d.Act[len(d.Act)-1]
 	d.Name = cmp.Or(name, snakeCase(last.Target.Name, "recorded"))
-	d.Description = cmp.Or(d.hidden.hide(description), fmt.Sprintf("%d recorded steps, ending in %s on %s.", len(d.Act), last.Op, last.Target))
+	d.Description = cmp.Or(d.hidden.hide(description), fmt.Sprintf("%d recorded steps, ending in %s.", len(d.Act), last.describe()))
 	if d.Risk = RiskOf(d.Spec); slices.ContainsFunc(r.steps, func(s recorded) bool { return s.harmOn(s.field, markup{}) != "" }) {
 		d.Risk = High
 	}
 	return d
 }
 
+// addValues makes arguments of what one of espai's own steps was given, or finds earlier ones in it.
+func (d *draft) addValues(a *Action, step recorded) {
+	named := func(name, value string) string {
+		return d.parameter(recorded{Action: Action{Value: value}, field: snapshot.Part{Name: name}, known: true})
+	}
+	switch a.Op {
+	case "upload":
+		a.Value = d.addParameter(snapshot.Part{Name: "file"}, listIf(step.list), true)
+		d.InputSchema.Properties[soleKey(a.Value)].Description = "an absolute path"
+	case "type":
+		a.Value = d.parameter(step)
+	case "replace":
+		a.Old, a.Value = named("old text", a.Old), named("new text", a.Value)
+	case "select_text":
+		if a.Value = d.withArguments(a.Value, true); soleKey(a.Value) == "" {
+			a.Value = named("phrase", step.Value)
+		}
+	case "dialog":
+		if a.Value != "" {
+			a.Value = named("answer", a.Value)
+		}
+	case "wait":
+		if a.Until == "text" {
+			a.Value = cmp.Or(d.stablePart(d.withArguments(a.Value, true)), a.Value)
+		} else if a.Until != "sel" {
+			a.Value = d.withArguments(a.Value, true)
+		}
+	}
+}
+
+func listIf(several bool) *jsonschema.Schema {
+	if several {
+		return &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "string"}}
+	}
+	return &jsonschema.Schema{Type: "string"}
+}
+
+// choice makes an argument of the name that was clicked, which is its default. It is called after its group, or what opened it.
+func (d *draft) choice(step recorded, before []recorded) string {
+	label := step.field.Group
+	for _, earlier := range slices.Backward(before) {
+		if label != "" || step.field.Role == "radio" {
+			break
+		} else if !earlier.choice {
+			label = cmp.Or(earlier.Target.Name, "choice")
+		}
+	}
+	name, _ := json.Marshal(step.Target.Name) // a string
+	placeholder := d.addParameter(snapshot.Part{Name: d.hidden.hide(label), Key: "choice"}, &jsonschema.Schema{Type: "string", Default: name}, false)
+	d.addEcho(echo{step.Target.Name, placeholder, true})
+	return placeholder
+}
+
+// addressWithArguments puts placeholders in the places of the segments and the query's values that were typed.
+func (d *draft) addressWithArguments(address string) string {
+	site := authority.FindString(address)
+	return site + addressPart.ReplaceAllStringFunc(strings.TrimPrefix(address, site), func(part string) string {
+		value, _ := url.QueryUnescape(part[1:]) // a broken escape is no value
+		if i := slices.IndexFunc(d.echoes, func(e echo) bool { return e.value == value && len(value) >= shortestEcho }); i >= 0 {
+			return part[:1] + d.echoes[i].placeholder
+		}
+		return part
+	})
+}
+
+var addressPart = regexp.MustCompile(`[/=][^/?&#=]+`)
+
+func (d *draft) addEcho(e echo) {
+	d.echoes = append(d.echoes, e)
+	slices.SortStableFunc(d.echoes, func(a, b echo) int { return len(b.value) - len(a.value) })
+}
+
 func (d *draft) parameter(step recorded) string {
+	if step.list {
+		return d.addParameter(step.field, listIf(true), true)
+	}
 	step.field.Secret = d.hidden.in(step.Value) && slices.Contains(d.hidden.texts, step.Value)
 	step.field.Options = only(step.field.Options, func(label string) bool { return !d.hidden.in(label) })
 	placeholder := d.addParameter(step.field, propertyOf(step.field), true)
 	if value := strings.TrimSpace(step.Value); !step.field.Secret {
-		d.echoes = append(d.echoes, echo{value, placeholder, step.known && step.Op != "select"})
-		slices.SortStableFunc(d.echoes, func(a, b echo) int { return len(b.value) - len(a.value) })
+		d.addEcho(echo{value, placeholder, step.known && step.Op != "select"})
+	}
+	if identityWords.MatchString(step.field.Name) && len(d.Act) < 3 {
+		d.identities = append(d.identities, placeholder)
 	}
 	return placeholder
 }
@@ -151,7 +246,7 @@ func (d *draft) newTexts(text, before string) (texts []string) {
 			continue
 		}
 		// What would have held before the steps proves nothing.
-		steady := d.stablePart(d.withArguments(line, true))
+		steady := d.stablePart(d.own(line))
 		if steady != "" && !old(d.withValues(steady)) && !slices.Contains(texts, steady) {
 			texts = append(texts, steady)
 		}

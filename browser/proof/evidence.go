@@ -47,7 +47,7 @@ type Acted struct {
 	OK        bool    `json:"ok"`
 	Error     string  `json:"error,omitzero"`
 	ReadValue *string `json:"readValue,omitzero"`
-	// Skipped means that its optional argument was left out, so its field was left alone.
+	// Skipped means that its optional argument was left out, so its field was left alone, or that it was done already.
 	Skipped    bool `json:"skipped,omitzero"`
 	DurationMS int  `json:"durationMs"`
 }

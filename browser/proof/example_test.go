@@ -45,5 +45,5 @@ func ExampleParse() {
 	_, err := proof.Parse([]byte(`{"version": "v0", "name": "leave", "target": {"url": "https://shop.example/"},
 		"act": [{"op": "clik", "target": {"role": "link", "name": "Sign out"}}]}`))
 	fmt.Println(err)
-	// Output: the spec's act[0].op (line 2) cannot be "clik"; the nearest is "click", of check, click, exec, fill, read, select, submit
+	// Output: the spec's act[0].op (line 2) cannot be "clik"; the nearest is "click", of check, click, dialog, drag, exec, fill, go, key, navigate, read, reload, replace, select, select_text, submit, tab, type, upload, wait
 }

@@ -107,27 +107,61 @@ func elementFor(parts []snapshot.Part, part snapshot.Part, name string) Element 
 	return e
 }
 
-// look finds e as the page is now, on the spec's sites.
+// look finds e as the page is now, on the spec's sites, by its whole name.
 func (r *runner) look(ctx context.Context, e Element) (snapshot.Part, error) {
+	part, _, err := r.lookAmong(ctx, e)
+	return part, err
+}
+
+// lookAmong also returns the parts that it chose among.
+func (r *runner) lookAmong(ctx context.Context, e Element) (part snapshot.Part, own []snapshot.Part, err error) {
+	if e.Role == textRole || e.Role == fileRole {
+		part, err = r.lookWithoutRole(ctx, e)
+		return part, nil, err
+	}
 	parts, err := partsOf(ctx, r.tab, e.role())
 	if err == nil {
 		err = r.sites.check(parts.URL)
 	}
 	if err != nil {
-		return snapshot.Part{}, err
+		return part, nil, err
 	}
 	// Of another site's frames nothing is told, and they make no target ambiguous.
-	part, err := pick(r.sites.parts(parts), e)
+	own = r.sites.parts(parts)
+	part, err = pick(own, e)
 	if foreign, foreignErr := pick(parts.Items, e); fault.KindOf(err) == fault.NoMatch && foreignErr == nil {
-		return part, fmt.Errorf("%s is in a frame, and %w", e, r.sites.check(foreign.Origin))
+		return part, nil, fmt.Errorf("%s is in a frame, and %w", e, r.sites.check(foreign.Origin))
 	}
-	return part, err
+	return part, own, err
 }
 
-// await is look, with time for e to appear.
-func (r *runner) await(ctx context.Context, e Element, deadline time.Time) (part snapshot.Part, err error) {
+// looker returns look with other runners' ways of matching, for an element to act on or only to read. A part
+// of a name counts only once the whole has had some time to appear, and never for a name that is to be whole.
+func (r *runner) looker(e Element, deadline time.Time, acts, whole bool) func(context.Context) (snapshot.Part, error) {
+	partFrom := time.Now().Add(min(r.Patience/5, time.Until(deadline)-time.Second))
+	return func(ctx context.Context) (snapshot.Part, error) {
+		part, own, err := r.lookAmong(ctx, e)
+		if err == nil || own == nil || r.exact || !r.spec.isForeign() {
+			return part, err
+		}
+		fits := false
+		if found := matches(own, e); len(found) > 0 && e.Nth == nil {
+			part, fits = firstOf(found, acts)
+		} else if len(found) == 0 && !whole && !time.Now().Before(partFrom) {
+			part, fits = byPartOfName(own, e, acts)
+		}
+		if !fits {
+			return snapshot.Part{}, err
+		}
+		return part, nil
+	}
+}
+
+// await gives e time to appear.
+func (r *runner) await(ctx context.Context, e Element, deadline time.Time, acts bool) (part snapshot.Part, err error) {
+	look := r.looker(e, deadline, acts, acts)
 	err = until(ctx, deadline, func() (err error) {
-		part, err = r.look(ctx, e)
+		part, err = look(ctx)
 		return err
 	})
 	return part, err

@@ -56,14 +56,15 @@ func Heal(ctx context.Context, tab *browser.Tab, spec *Spec, options *HealOption
 	if opts.From < 0 || opts.From > 0 && opts.From >= len(r.spec.Act) {
 		return nil, fault.BadRequest.Errorf("from is %d, and the spec has %d steps, counted from 0; nothing was done", opts.From, len(r.spec.Act))
 	}
-	r.Confirm, r.Here = false, r.Here || opts.From > 0
+	r.Confirm, r.Here, r.exact = false, r.Here || opts.From > 0, true
 	h := &healer{runner: r, patch: Patch{Spec: r.spec, Changes: []Change{}}, done: opts.From}
 	// A form can be mended without its arguments, which only doing a step needs.
 	if r.args, h.unbound = r.spec.bind(r.Args, &r.hidden); h.unbound != nil && (len(r.Args) > 0 || placeholder.MatchString(r.spec.Target.URL)) {
 		return nil, h.unbound
 	}
 	err = h.heal(ctx, opts.From)
-	if err == nil && h.pressed && !opts.Here {
+	h.closeDialog(ctx, false)
+	if r.tab = r.first; err == nil && h.pressed && !opts.Here {
 		// A run would otherwise start on a page that is half way through the steps.
 		err = h.reopen(ctx)
 	}
@@ -105,6 +106,12 @@ func (h *healer) heal(ctx context.Context, from int) error {
 		return err
 	}
 	for i := from; i < len(h.spec.Act); {
+		if i == h.done {
+			if h.done = h.alreadyDone(ctx, i); h.done > i {
+				h.patch.Notes, i = append(h.patch.Notes, fmt.Sprintf("act[%d] to act[%d] were done already, and not checked", i, h.done-1)), h.done
+				continue
+			}
+		}
 		next, err := h.step(ctx, i)
 		if why, ok := errors.AsType[unresolved](err); ok {
 			h.patch.Unresolved = append(h.patch.Unresolved, fmt.Sprintf("act[%d]: %s", i, why))
@@ -128,9 +135,25 @@ func (h *healer) heal(ctx context.Context, from int) error {
 func (h *healer) reopen(ctx context.Context) error {
 	result, err := h.tab.Navigate(ctx, h.args.url(h.spec.Target.URL))
 	if err == nil && result.Status == 0 && result.Dialog == nil { // only the fragment has changed
-		_, err = h.tab.Reload(ctx)
+		result, err = h.tab.Reload(ctx)
 	}
-	return err
+	if err != nil || result.Dialog == nil {
+		return err
+	}
+	// Unless heal has loaded the page, the unsaved work may be the user's.
+	if h.dialog = result.Dialog; !h.loaded {
+		h.patch.Notes = append(h.patch.Notes, "the page guards unsaved work, so it was left as the steps left it: load it again before you run the spec")
+	}
+	h.closeDialog(ctx, h.loaded && h.dialog.Type == "beforeunload")
+	return nil
+}
+
+// closeDialog answers the dialog that heal's own action has opened, if there is one.
+func (h *healer) closeDialog(ctx context.Context, accept bool) {
+	if h.dialog != nil {
+		h.dialog = nil
+		_, _ = h.tab.AnswerDialog(ctx, accept, nil, nil) // staying cancels a navigation, which is an error
+	}
 }
 
 // unresolved is why a step cannot be mended.
@@ -145,7 +168,7 @@ func (h *healer) lostObservations(ctx context.Context, from int) (map[int]string
 		if o.Kind != "dom" || from > 0 || h.args.missing(true, o.Target.Name) != "" {
 			continue
 		}
-		if _, err := h.await(ctx, h.args.element(o.Target).anyOne(), h.deadline); fault.KindOf(err) == fault.NoMatch {
+		if _, err := h.await(ctx, h.args.element(o.Target).anyOne(), h.deadline, false); fault.KindOf(err) == fault.NoMatch {
 			lost[i] = o.Target.String()
 		} else if err != nil {
 			return nil, err
@@ -157,6 +180,9 @@ func (h *healer) lostObservations(ctx context.Context, from int) (map[int]string
 // step checks and mends one step, and returns the one to look at next.
 func (h *healer) step(ctx context.Context, i int) (next int, err error) {
 	a := h.spec.Act[i]
+	if a.Target.Role == "" {
+		return i + 1, nil
+	}
 	if slices.ContainsFunc(h.spec.Act[h.done:i], Action.presses) {
 		if err := h.catchUp(ctx, i); err != nil {
 			return 0, err
@@ -166,7 +192,7 @@ func (h *healer) step(ctx context.Context, i int) (next int, err error) {
 		h.patch.Notes = append(h.patch.Notes, fmt.Sprintf("act[%d] was not checked, since its target needs an argument", i))
 		return i + 1, nil
 	}
-	_, lookErr := h.await(ctx, h.args.element(a.Target), h.deadline)
+	_, lookErr := h.await(ctx, h.args.element(a.Target), h.deadline, false)
 	switch kind := fault.KindOf(lookErr); {
 	case lookErr == nil:
 		return i + 1, nil
@@ -185,13 +211,14 @@ func (h *healer) step(ctx context.Context, i int) (next int, err error) {
 	return h.mend(i, h.sites.parts(parts), lookErr)
 }
 
-func (a Action) presses() bool { return a.Op == "click" || a.Op == "submit" }
+// presses reports a step that may bring another page, or another part of this one.
+func (a Action) presses() bool { return !a.sets() && a.Op != "read" }
 
 // catchUp does the steps before one, so that its page shows.
 func (h *healer) catchUp(ctx context.Context, to int) error {
 	const later = `; run the spec, and if it fails heal again with "from"`
 	for i, a := range h.spec.Act[h.done:to] {
-		if a.Target = h.args.element(a.Target); a.isHigh() {
+		if h.args.action(a).isHigh() {
 			return unjudgeable(fmt.Sprintf("act[%d] is a high risk, which heal never does", h.done+i) + later)
 		}
 	}
@@ -207,6 +234,10 @@ func (h *healer) catchUp(ctx context.Context, to int) error {
 			return unjudgeable(fmt.Sprintf("act[%d] is a high risk, which heal never does", h.done) + later)
 		} else if err != nil {
 			return unresolved(fmt.Sprintf("it could not be reached, since act[%d] failed: %v", h.done, err))
+		}
+		if h.dialog != nil && !h.spec.answersNext(h.done) {
+			h.pressed = true
+			return unresolved(fmt.Sprintf("it could not be reached, since act[%d] opened a %s dialog, which heal has dismissed", h.done, h.dialog.Type))
 		}
 		if h.patch.Performed++; a.presses() {
 			h.pressed, h.deadline = true, time.Now().Add(h.Patience)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/espai/espai/internal/budget"
+	"github.com/espai/espai/internal/fault"
 )
 
 const judgeInstructions = `You grade text that a browser read from a web page after a task.
@@ -75,9 +76,14 @@ func (r *runner) judge(ctx context.Context, a Assertion) (string, error) {
 		"task": r.hidden.hide(r.spec.Description), "steps": steps, "expected": r.hidden.hide(r.args.text(a.Expected)),
 		"output": budget.Clip(r.hidden.hide(strings.Join(output, "\n")), budget.Default),
 	})
-	judge := *r.Model
-	judge.Name = cmp.Or(a.JudgeModel, judge.Name)
-	answer, err := judge.Ask(ctx, fmt.Sprintf(judgeInstructions, rubric[0], rubric[1], rubric[2], rubric[3]), string(question))
+	judge, instructions := *r.Model, fmt.Sprintf(judgeInstructions, rubric[0], rubric[1], rubric[2], rubric[3])
+	if !strings.HasPrefix(a.JudgeModel, "@cf/") || strings.Contains(judge.BaseURL, "cloudflare") { // nobody else serves those
+		judge.Name = cmp.Or(a.JudgeModel, judge.Name)
+	}
+	answer, err := judge.Ask(ctx, instructions, string(question))
+	if fault.KindOf(err) == fault.NavigationFailed && judge.Name != r.Model.Name {
+		answer, err = r.Model.Ask(ctx, instructions, string(question))
+	}
 	if err != nil {
 		return "", unjudgeable(err.Error())
 	}

@@ -100,6 +100,7 @@ func TestRiskOf(t *testing.T) {
 		"click De\u00adlete": proof.High, "click Ｂｕｙ": proof.High,
 		"click Konto LÖSCHEN": proof.High, "click Ta bort": proof.High, "click アカウントを削除する": proof.High, "click Удалить": proof.High,
 		"click 🗑️": proof.High, "click Διαγραφή": proof.High, "click Speichern": proof.Medium, "click 検索": proof.Medium, "click Silver": proof.Medium,
+		"click Publish": proof.High, "click Post": proof.High, "click Create merge commit": proof.High, "click Deploy": proof.High, "click Posts": proof.Medium,
 	} {
 		op, name, _ := strings.Cut(action, " ")
 		spec := &proof.Spec{Risk: proof.Low, Act: []proof.Action{{Op: op, Target: proof.Element{Role: "button", Name: name}}}}

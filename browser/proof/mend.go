@@ -32,7 +32,7 @@ func (h *healer) mend(i int, parts []snapshot.Part, lookErr error) (next int, er
 		if i > 0 && h.spec.Act[i-1].Op == "click" && h.spec.Act[i-1].Target.String() == open.Target.String() {
 			return 0, unresolved(fmt.Sprintf("a click on %s did not show %s", open.Target, a.Target))
 		}
-		h.spec.Act = slices.Insert(h.spec.Act, i, open)
+		h.spec.insert(i, open)
 		h.change(i, "", "", "click on "+open.Target.String(), a.Target.String()+" has moved into the section that this opens")
 		return i + 1, nil
 	}

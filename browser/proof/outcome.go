@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/espai/espai/browser"
 	"github.com/espai/espai/netcap"
 )
 
@@ -22,7 +24,7 @@ const (
 func (r *runner) baselineStep() (step int) {
 	step = -1
 	for i, a := range r.spec.Act {
-		if a.Op != "read" && !r.args.skips(a) && (r.spec.NewSince == lastStep || r.spec.NewSince == firstStep && step < 0) {
+		if a.touchesPage() && !r.args.skips(a) && (r.spec.NewSince == lastStep || r.spec.NewSince == firstStep && step < 0) {
 			step = i
 		}
 	}
@@ -61,6 +63,32 @@ func (r *runner) grew(ctx context.Context) bool {
 	return false
 }
 
+// touchesPage is false for a step that only reads, waits, moves, or finishes the one before it.
+func (a Action) touchesPage() bool {
+	return !slices.Contains([]string{"read", "wait", "dialog", "tab", "navigate", "reload", "go"}, a.Op)
+}
+
+var complaint = regexp.MustCompile(`(?i)^\+ *(\[\d+\] )?alert\b.*\b(error|fail|invalid|wrong|incorrect|denied|cannot|could not|required)|^[+~].*" .*\binvalid\b[^"]*$`)
+
+// weighEffect notes what an action has left unfinished, and whether a press shows any success, for a spec that asserts none.
+func (r *runner) weighEffect(a Action, result *browser.Result) {
+	if len(result.Busy) > 0 && len(result.Requests) > 0 {
+		r.busy = result
+	}
+	if a.Op == "wait" {
+		r.silence = nil
+	}
+	if a.Op != "click" && a.Op != "submit" && a.Op != "key" && a.Op != "dialog" {
+		return
+	}
+	shown := len(result.Changes)+len(result.Requests) > 0 || result.URL+result.Selection != "" || result.NewTab != 0 || result.Download != nil || result.Closed
+	if r.silence = nil; !shown {
+		r.silence = unjudgeable("the last " + a.Op + " changed nothing that can be seen, and no assertion checks the outcome")
+	} else if i := slices.IndexFunc(result.Changes, complaint.MatchString); i >= 0 {
+		r.silence = unjudgeable("the page then showed " + result.Changes[i] + ", and no assertion checks the outcome")
+	}
+}
+
 // checksTheAnswer reports whether the spec says itself what the site must answer, which may be an error.
 func (s *Spec) checksTheAnswer() bool {
 	return slices.ContainsFunc(s.Assert, func(a Assertion) bool { return a.Kind != "urlMatches" && a.Kind != "noErrors" })
@@ -70,6 +98,8 @@ func (s *Spec) checksTheAnswer() bool {
 func (r *runner) doubt(ctx context.Context) error {
 	actions := r.evidence.Actions
 	switch {
+	case len(actions) > 0 && r.done == len(actions):
+		return r.doubtDone(ctx)
 	case len(actions) > 0 && !slices.ContainsFunc(actions, func(a Acted) bool { return !a.Skipped }):
 		return unjudgeable("every step was skipped, since its argument was left out")
 	case len(r.spec.Assert) > 0 && r.baselineStep() >= 0 && !r.grew(ctx):
@@ -83,6 +113,9 @@ func (r *runner) doubt(ctx context.Context) error {
 	writes := only(r.ownRequests(), func(q netcap.Request) bool { return q.Method != http.MethodGet && q.Method != http.MethodHead })
 	if n := len(writes) - 1; len(actions) > 0 && n >= 0 && writes[n].Status >= http.StatusBadRequest {
 		return unjudgeable(fmt.Sprintf("the page's last write, to %s, answered %d, and no assertion checks the outcome", withoutAccess(writes[n].URL), writes[n].Status))
+	}
+	if !slices.ContainsFunc(r.spec.Assert, func(a Assertion) bool { return a.Kind != "noErrors" }) {
+		return r.silence
 	}
 	return nil
 }

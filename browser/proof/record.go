@@ -9,25 +9,26 @@ import (
 	"sync"
 
 	"github.com/espai/espai/browser"
-	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/origin"
-	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/snapshot"
 )
 
 const maxNotes = 20
 
-// Recorder turns the actions on one tab into a spec. It is safe for concurrent use.
+// Recorder turns the actions on a tab, and on the tabs that they open, into a spec. It is safe for concurrent use.
 type Recorder struct {
-	tab  *browser.Tab
-	stop func()
+	tab *browser.Tab
 
-	mu     sync.Mutex
-	start  *page // where the first step was done
-	steps  []recorded
-	notes  []string
-	hidden secrets
+	mu       sync.Mutex
+	stops    []func()        // nil once it has ended
+	tabs     []browser.TabID // the first, and those that the steps have opened
+	current  int             // the one of the last step
+	controls *snapshot.Parts // before the last step
+	start    *page           // where the first step was done
+	steps    []recorded
+	notes    []string
+	hidden   secrets
 	// The page's text before the first step, and before the last.
 	first, last string
 }
@@ -38,6 +39,8 @@ type recorded struct {
 	field snapshot.Part
 	// known means that the page showed the value already, so a later name that holds it is no echo.
 	known bool
+	// choice means that its target's name is one of several, and list that its value is several.
+	choice, list bool
 	// anonymous is the target without its name.
 	anonymous Element
 }
@@ -51,30 +54,46 @@ type Recording struct {
 
 // Record begins to note the actions on a tab, whoever calls them, until [Recorder.Stop] or [Recorder.Discard].
 func Record(tab *browser.Tab) *Recorder {
-	r := &Recorder{tab: tab}
-	r.stop = browser.Observe(tab, r.see)
+	r := &Recorder{tab: tab, stops: []func(){}}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.follow(tab.ID())
 	return r
 }
 
 // Discard ends the recording with no spec.
-func (r *Recorder) Discard() { r.stop() }
+func (r *Recorder) Discard() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stop()
+}
+
+func (r *Recorder) stop() {
+	for _, stop := range r.stops {
+		stop()
+	}
+	r.stops = nil
+}
 
 func (r *Recorder) see(a browser.Action) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch a.Verb {
 	case "hover", "scroll", "collect", "focus", "blur", "highlight", "stop": // a run does what it needs of these
-	case "click", "tap", "submit", "key", "fill", "type", "insert", "select", "check":
+	case "click", "tap", "submit", "key", "fill", "type", "insert", "select", "check", "replace", "select_text", "upload", "drag":
 		for _, step := range a.Steps {
 			r.add(a, step)
 		}
-	case "navigate", "reload", "go":
-		if a.Err == nil && len(r.steps) > 0 {
-			r.omit(a.Verb, "a spec moves only by its clicks")
-		}
+	case "navigate", "reload", "go", "dialog", "wait":
+		r.addBare(a)
 	default:
 		if a.Err == nil {
 			r.omit(a.Verb, "the format has no such step")
+		}
+	}
+	if a.Result != nil {
+		if r.follow(a.Result.NewTab); a.Result.Closed {
+			r.current = 0
 		}
 	}
 }
@@ -105,111 +124,100 @@ func (r *Recorder) add(a browser.Action, step browser.Step) {
 	if step.Element.Secret && a.Verb != "key" {
 		r.hidden.add(given)
 	}
-	op, why := opOf(a.Verb, step)
-	if op == "" {
-		if why != "" {
-			r.omit(a.Verb, why)
-		}
-		return
-	}
-	peers := cmp.Or(step.Peers, &snapshot.Parts{})
-	if r.start == nil {
-		r.start, _ = pageOf(cmp.Or(step.Controls, peers))
+	action, why := actionOf(a.Verb, step)
+	if r.start == nil && why == "" {
+		r.start, _ = pageOf(cmp.Or(step.Controls, &snapshot.Parts{}))
 		r.first = step.Text
 	}
-	here, err := pageOf(peers)
-	i := slices.IndexFunc(peers.Items, func(p snapshot.Part) bool { return p.Ref == step.Element.Ref })
-	if err != nil || i < 0 || step.Element.Role == "" {
-		r.omit(a.Verb, "its element has no role, or is on no web site")
+	next, found := recorded{Action: action, list: len(step.Input) > 1 && (a.Verb == "select" || a.Verb == "upload")}, r.start != nil
+	switch {
+	case !found:
+	case step.Untargeted && (action.Op == "key" || action.Op == "select_text"):
+		next.field = step.Element
+	default:
+		next.field, next.Target, next.anonymous, found = r.targetOf(step.Element, step.Peers)
+	}
+	if found && step.Goal.Ref != 0 {
+		_, next.To, _, found = r.targetOf(step.Goal, step.GoalPeers)
+	}
+	if !found || why != "" {
+		r.omit(a.Verb, cmp.Or(why, "its element has neither a role nor a text, or is on no web site"))
 		return
 	}
-	part := peers.Items[i]
-	if r.start = cmp.Or(r.start, here); r.noteSite(part.Origin) {
-		here.parts = peers.Items
-	}
-	next := recorded{Action: Action{Op: op, Target: here.element(part)}, field: part, anonymous: elementFor(here.parts, part, "")}
-	if next.sets() {
-		next.Secret = step.Secret
-		next.Value, next.known = given, strings.Contains(step.Text, given)
-	}
-	r.last = step.Text
-	r.keep(next, a)
+	next.known, next.choice = next.Value != "" && strings.Contains(step.Text, next.Value), r.isChoice(next, step.Controls)
+	r.last, r.controls = step.Text, step.Controls
+	r.keep(next, a, step)
 	if step.Enter {
 		next.Op, next.Value, next.Secret = "submit", "", ""
-		r.keep(next, a)
+		r.push(next, a)
 	}
 }
 
-// keep adds a step. Several that set one field are one.
-func (r *Recorder) keep(next recorded, a browser.Action) {
-	if n := len(r.steps) - 1; n >= 0 && next.Op == "fill" && r.steps[n].Op == "fill" && r.steps[n].field.Ref == next.field.Ref {
-		if a.Verb != "fill" {
+// keep adds a step. Several that set one field are one, unless a key comes between.
+func (r *Recorder) keep(next recorded, a browser.Action, step browser.Step) {
+	n, typed, plain := len(r.steps)-1, a.Verb == "type" || a.Verb == "insert", !next.field.Secret && next.Secret == ""
+	holds := next.Value
+	if len(a.Steps) == 1 && a.Result != nil && a.Result.Value != nil {
+		holds = cmp.Or(*a.Result.Value, holds)
+	}
+	switch follows := func(ops ...string) bool { return n >= 0 && next.Op == "fill" && slices.Contains(ops, r.steps[n].Op) }; {
+	case follows("fill") && r.steps[n].field.Ref == next.field.Ref:
+		if typed {
 			next.Value = r.steps[n].Value + next.Value
 		}
 		r.steps = r.steps[:n]
+	case typed && plain && follows("key", "select_text", "type") && (step.Untargeted || holds != next.Value):
+		if next.Op = "type"; step.Untargeted {
+			next.Target = Element{}
+		}
 	}
-	if next.Op != "check" && next.sets() && !next.field.Secret && next.Secret == "" && len(a.Steps) == 1 && a.Result != nil && a.Result.Value != nil {
+	if next.Op != "check" && next.sets() && plain && !next.list && len(a.Steps) == 1 && a.Result != nil && a.Result.Value != nil {
 		next.Value = cmp.Or(*a.Result.Value, next.Value) // all that the field holds, and an option's label
 	}
-	if len(r.steps) == MaxSteps {
-		r.omit(a.Verb, "a spec has no room for more")
-		return
-	}
-	r.steps = append(r.steps, next)
+	r.push(next, a)
 }
 
-// opOf returns the op for a step, or why there is none. A step that a replay does not need has neither.
-func opOf(verb string, step browser.Step) (op, why string) {
-	switch verb {
-	case "click", "tap":
-		if len(step.Input) > 0 {
-			return "", "a spec has only plain clicks"
-		}
-		return "click", ""
-	case "submit":
-		return "submit", ""
-	case "key":
-		chord, _ := input.ParseChord(step.Input[0]) // the action has parsed it
-		is := func(name string) bool { other, _ := input.ParseChord(name); return chord == other }
-		switch {
-		case is("Tab"), is("Shift+Tab"):
-			return "", ""
-		case is("Enter") && step.Element.Kind == script.Line:
-			return "submit", ""
-		case is("Enter") && (step.Element.Role == "button" || step.Element.Role == "link"):
-			return "click", ""
-		}
-		return "", "the only key in a spec is Enter, on a field or a button"
-	case "select":
-		if len(step.Input) != 1 {
-			return "", "a spec selects one option"
-		}
-		return "select", ""
+// lastTab returns the tab of the last step or, if that has since been closed, the first.
+func (r *Recorder) lastTab(ctx context.Context) (tab *browser.Tab, closed bool) {
+	r.mu.Lock()
+	id := r.tabs[r.current]
+	r.mu.Unlock()
+	if id == r.tab.ID() {
+		return r.tab, false
 	}
-	return opFor(step.Element), ""
+	tab, err := r.tab.Browser().Tab(ctx, id)
+	if err != nil {
+		return r.tab, true
+	}
+	return tab, false
 }
 
 // Stop ends the recording, and returns its spec: what was typed or selected as
 // arguments, and what the page shows now that it did not before as assertions.
 // If it fails the recording goes on, so that nothing is lost.
 func (r *Recorder) Stop(ctx context.Context, name, description string) (*Recording, error) {
-	address, err := locationOf(ctx, r.tab)
+	tab, left := r.lastTab(ctx)
+	address, err := locationOf(ctx, tab)
 	if err != nil {
 		return nil, err
 	}
 	own, _ := sitesOf(address, nil) // a page on no site has nothing to assert
-	text, _, err := own.prose(ctx, r.tab)
+	text, _, err := own.prose(ctx, tab)
 	if err != nil {
 		return nil, err
 	}
+	layout := layoutOf(ctx, tab)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.steps) == 0 {
+	if left {
+		r.steps, r.current = append(r.steps, recorded{Action: Action{Op: "tab", Index: new(0)}}), 0
+	}
+	if len(withoutIdleTabs(r.steps)) == 0 {
 		return nil, fault.BadValue.Errorf("%s", strings.Join(append([]string{"no step has been recorded yet, and the recording goes on: click, fill or type in this tab"}, r.notes...), "; "))
 	}
 	d := r.draft(name, description)
 	caveat := "the tab is on no web site, so the spec asserts nothing"
-	if own != nil {
+	if d.layout = layout; own != nil {
 		caveat = d.assert(address, text, r.first, r.last)
 		r.noteSite(address)
 	}

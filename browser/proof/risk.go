@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/snapshot"
 )
@@ -22,7 +23,7 @@ type Risk string
 const (
 	Low    Risk = "low"    // it only reads
 	Medium Risk = "medium" // it acts
-	High   Risk = "high"   // it submits, or clicks on what may delete, pay or send
+	High   Risk = "high"   // it submits, or clicks on what may delete, pay, send or publish
 )
 
 //go:embed language.js
@@ -43,9 +44,9 @@ func RiskOf(spec *Spec) Risk {
 func riskWith(actions []Action, v values) Risk {
 	risk := Low
 	for _, a := range actions {
-		if a.Target = v.element(a.Target); a.isHigh() {
+		if a = v.action(a); a.isHigh() {
 			return High
-		} else if a.Op != "read" {
+		} else if a.Op != "read" && a.Op != "wait" {
 			risk = Medium
 		}
 	}
@@ -53,9 +54,37 @@ func riskWith(actions []Action, v values) Risk {
 }
 
 func (a Action) isHigh() bool {
-	name := a.Target.Name
-	return a.Op == "submit" || a.Op == "exec" ||
-		a.Op == "click" && (len(risksIn(name)) > 0 || isCommand(a.Target.role()) && inUnlistedScript(name))
+	switch name, role := a.Target.Name, a.Target.role(); a.Op {
+	case "submit", "exec", "upload":
+		return true
+	case "click": // what lies at a point has no name to judge
+		return a.At != nil || len(risksIn(name)) > 0 || publishes(role, name) || isCommand(role) && inUnlistedScript(name)
+	case "key": // any other may be a shortcut for anything
+		chord, _ := input.ParseChord(a.Value)
+		chord.Modifiers = 0
+		return !isKey(chord, "Tab", "Escape", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Home", "End", "PageUp", "PageDown")
+	case "type": // a line break is Enter to a terminal
+		return strings.ContainsAny(a.Value, "\r\n")
+	case "dialog":
+		return a.Accept != nil && *a.Accept && a.As != "alert"
+	case "drag":
+		return len(risksIn(a.To.Name)) > 0
+	case "navigate":
+		to, err := url.Parse(a.URL)
+		return err != nil || harmfulCode.MatchString(strings.ToLower(path.Base(to.Path)+" "+to.RawQuery))
+	}
+	return false
+}
+
+// publishes reports a name that puts something before other people. These words are nouns too, so in a link only the first counts.
+func publishes(role, name string) bool {
+	words := wordsOf(name)
+	if !isCommand(role) && role != "link" {
+		return false
+	} else if role == "link" {
+		words = words[:min(len(words), 1)]
+	}
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"publish", "post", "merge", "deploy"}, word) })
 }
 
 // isCommand is false for the roles that only lead somewhere, or hold a value.
@@ -90,7 +119,7 @@ func (a Action) harmOn(part snapshot.Part, m markup) (why string) {
 	switch {
 	case a.Op != "click" && !a.isHigh():
 		return ""
-	case a.isHigh(), len(risksIn(says)) > 0:
+	case a.isHigh(), len(risksIn(says)) > 0, publishes(part.Role, says):
 		return fmt.Sprintf("is %s %q", part.Role, strings.Join(slices.Compact(strings.Fields(says)), " "))
 	case m.harm(part) != "":
 		return fmt.Sprintf("has %q in its markup", m.harm(part))

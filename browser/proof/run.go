@@ -73,7 +73,7 @@ func Invoke(ctx context.Context, tab *browser.Tab, spec *Spec, options *Options)
 
 // Verify observes and asserts once, and does none of the actions.
 func Verify(ctx context.Context, tab *browser.Tab, spec *Spec, options *Options) (*Evidence, error) {
-	return execute(ctx, tab, spec, options, func(s *Spec) { s.Act, s.Loop = nil, s.Loop.once() })
+	return execute(ctx, tab, spec, options, func(s *Spec) { s.Act, s.SkipIfDone, s.Loop = nil, nil, s.Loop.once() })
 }
 
 // Loop observes, acts and asserts until that passes, or the spec's loop allows no
@@ -102,6 +102,15 @@ type runner struct {
 	args   values
 	hidden secrets
 
+	exact   bool            // targets are matched by whole names, and must be the only match
+	first   *browser.Tab    // tab is where the steps go on
+	tabs    []browser.TabID // the first, and those that the steps have opened
+	dialog  *browser.Dialog // that a step has opened
+	loaded  bool            // the run has loaded the page, so all that was entered there is its own
+	busy    *browser.Result // of the last action, if what it started has not ended
+	silence error           // why the last press shows no success
+	done    int             // how many steps were done already
+
 	evidence   Evidence
 	responses  responses
 	pageStatus int         // of the last document that the run loaded
@@ -111,7 +120,7 @@ type runner struct {
 }
 
 func newRunner(tab *browser.Tab, spec *Spec, options *Options) (*runner, error) {
-	r := &runner{Options: *cmp.Or(options, &Options{}), tab: tab}
+	r := &runner{Options: *cmp.Or(options, &Options{}), tab: tab, first: tab}
 	r.Patience = cmp.Or(r.Patience, browser.DefaultPatience)
 	var err error
 	if r.spec, err = FromValue(spec); err != nil { // a checked copy
@@ -141,8 +150,13 @@ func (r *runner) admit() (err error) {
 	}
 	r.evidence.Risk = riskWith(r.spec.Act, r.args)
 	for i, a := range r.spec.Act {
-		if a.Target = r.args.element(a.Target); a.isHigh() && !r.Confirm {
-			return fmt.Errorf("act[%d], %s on %s, is a high risk, so %w; nothing was done", i, a.Op, r.hidden.hide(a.Target.String()), ErrUnconfirmed)
+		if a = r.args.action(a); a.isHigh() && !r.Confirm {
+			return fmt.Errorf("act[%d], %s, is a high risk, so %w; nothing was done", i, r.hidden.hide(a.describe()), ErrUnconfirmed)
+		}
+		if a.Op == "navigate" {
+			if err := r.sites.check(r.address(r.spec.Act[i].URL)); err != nil {
+				return fmt.Errorf("act[%d]: %w; nothing was done", i, err)
+			}
 		}
 	}
 	return nil
@@ -195,6 +209,7 @@ func (r *runner) iterate(ctx context.Context) {
 	e.Iterations++
 	e.Status, e.Observations, e.Actions, e.Assertions, e.Errors = Pass, []Observed{}, []Acted{}, []Asserted{}, []string{}
 	r.unjudged, r.responses, r.baseline = false, responses{}, nil
+	r.tab, r.busy, r.silence, r.done = r.first, nil, nil, 0
 	if len(r.spec.Observe)+len(r.spec.Act)+len(r.spec.Assert) == 0 {
 		e.Status, e.Errors = Inconclusive, []string{"the spec has nothing to observe, do or assert here"}
 		return

@@ -85,7 +85,7 @@ func TestRiskOfWhatIsFound(t *testing.T) {
 	tab.shows("n", "0")
 	holds(t, tab.runs(acts(step("click", "button", "Next"))+`,"assert":[{"kind":"textPresent","value":"never"}],"loop":{"maxIterations":3}`,
 		proof.Options{Confirm: true}, proof.Fail), `"iterations":1,`)
-	tab.runs(acts(step("click", "button", "Open")), proof.Options{}, proof.Pass)
+	holds(t, tab.runs(acts(step("click", "button", "Open")), proof.Options{}, proof.Inconclusive), "changed nothing")
 	tab.shows("document.documentElement.lang = 'sw-KE'", `"sw-KE"`)
 	holds(t, tab.runs(acts(step("click", "button", "Open")), proof.Options{}, proof.Fail), "whose words espai does not know")
 	tab.shows("n", "2")
@@ -189,6 +189,9 @@ func TestJudge(t *testing.T) {
 		holds(t, tab.runs(judged(c.members), proof.Options{Model: judge}, c.status), `"usage":{"tokens":40,"model":"`)
 		holds(t, asked(), "Seven teas", "7 teas")
 	}
+	own, asked := mockModel(t, "A")
+	tab.runs(judged(`"scorer":"Factuality","judgeModel":"@cf/meta/llama"`), proof.Options{Model: own}, proof.Pass)
+	holds(t, asked(), `"model":"mock"`)
 	judge, _ := mockModel(t, "C")
 	holds(t, tab.runs(judged(`"scorer":"Factuality"`)+`,"loop":{"maxIterations":9,"budget":{"tokens":50}}`, proof.Options{Model: judge}, proof.Fail), `"iterations":2,`, `"tokens":80`)
 	holds(t, tab.runs(judged(`"scorer":"Vibes"`), proof.Options{Model: judge}, proof.Inconclusive), "no scorer")

@@ -107,7 +107,7 @@ func TestRecord(t *testing.T) {
 		t.Errorf("with a bad name: %v", err)
 	}
 	recording := must(recorder.Stop(ctx, "finish_task", ""))(t)
-	holds(t, asJSON(recording), `"name":"Finish {{new_task}}"`, `"value":"finished: {{new_task}} in {{room}}"`, `"nth":1`, "only plain clicks")
+	holds(t, asJSON(recording), `"name":"Finish {{new_task}}"`, `"value":"finished: {{new_task}} in {{room}}"`, `"nth":1`, `"times":2`)
 	lacks(t, asJSON(recording), "walk", "reload")
 
 	must(tab.Reload(ctx))(t)

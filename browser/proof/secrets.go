@@ -31,7 +31,7 @@ func (s *Spec) isSecret(key string) bool {
 		return true
 	}
 	return slices.ContainsFunc(s.Act, func(a Action) bool {
-		return a.Op == "fill" && strings.Contains(a.Value, key) && slices.Contains(keysIn(a.Value), key) && secretWords.MatchString(a.Target.Name)
+		return (a.Op == "fill" || a.Op == "type") && strings.Contains(a.Value, key) && slices.Contains(keysIn(a.Value), key) && secretWords.MatchString(a.Target.Name)
 	})
 }
 
@@ -47,7 +47,7 @@ func (s *Spec) PlainSecret() (place string) {
 		}
 	}
 	for i, a := range s.Act {
-		if a.Op == "fill" && secretWords.MatchString(a.Target.Name) && literal(a.Value) {
+		if (a.Op == "fill" || a.Op == "type") && secretWords.MatchString(a.Target.Name) && literal(a.Value) {
 			return fmt.Sprintf("act[%d].value", i)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/espai/espai/browser"
 	"github.com/espai/espai/internal/budget"
 	"github.com/espai/espai/internal/nearest"
 )
@@ -27,12 +28,11 @@ type fields map[string]shape
 // specShape is the format.
 func specShape() shape {
 	element := object(fields{"role": matching(`^[a-zA-Z-]+$`, `an ARIA role, such as "button"`), "name": text, "nth?": whole(0, 100_000)})
-	status := whole(100, 599)
+	status, point := whole(100, 599), pair(number(-1e6, 1e6))
 	return topLevel(lenient(fields{
-		"version": oneOf(Version),
+		"version": oneOf(Version, ExtendedVersion),
 		"target": object(fields{
-			"url": filled, "fingerprintStrategy?": text,
-			"fingerprint?": matching(`^sha256:[0-9a-fA-F]{1,64}$`, `"sha256:" and hex digits`),
+			"url": filled, "fingerprintStrategy?": text, "fingerprint?": text,
 		}),
 		"name":         matching(`^[a-z0-9][a-z0-9_]{0,63}$`, `in snake_case and at most 64 long, such as "sign_in"`),
 		"description?": text,
@@ -44,13 +44,29 @@ func specShape() shape {
 			"note": {"source?": text, "field?": text},
 		})),
 		"act?": list(tagged("op", map[string]fields{
-			"click":  {"target": element},
+			"click":  {"target": element, "at?": point, "times?": whole(1, 3), "modifiers?": text, "button?": oneOf("left", "middle", "right")},
 			"submit": {"target": element},
 			"fill":   {"target": element, "value": text, "x-secret?": filled},
 			"select": {"target": element, "value": text},
 			"check":  {"target": element, "value": flagOrArgument},
 			"read":   {"target": element, "as?": oneOf("text", "value", "attr"), "attr?": filled},
 			"exec":   {"command": text, "timeoutMs?": whole(0, dayMS)},
+
+			"key":         {"target?": element, "value": text, "times?": whole(1, browser.MaxKeyTimes)},
+			"type":        {"target?": element, "value": text},
+			"replace":     {"target": element, "old": text, "value": text},
+			"select_text": {"target?": element, "value": filled, "index?": whole(0, 100_000)},
+			"upload":      {"target": element, "value": filled},
+			"drag":        {"target": element, "at?": point, "to?": element, "toAt?": point, "place?": text, "by?": point, "path?": list(point)},
+			"dialog":      {"as": oneOf("alert", "confirm", "prompt", "beforeunload"), "accept": flag, "value?": text},
+			"navigate":    {"url": filled},
+			"reload":      {},
+			"go":          {"value": matching(`^-?[1-9]\d?$`, `a number of pages in quotes, such as "-1"`)},
+			"tab":         {"index": whole(0, MaxSteps)},
+			"wait": {
+				"until":  oneOf("text", "gone", "sel", "url", "network_idle", "domcontentloaded", "load", "request", "response", "download"),
+				"value?": text, "timeoutMs?": whole(0, dayMS),
+			},
 		})),
 		"assert?": list(tagged("kind", map[string]fields{
 			"textPresent":          {"value": filled},
@@ -63,7 +79,8 @@ func specShape() shape {
 			"numericDeltaFromEnv":  {"key": filled, "threshold?": number(-math.MaxFloat64, math.MaxFloat64)},
 			"judgeScore":           {"scorer": filled, "expected?": text, "threshold?": number(0, 1), "judgeModel?": text},
 		})),
-		"x-newSince?": oneOf(firstStep, lastStep),
+		"x-skipIfDone?": list(object(fields{"from": whole(0, MaxSteps), "to": whole(0, MaxSteps)})),
+		"x-newSince?":   oneOf(firstStep, lastStep),
 		"loop?": object(fields{
 			"maxIterations?": whole(1, maxIterations), "stopOnFailure?": flag,
 			"budget?": object(fields{"timeMs?": whole(1, dayMS), "tokens?": whole(1, math.MaxInt32)}),
@@ -179,6 +196,15 @@ func list(item shape) shape {
 			}
 		}
 		return nil
+	}
+}
+
+func pair(item shape) shape {
+	return func(path string, value any) *SpecError {
+		if items, ok := value.([]any); ok && len(items) != 2 {
+			return mistake(path, "must be [x, y]")
+		}
+		return list(item)(path, value)
 	}
 }
 

@@ -87,6 +87,7 @@ func (r *runner) arrive(ctx context.Context) error {
 	if !r.spec.needsPage() {
 		return nil
 	}
+	r.tabs = []browser.TabID{r.tab.ID()}
 	target := r.args.url(r.spec.Target.URL)
 	address, err := locationOf(ctx, r.tab)
 	if log, err := r.tab.Network(ctx); err == nil {
@@ -97,7 +98,7 @@ func (r *runner) arrive(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.pageStatus = result.Status
+		r.pageStatus, r.dialog, r.loaded = result.Status, result.Dialog, result.Status != 0
 	}
 	_, err = r.location(ctx)
 	return err

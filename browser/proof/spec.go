@@ -20,7 +20,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// Version is the only version of the format.
+// Version is that of the public format. See also [ExtendedVersion].
 const Version = "v0"
 
 // Spec is a tool if it only acts, a gate if it only observes and asserts, and a proof if it does both.
@@ -36,8 +36,11 @@ type Spec struct {
 	Assert      []Assertion        `json:"assert,omitempty"`
 	// NewSince is espai's addition to the format. If it is "first" or "last", a pass needs the page to
 	// show something that is asserted more times than it did just before that step.
-	NewSince string  `json:"x-newSince,omitzero"`
-	Loop     *Repeat `json:"loop,omitzero"`
+	NewSince string `json:"x-newSince,omitzero"`
+	// SkipIfDone, which other runners ignore, has steps to leave out if the first one's element is not
+	// there and the page is ready for what follows, as when the user is signed in already.
+	SkipIfDone []Span  `json:"x-skipIfDone,omitempty"`
+	Loop       *Repeat `json:"loop,omitzero"`
 	// Risk is a hint for readers. A run goes by [RiskOf].
 	Risk       Risk        `json:"risk,omitzero"`
 	Provenance *Provenance `json:"provenance,omitzero"`
@@ -88,7 +91,9 @@ type Expect struct {
 
 // Action is one step.
 type Action struct {
-	Op     string  `json:"op"` // click, fill, select, check, submit, read or exec
+	// Op is click, fill, select, check, submit, read or exec. With [ExtendedVersion] it may also be
+	// key, type, replace, select_text, upload, drag, dialog, navigate, reload, go, wait or tab.
+	Op     string  `json:"op"`
 	Target Element `json:"target,omitzero"`
 	// Value is the text of fill, the option's label of select, or "true" or "false" for check.
 	Value string `json:"value,omitzero"`
@@ -98,6 +103,25 @@ type Action struct {
 	Attr      string `json:"attr,omitzero"`
 	Command   string `json:"command,omitzero"`
 	TimeoutMS int    `json:"timeoutMs,omitzero"`
+
+	// The rest need [ExtendedVersion].
+
+	Times     int    `json:"times,omitzero"`     // of a key or a click
+	Modifiers string `json:"modifiers,omitzero"` // of a click, such as "Control+Shift"
+	Button    string `json:"button,omitzero"`
+	At        *Point `json:"at,omitzero"` // from the target's top left
+	// To, ToAt, Place, By and Path are as in [browser.DragOptions].
+	To     Element `json:"to,omitzero"`
+	ToAt   *Point  `json:"toAt,omitzero"`
+	Place  string  `json:"place,omitzero"`
+	By     *Point  `json:"by,omitzero"`
+	Path   []Point `json:"path,omitempty"`
+	Old    string  `json:"old,omitzero"`    // what replace replaces
+	URL    string  `json:"url,omitzero"`    // of navigate
+	Accept *bool   `json:"accept,omitzero"` // of a dialog, whose type is As
+	Until  string  `json:"until,omitzero"`  // what a wait is for
+	// Index is a tab, 0 being the run's own and 1 the first that its steps open, or an occurrence for select_text.
+	Index *int `json:"index,omitzero"`
 }
 
 type plainAction Action
@@ -113,7 +137,7 @@ func (a Action) MarshalJSON() ([]byte, error) {
 	wire := wireAction{plainAction: (*plainAction)(&a)}
 	if a.Op == "check" && (a.Value == "true" || a.Value == "false") {
 		wire.Value = a.Value == "true"
-	} else if a.sets() || a.Value != "" {
+	} else if a.sets() || a.Op == "replace" || a.Value != "" {
 		wire.Value = a.Value
 	}
 	return marshal(wire)
@@ -185,4 +209,15 @@ type Synthesizer struct {
 type Author struct {
 	Name  string `json:"name,omitzero"`
 	Email string `json:"email,omitzero"`
+}
+
+// describe names a step in a message.
+func (a Action) describe() string {
+	switch {
+	case a.Op == "key":
+		return "the key " + a.Value
+	case a.Target.Role == "":
+		return a.Op
+	}
+	return a.Op + " on " + a.Target.String()
 }

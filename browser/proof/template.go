@@ -43,6 +43,12 @@ func (v values) element(e Element) Element {
 	return e
 }
 
+// action puts the arguments into what a step's risk depends on.
+func (v values) action(a Action) Action {
+	a.Target, a.To, a.URL = v.element(a.Target), v.element(a.To), v.url(a.URL)
+	return a
+}
+
 // url escapes each argument, so that it stays within its segment or parameter.
 func (v values) url(template string) string {
 	return v.expand(template, func(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") })

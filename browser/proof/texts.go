@@ -32,7 +32,7 @@ func (s *Spec) templates() []template {
 		add("observe", i, "target.name", o.Target.Name, "url", o.URL, "expect.bodyIncludes", o.Expect.BodyIncludes)
 	}
 	for i, a := range s.Act {
-		add("act", i, "target.name", a.Target.Name, "value", a.Value)
+		add("act", i, "target.name", a.Target.Name, "value", a.Value, "to.name", a.To.Name, "old", a.Old, "url", a.URL)
 	}
 	for i, a := range s.Assert {
 		add("assert", i, "target.name", a.Target.Name, "value", a.Value, "pattern", a.Pattern, "url", a.URL, "expected", a.Expected)
@@ -64,7 +64,7 @@ func (s *Spec) checkTexts() *SpecError {
 			return mistake(fmt.Sprintf("act[%d].attr", i), "is missing: name the attribute to read")
 		}
 	}
-	return nil
+	return s.checkExtensions()
 }
 
 func (s *Spec) nearestArgument(key string) string {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"slices"
@@ -41,7 +42,9 @@ func specOptions(file *settings.File) *specs.Options {
 	}
 }
 
-func specCommands() []*cobra.Command { return []*cobra.Command{scoutCommand(), runCommand()} }
+func specCommands() []*cobra.Command {
+	return []*cobra.Command{scoutCommand(), runCommand(), healCommand()}
+}
 
 const whichBrowser = "It opens a tab in the background of the running host's browser. If no host runs it launches a browser, which the flags after -- are for."
 
@@ -91,30 +94,57 @@ func printSpec(cmd *cobra.Command, all []*proof.Spec, name string) error {
 	return printJSON(cmd, all[i])
 }
 
+const whichSpec = "SPEC is a file, or else the name or id of a spec in the repository's directory. "
+
+// specFlags adds the flags that run and heal share, and returns what reads them and the spec.
+func specFlags(cmd *cobra.Command) func(name string) (*proof.Spec, *proof.Options, error) {
+	arguments := cmd.Flags().String("args", "{}", "the arguments as a `JSON` object; @FILE or @- keeps a password off the command line")
+	allow := cmd.Flags().StringArray("allow", nil, "an `origin` that the spec may use besides its target's; may be repeated")
+	patience := cmd.Flags().Duration("patience", browser.DefaultPatience, "how long an element, or the assertions, may take to appear")
+	return func(name string) (*proof.Spec, *proof.Options, error) {
+		spec, err := findSpec(cmd.Context(), name)
+		if err != nil {
+			return nil, nil, err
+		}
+		options, err := specOptions(&settings.File{Environ: os.Environ()}).RunOptions()
+		if err != nil {
+			return nil, nil, err
+		}
+		options.Allow, options.Patience = *allow, *patience
+		options.Args, err = readArguments(cmd, *arguments)
+		return spec, options, err
+	}
+}
+
+func findSpec(ctx context.Context, name string) (*proof.Spec, error) {
+	spec, err := proof.ReadFile(name)
+	if !errors.Is(err, fs.ErrNotExist) || strings.ContainsAny(name, `/\`) {
+		return spec, err
+	}
+	entry, unsaved := findEntry(ctx, false, name)
+	if unsaved != nil {
+		return nil, fmt.Errorf("%w, and %w", err, unsaved)
+	} else if entry.Spec == nil {
+		return nil, fmt.Errorf("%s is an API map, not a spec", entry.ID)
+	}
+	return entry.Spec, nil
+}
+
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run SPEC [-- browser flags]",
 		Short: "Run a proof spec and print its evidence; exits 0 only on a pass",
-		Long:  "SPEC is a file. " + whichBrowser,
+		Long:  whichSpec + whichBrowser,
 		Args:  oneBeforeDash("SPEC"),
 	}
-	arguments := cmd.Flags().String("args", "{}", "the arguments as a `JSON` object; @FILE or @- keeps a password off the command line")
+	read := specFlags(cmd)
 	confirm := cmd.Flags().Bool("confirm", false, "let a high-risk spec run, once")
-	allow := cmd.Flags().StringArray("allow", nil, "an `origin` that the spec may use besides its target's; may be repeated")
-	patience := cmd.Flags().Duration("patience", browser.DefaultPatience, "how long an element, or the assertions, may take to appear")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		spec, err := proof.ReadFile(args[0])
+		spec, options, err := read(args[0])
 		if err != nil {
 			return err
 		}
-		options, err := specOptions(&settings.File{Environ: os.Environ()}).RunOptions()
-		if err != nil {
-			return err
-		}
-		options.Confirm, options.Allow, options.Patience = *confirm, *allow, *patience
-		if options.Args, err = readArguments(cmd, *arguments); err != nil {
-			return err
-		}
+		options.Confirm = *confirm
 		if err := proof.Check(spec, options); err != nil {
 			return err
 		}
@@ -127,6 +157,37 @@ func runCommand() *cobra.Command {
 				err = fmt.Errorf("%s: %s", spec.Name, evidence.Status)
 			}
 			return err
+		})
+	}
+	return cmd
+}
+
+func healCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "heal SPEC [-- browser flags]",
+		Short: "Print a spec mended for a site that has changed; exits 1 if a step stays broken",
+		Long:  "It stores nothing, and names the changes on stderr. " + whichSpec + whichBrowser,
+		Args:  oneBeforeDash("SPEC"),
+	}
+	read := specFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		spec, options, err := read(args[0])
+		if err != nil {
+			return err
+		}
+		return inTab(cmd.Context(), "", args[1:], func(tab *browser.Tab) error {
+			patch, err := proof.Heal(cmd.Context(), tab, spec, &proof.HealOptions{Options: *options})
+			if err != nil {
+				return err
+			}
+			for _, c := range patch.Changes {
+				fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s → %s: %s\n", c.Path, c.From, c.To, c.Why)
+			}
+			printNotes(patch.Notes)
+			if err := printJSON(cmd, patch.Spec); err != nil || len(patch.Unresolved) == 0 {
+				return err
+			}
+			return fmt.Errorf("unresolved: %s", strings.Join(patch.Unresolved, "; "))
 		})
 	}
 	return cmd

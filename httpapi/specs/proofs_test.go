@@ -55,6 +55,7 @@ func TestScoutRecordRunAndHeal(t *testing.T) {
 		return httpapi.New(b, &httpapi.Options{Commands: slices.Concat(command.Core(), specs.Commands(nil))})
 	})
 	t.Run("send", func(t *testing.T) { testSend(t, h) })
+	t.Run("files of 0.1.0", func(t *testing.T) { testStoredFiles(t, h) })
 	shop := &teaShop{}
 	tab := h.Open(t, h.Site.HandleFunc("/tea/", shop.serve)+"login")
 

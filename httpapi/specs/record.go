@@ -50,7 +50,7 @@ func (r *recordings) row() *command.Command {
 		Name: "record", Group: group, Example: `{"action":"start"}`,
 		Summary: "Notes your actions in the tab until stop, which answers with a spec for run.",
 		Help: "What you type or select becomes an argument, and what the page shows at the end an assertion, so stop on the outcome. " +
-			"No value is kept. notes name what a spec cannot hold, such as a drag or a navigate after the first step; eval is not seen. " +
+			"No value is kept. notes name what a spec cannot hold, such as a held key; eval is not seen. " +
 			"Sixteen tabs can be recorded at once; one more discards the oldest recording.",
 	}, r.record)
 }

@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"strconv"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -26,6 +27,10 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string, optio
 		}
 		if earlier := t.interrupted.Swap(nil); earlier != nil && earlier.dialog == dialog {
 			r.baseline, r.activity = earlier.baseline, earlier.activity
+		}
+		r.account.bare, r.account.input = true, []string{dialog.Type, strconv.FormatBool(accept)}
+		if text != nil {
+			r.account.input = append(r.account.input, *text)
 		}
 		r.mark()
 		r.sent = true

@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -36,12 +37,30 @@ type DragInput struct {
 	Path  []input.Point // from the source's top left
 }
 
+// describe is the input for observers, but for the goal and the point to press.
+func (in DragInput) describe() (entries []string) {
+	add := func(name string, p *input.Point) {
+		if p != nil {
+			entries = append(entries, fmt.Sprintf("%s %g,%g", name, p.X, p.Y))
+		}
+	}
+	add("to", in.ToAt)
+	add("by", in.By)
+	for _, p := range in.Path {
+		add("path", &p)
+	}
+	if in.Place != "" {
+		entries = append(entries, "place "+in.Place)
+	}
+	return entries
+}
+
 // Drag drags an element, and says where it went.
 func (t *Tab) Drag(ctx context.Context, from snapshot.Target, in DragInput, options Options) (*Result, error) {
 	if in.At == nil && len(in.Path) > 1 {
 		in.At, in.Path = &in.Path[0], in.Path[1:]
 	}
-	return t.actAt(ctx, actionInfo{verb: "drag"}, from, in.At, options, func(ctx context.Context, r *run, source *script.Element, attempt int) error {
+	return t.actAt(ctx, actionInfo{verb: "drag", input: in.describe()}, from, in.At, options, func(ctx context.Context, r *run, source *script.Element, attempt int) error {
 		d := dragging{run: r, DragInput: in, source: source}
 		if in.To.IsZero() {
 			return d.perform(ctx, attempt)
@@ -49,6 +68,7 @@ func (t *Tab) Drag(ctx context.Context, from snapshot.Target, in DragInput, opti
 		goal, err := t.resolve(ctx, in.To)
 		if err == nil {
 			d.goal = goal
+			r.recordGoal(ctx, goal)
 			_, err = d.aimAtGoal(ctx, attempt)
 		}
 		if err == nil && in.At == nil {

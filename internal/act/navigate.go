@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -22,7 +23,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) (*Result, error) {
 	if err := t.conn.Retry(ctx, session.NeedsTab, func() bool { return true }, t.readyToLeave); err != nil {
 		return nil, err
 	}
-	return t.navigate(ctx, "navigate", func(ctx context.Context, r *run) error {
+	return t.navigate(ctx, "navigate", url, func(ctx context.Context, r *run) error {
 		reply, err := protocol.Call(ctx, t.conn.Root, page.Navigate, page.NavigateParams{URL: url})
 		if _, refused := errors.AsType[*transport.Error](err); refused && protocol.ReasonOf(err) != protocol.Detached {
 			return fault.NavigationFailed.Errorf("the browser refused %s: %w", budget.Clip(url, 200), err)
@@ -61,7 +62,7 @@ func (t *Tab) readyToLeave(ctx context.Context) error {
 
 // Reload loads the page again, also one that has crashed.
 func (t *Tab) Reload(ctx context.Context) (*Result, error) {
-	return t.navigate(ctx, "reload", func(ctx context.Context, _ *run) error {
+	return t.navigate(ctx, "reload", "", func(ctx context.Context, _ *run) error {
 		if p := t.conn.Prompts.HoldReload(); p != nil {
 			return fault.DialogOpen.Errorf("nothing was done. %s", p.Dialog().Message)
 		}
@@ -71,7 +72,7 @@ func (t *Tab) Reload(ctx context.Context) (*Result, error) {
 
 // Go moves through the tab's history.
 func (t *Tab) Go(ctx context.Context, steps int) (*Result, error) {
-	return t.navigate(ctx, "go", func(ctx context.Context, _ *run) error {
+	return t.navigate(ctx, "go", strconv.Itoa(steps), func(ctx context.Context, _ *run) error {
 		history, err := protocol.Call(ctx, t.conn.Root, page.GetNavigationHistory, cdp.Empty{})
 		if err != nil {
 			return err
@@ -89,14 +90,14 @@ func (t *Tab) Go(ctx context.Context, steps int) (*Result, error) {
 }
 
 // navigate is the pipeline for an action that has no target, and that works on a page which does not answer.
-func (t *Tab) navigate(ctx context.Context, verb string, start func(context.Context, *run) error) (*Result, error) {
+func (t *Tab) navigate(ctx context.Context, verb, input string, start func(context.Context, *run) error) (*Result, error) {
 	// A crash from before the session is reported as that begins, and must not end its own cure.
 	restore, err := session.Do(ctx, t.conn, session.NeedsSession, func(context.Context) (func(), error) { return t.conn.State.OverlookCrash(), nil })
 	if err != nil {
 		return nil, err
 	}
 	defer restore()
-	r := newRun(t, actionInfo{verb: verb}, Options{NoChanges: true})
+	r := newRun(t, actionInfo{verb: verb, input: []string{input}, bare: verb != "dialog"}, Options{NoChanges: true})
 	r.navigation = true
 	return r.perform(ctx, func(ctx context.Context) error {
 		r.sent = true

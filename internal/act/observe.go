@@ -33,6 +33,9 @@ type Step struct {
 	Enter           bool
 	Controls, Peers *snapshot.Parts
 	Text            string
+	Untargeted      bool
+	Goal            snapshot.Part
+	GoalPeers       *snapshot.Parts
 }
 
 // Observer is told of actions as they end.
@@ -82,6 +85,7 @@ type actionInfo struct {
 	enter   bool
 	field   bool // it works on the field that its target stands for
 	focused bool // without a target it works on what has the focus
+	bare    bool // it has no element, and its input alone is its step
 }
 
 // account is what observers will be told of a run.
@@ -100,11 +104,12 @@ func (r *run) recordTarget(ctx context.Context, e *script.Element) {
 	if len(watching) == 0 {
 		return
 	}
+	untargeted := e.Ref() == 0
 	if r.account.focused {
 		focused, _ := e.OrFocused(ctx)
 		e = cmp.Or(focused, e)
 	}
-	step := &Step{Input: r.account.input, Enter: r.account.enter}
+	step := &Step{Input: r.account.input, Enter: r.account.enter, Untargeted: untargeted}
 	if s := r.namedSecret(ctx); s != nil {
 		step.Input, step.Secret = nil, s.Name
 	}
@@ -119,13 +124,35 @@ func (r *run) recordTarget(ctx context.Context, e *script.Element) {
 			e = f.Element
 		}
 	}
-	if identify(); step.Element.Ref != 0 {
-		step.Controls, _ = t.reader().Parts(ctx, "")
-		if step.Peers = step.Controls; !step.Element.Control && step.Element.Role != "" || step.Element.InRow {
-			step.Peers, _ = t.reader().Parts(ctx, step.Element.Role)
+	identify()
+	step.Controls, _ = t.reader().Parts(ctx, "")
+	step.Peers = t.peersOf(ctx, step.Element, step.Controls)
+	text, _, _ := t.reader().Prose(ctx, nil)
+	step.Text = budget.Clip(text, maxStepText)
+}
+
+// peersOf returns a list that has all the elements of a part's role.
+func (t *Tab) peersOf(ctx context.Context, part snapshot.Part, controls *snapshot.Parts) *snapshot.Parts {
+	if !part.Control && part.Role != "" || part.InRow {
+		controls, _ = t.reader().Parts(ctx, part.Role)
+	}
+	return controls
+}
+
+// recordGoal describes where a drag goes, for those who observe steps.
+func (r *run) recordGoal(ctx context.Context, goal *script.Element) {
+	if step := r.account.current; step != nil && step.Controls != nil {
+		step.Goal, _ = r.tab.reader().Part(ctx, goal.Ref())
+		step.GoalPeers = r.tab.peersOf(ctx, step.Goal, step.Controls)
+	}
+}
+
+// Waited tells those who observe steps of a wait that has ended well, with a step for each condition.
+func (t *Tab) Waited(steps []Step, result *Result) {
+	for _, o := range t.shared.Observers.of(t.conn.ID) {
+		if o.Steps {
+			o.See(Report{Tab: t.conn.ID, Verb: "wait", Result: result, Steps: steps})
 		}
-		text, _, _ := t.reader().Prose(ctx, nil)
-		step.Text = budget.Clip(text, maxStepText)
 	}
 }
 
@@ -141,7 +168,9 @@ func (a *account) finishStep() {
 func (r *run) notifyObservers(result *Result, err error) (*Result, error) {
 	a := &r.account
 	if err == nil || r.verified {
-		a.finishStep()
+		if a.finishStep(); a.bare {
+			a.steps = []Step{{Input: a.input}}
+		}
 	}
 	for _, o := range r.tab.shared.Observers.of(r.tab.conn.ID) {
 		action := Report{Tab: r.tab.conn.ID, Verb: a.verb, Result: result, Err: err}

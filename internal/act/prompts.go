@@ -79,7 +79,7 @@ func (t *Tab) answerPrompt(ctx context.Context, p *prompt.Prompt, accept bool, o
 		if forget(); !accept {
 			return &Result{Note: "the page stays as it is"}, nil
 		}
-		return t.navigate(ctx, "dialog", func(ctx context.Context, _ *run) error {
+		return t.navigate(ctx, "dialog", "", func(ctx context.Context, _ *run) error {
 			return protocol.Do(ctx, t.conn.Root, page.Reload, page.ReloadParams{}) // which does not ask
 		})
 	case p.Held, !accept && (p.Type == prompt.Passkey || p.Type == prompt.Auth && !p.Page):

@@ -97,7 +97,7 @@ func (e Endpoint) validate(site string) error {
 	case e.Operation == nil || !idForm.MatchString(e.ID):
 		return errors.New(`"operationId" must be letters, digits and underscores`)
 	case !e.validRoute():
-		return errors.New("a query in the path must be a route, such as ?route=/cart, and no parameter too")
+		return errors.New("the path must begin with one slash, and hold no query but a route, such as ?route=/cart, which is no parameter too")
 	case len(e.Servers) > 1 || !isOrigin(e.Origin) || !sameSite(e.Origin, site):
 		return fmt.Errorf(`"servers" must hold one origin of the same site as %s`, site)
 	case len(e.Security) > 1 || slices.ContainsFunc(e.headers(), func(name string) bool { return !addedByPage(name) }):

@@ -46,7 +46,7 @@ func TestANamedSecretIsEnteredAndNeverShown(t *testing.T) {
 	}
 	tab.Shows("document.getAnimations().length", "0")
 
-	spec, err := proof.Parse(fmt.Appendf(nil, `{"version":"v0","name":"sign_in","description":"Signs in.","target":{"url":%q},
+	spec, err := proof.Parse(fmt.Appendf(nil, `{"version":"v0+espai","name":"sign_in","description":"Signs in.","target":{"url":%q},
 		"act":[{"op":"fill","target":{"role":"textbox","name":"Name"},"value":"","x-secret":"shop"}]}`, h.listed(t, tab.ID).URL))
 	must.Do(t, err)
 	driven, err := h.browser.Tab(ctx, tab.ID)

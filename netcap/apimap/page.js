@@ -23,7 +23,10 @@ function page() {
   return {
     origin: window.origin,
     url: location.href,
-    hidden: Array.from(document.querySelectorAll("input[type=hidden][name]"), (input) => input.getAttribute("name") ?? "")
+    hidden: Array.from(
+      document.querySelectorAll("input[type=hidden][name]"),
+      (input) => input.getAttribute("name") ?? "",
+    )
       .filter((name) => token.test(name))
       .slice(0, 50),
     given: Reflect.get(globalThis, "givenHeaders") ?? [],

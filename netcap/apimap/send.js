@@ -12,7 +12,11 @@ async function send({ site, url, method, headers, body, given, stream, cookies, 
   const own = new URL(url).origin === site;
   // The request log cannot tell this call from the page's, whose headers are borrowed.
   const named = Object.entries(given ?? {}).map((header) => header.join(": "));
-  Reflect.set(globalThis, "givenHeaders", [...new Set([...(Reflect.get(globalThis, "givenHeaders") ?? []), ...named])].slice(-200));
+  Reflect.set(
+    globalThis,
+    "givenHeaders",
+    [...new Set([...(Reflect.get(globalThis, "givenHeaders") ?? []), ...named])].slice(-200),
+  );
   try {
     const response = await fetch(url, {
       method,

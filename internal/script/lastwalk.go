@@ -13,22 +13,38 @@ import (
 	"github.com/espai/espai/internal/secret"
 )
 
-// cheapWalk is the time below which walking again costs less than finding out whether that is needed.
-const cheapWalk = 30 * time.Millisecond
+// threshold is the size of page, and the time of a walk, below which keeping an outline does not pay for the asking.
+type threshold struct {
+	elements int
+	took     time.Duration
+}
+
+var (
+	// An action's last walk spares the next action its first.
+	actionThreshold = threshold{500, 8 * time.Millisecond}
+	// A read gains nothing itself, and may never be followed by an action.
+	readThreshold = threshold{3000, 30 * time.Millisecond}
+)
 
 // lastWalk lets an action compare a large document with the outline that was last made of it, if nothing has changed since.
 type lastWalk struct {
-	cheap atomic.Bool
-	kept  atomic.Pointer[keptWalk]
+	took atomic.Int64 // a time.Duration; 0 before the first walk
+	kept atomic.Pointer[keptWalk]
 }
 
-type keptWalk struct{ version, text string }
+type keptWalk struct {
+	version, text string
+	elements      int // the page had more than these
+}
 
 // walk returns what the script's outline writes of the document.
 func (d *Document) walk(ctx context.Context, options WalkOptions) (text string, err error) {
-	version := ""
-	if !d.last.cheap.Load() && options.Keep == 0 && !secret.Revealed(ctx) {
-		if version, err = d.version(ctx); err != nil {
+	version, least := "", readThreshold
+	if options.Ticks {
+		least = actionThreshold
+	}
+	if took := time.Duration(d.last.took.Load()); (took == 0 || took >= least.took) && options.Keep == 0 && !secret.Revealed(ctx) {
+		if version, err = d.version(ctx, least); err != nil {
 			return "", err
 		}
 	}
@@ -42,9 +58,9 @@ func (d *Document) walk(ctx context.Context, options WalkOptions) (text string, 
 	} else {
 		err = d.Call(ctx, &text, "outline", options) // version has surveyed it
 	}
-	d.last.cheap.Store(time.Since(began) < cheapWalk)
+	d.last.took.Store(int64(time.Since(began)))
 	if d.last.kept.Store(nil); err == nil && version != "" {
-		d.last.kept.Store(&keptWalk{version, text})
+		d.last.kept.Store(&keptWalk{version, text, least.elements})
 	}
 	return text, err
 }
@@ -52,13 +68,16 @@ func (d *Document) walk(ctx context.Context, options WalkOptions) (text string, 
 // version returns a text that stays the same for as long as the document's outline does, or "" if that cannot be told.
 // The script sees the DOM and the fields. Only the browser's own counts tell of a style that changes without them:
 // by a rule, a hover, a popover, an animation or the window's size.
-func (d *Document) version(ctx context.Context) (string, error) {
-	if worthIt, err := Ask[bool](ctx, d, "isWorthKeeping"); err != nil || !worthIt {
-		return "", err
+func (d *Document) version(ctx context.Context, least threshold) (string, error) {
+	// A page that had a version last time is still large, and asking would cost a round trip.
+	if kept := d.last.kept.Load(); kept == nil || kept.elements < least.elements {
+		if worthIt, err := Ask[bool](ctx, d, "isWorthKeeping", least.elements); err != nil || !worthIt {
+			return "", err
+		}
 	}
 	enabled := protocol.Send(ctx, d.session, performance.Enable, performance.EnableParams{})
 	var version string
-	if err := d.CallSurveyed(ctx, &version, "pageVersion"); err != nil {
+	if err := d.CallSurveyed(ctx, &version, "pageVersion"); err != nil || version == "" {
 		return "", err
 	}
 	// getMetrics overtakes earlier commands, so it is sent once they are answered.

@@ -26,6 +26,8 @@ export const documentOf = accessor(Node.prototype, "ownerDocument");
 export const contentOf = accessor(Node.prototype, "textContent");
 /** @type {(el: Element) => string} */
 export const tagOf = accessor(Element.prototype, "localName");
+/** @type {(el: Element) => string | null} */
+const namespaceOf = accessor(Element.prototype, "namespaceURI");
 /** @type {(el: Element) => string[]} */
 export const attributeNamesOf = accessor(Element.prototype, "getAttributeNames");
 /** @type {(el: Element) => DOMRect} */
@@ -36,6 +38,22 @@ export const attr = Function.prototype.call.bind(Element.prototype.getAttribute)
 export const matches = Function.prototype.call.bind(Element.prototype.matches);
 /** @type {(el: Element, selector: string) => NodeListOf<Element>} */
 export const descendants = Function.prototype.call.bind(Element.prototype.querySelectorAll);
+
+/** @type {WeakMap<Element, CSSStyleDeclaration>} */
+const liveStyles = new WeakMap();
+
+/**
+ * An element's computed style. The object stays up to date, and making one costs more than reading it.
+ * @param {Element} el
+ */
+export function styleOf(el) {
+  let style = liveStyles.get(el);
+  if (!style) {
+    style = getComputedStyle(el);
+    liveStyles.set(el, style);
+  }
+  return style;
+}
 
 // An object has the prototypes of the frame in which this world first met it, and the debugger hands a frame the
 // nodes of its same-origin children too. So in this world, which is ours alone, instanceof goes by name.
@@ -64,6 +82,13 @@ function isInstance(value) {
 
 export const ELEMENT = 1;
 export const TEXT = 3;
+
+/**
+ * Quicker than instanceof, which here goes by name.
+ * @param {Element} el
+ * @returns {el is HTMLElement}
+ */
+const isHTML = (el) => namespaceOf(el) === "http://www.w3.org/1999/xhtml";
 
 /** @param {string} words */
 export const setOf = (words) => new Set(words.trim().split(/\s+/));
@@ -100,7 +125,7 @@ const canHost = (tag) => HOST_TAGS.has(tag) || tag.includes("-");
  */
 export function shadowOf(el, tag = tagOf(el)) {
   if (!canHost(tag)) return null;
-  const root = pierce && el instanceof HTMLElement ? pierce(el) : (el.shadowRoot ?? closedRoots.get(el));
+  const root = pierce && isHTML(el) ? pierce(el) : (el.shadowRoot ?? closedRoots.get(el));
   if (!root) return null;
   noteShadowRoot(root);
   return root;
@@ -226,7 +251,7 @@ export const isPinhole = (el) =>
   el.clientWidth < 5 &&
   el.clientHeight < 5 &&
   matches(el, "div:has(> textarea:only-child)") &&
-  getComputedStyle(el).overflow === "hidden";
+  styleOf(el).overflow === "hidden";
 
 /** @param {string} display */
 export const isInline = (display) => display === "inline" || display === "contents" || display === "ruby";
@@ -245,7 +270,7 @@ export function hidesContent(el, style, overflow = style.overflow) {
   const tag = tagOf(el);
   if (tag === "input" || tag === "textarea" || editContextOf(el) || isPinhole(el)) return false;
   const escapes = style.position === "static" ? /fixed|absolute/ : /fixed/;
-  return ![...descendants(el, "*")].some((inner) => escapes.test(getComputedStyle(inner).position));
+  return ![...descendants(el, "*")].some((inner) => escapes.test(styleOf(inner).position));
 }
 
 /**
@@ -255,12 +280,12 @@ export function hidesContent(el, style, overflow = style.overflow) {
  */
 export function isShown(el) {
   if (el instanceof HTMLAreaElement) return imageOf(el) !== undefined;
-  const style = getComputedStyle(el);
+  const style = styleOf(el);
   if (style.visibility !== "visible" || UNSHOWN_TAGS.has(tagOf(el))) return false;
-  const boxed = closest(el, (ancestor) => getComputedStyle(ancestor).display !== "contents");
+  const boxed = closest(el, (ancestor) => styleOf(ancestor).display !== "contents");
   if (!boxed || !Element.prototype.checkVisibility.call(boxed)) return false;
   return !closest(el, (ancestor) => {
-    const outer = getComputedStyle(ancestor);
+    const outer = styleOf(ancestor);
     return !isInline(outer.display) && hidesContent(ancestor, outer);
   });
 }
@@ -289,7 +314,7 @@ export function rectsOf(el) {
  */
 function straightStroke(shape) {
   const { x, y, width, height } = boxOf(shape);
-  if (getComputedStyle(shape).stroke === "none" || !(width || height)) return [];
+  if (styleOf(shape).stroke === "none" || !(width || height)) return [];
   return [width ? new DOMRect(x, y - 0.5, width, 1) : new DOMRect(x - 0.5, y, 1, height)];
 }
 
@@ -336,7 +361,7 @@ export function isParked(el) {
 /** @param {Element} el */
 export function isFixedOutside(el) {
   const box = boxOf(el);
-  return box.height > 0 && box.width > 0 && !inViewport(box) && getComputedStyle(el).position === "fixed";
+  return box.height > 0 && box.width > 0 && !inViewport(box) && styleOf(el).position === "fixed";
 }
 
 /** @param {Node} node */

@@ -2,12 +2,12 @@
 
 import { overlaps } from "./area.js";
 import { blendsInto, parseColor } from "./colors.js";
-import { boxOf, eachElement, holds, lineage, matches, parentOf, setOf, tagOf } from "./dom.js";
+import { boxOf, eachElement, holds, lineage, matches, parentOf, setOf, styleOf, tagOf } from "./dom.js";
 
 /** @import { Area } from "./area.js" */
 /** @import { Color } from "./colors.js" */
 
-/** @typedef {{el: Element, box: DOMRect, fill?: Color}} Layer */
+/** @typedef {{el: Element, box: Area & {width: number}}} Layer the box is a copy, since a DOMRect is slow to read */
 
 const BAND = 200;
 const PICTURE_TAGS = setOf("img canvas video iframe object embed svg image");
@@ -26,9 +26,9 @@ export class Layers {
   constructor(root, wanted) {
     eachElement(root, (el) => {
       if (wanted && !wanted(el)) return;
-      const layer = { el, box: boxOf(el) };
-      const { top, bottom, width, height } = layer.box;
+      const { left, top, right, bottom, width, height } = boxOf(el);
       if (!width || !height) return;
+      const layer = { el, box: { left, top, right, bottom, width } };
       if (height > 20 * BAND) return void this.tall.push(layer);
       for (let band = Math.floor(top / BAND); band * BAND <= bottom; band++) {
         if (!this.bands.get(band)?.push(layer)) this.bands.set(band, [layer]);
@@ -40,8 +40,9 @@ export class Layers {
    * @param {Area} line a line of text
    * @returns {Layer[]} the boxes that it meets at half its height
    */
-  at(line) {
-    const band = this.bands.get(Math.floor((line.top + line.bottom) / 2 / BAND)) ?? [];
+  at({ left, top, right, bottom }) {
+    const line = { left, top, right, bottom };
+    const band = this.bands.get(Math.floor((top + bottom) / 2 / BAND)) ?? [];
     return band.concat(this.tall).filter(({ box }) => overlaps(box, line));
   }
 }
@@ -61,7 +62,7 @@ export function paintsOtherThan(style, ink) {
  * @param {Color} ink
  */
 export function isAdorned(el, ink) {
-  const style = getComputedStyle(el);
+  const style = styleOf(el);
   if (style.boxShadow.includes("inset") || style.backdropFilter !== "none" || style.borderImageSource !== "none")
     return true;
   if (style.borderWidth.split(" ").some((width) => Number.parseFloat(width) > 8)) return true;
@@ -77,7 +78,7 @@ export function isAdorned(el, ink) {
  * @param {Color} ink
  */
 export const setsOff = (el, ink) =>
-  PICTURE_TAGS.has(tagOf(el)) || paintsOtherThan(getComputedStyle(el), ink) || isAdorned(el, ink);
+  PICTURE_TAGS.has(tagOf(el)) || paintsOtherThan(styleOf(el), ink) || isAdorned(el, ink);
 
 /**
  * @param {Element} el
@@ -88,11 +89,11 @@ function paintGroups(el) {
   for (const outer of lineage(el)) {
     if (outer === document.documentElement) break;
     if (matches(outer, ":modal, :popover-open")) return [{ el: outer, z: Infinity }, ...groups];
-    const style = getComputedStyle(outer);
+    const style = styleOf(outer);
     const { position, zIndex } = style;
     const parent = parentOf(outer);
     const ordered =
-      zIndex !== "auto" && (position !== "static" || (parent && /flex|grid/.test(getComputedStyle(parent).display)));
+      zIndex !== "auto" && (position !== "static" || (parent && /flex|grid/.test(styleOf(parent).display)));
     const isolated =
       /fixed|sticky/.test(position) || style.opacity !== "1" || style.isolation === "isolate" || holdsFixed(style);
     // A box that is only positioned takes its plain content with it, but not other groups.
@@ -136,6 +137,6 @@ export function paintsOver(cover, holder) {
   if (b) return b.z < 0 && above[i - 1]?.el !== cover;
   // In the flow all text is above all backgrounds, except that a grid paints its items one by one.
   const grid = parentOf(cover);
-  if (!grid || !getComputedStyle(grid).display.endsWith("grid") || holds(cover, holder)) return false;
+  if (!grid || !styleOf(grid).display.endsWith("grid") || holds(cover, holder)) return false;
   return holds(grid, holder) && comesAfter(cover, holder);
 }

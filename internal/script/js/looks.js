@@ -1,11 +1,23 @@
 // What style does to an element's text. Finding that out costs more than all the rest of a walk, so on a large page
 // elements share a look if a style sheet has next to nothing to tell them, or their ancestors, apart by.
 
-import { attr, attributeNamesOf, descendants, focusedElement, OPAQUE_TAGS, outnumbers, parentOf } from "./dom.js";
+import {
+  attr,
+  attributeNamesOf,
+  descendants,
+  focusedElement,
+  OPAQUE_TAGS,
+  outnumbers,
+  parentOf,
+  styleOf,
+} from "./dom.js";
 import { hasGenerated } from "./generated.js";
 import { isStruck, STRUCK, shiftOf } from "./marks.js";
+import { memoForCall } from "./memo.js";
 import { PLAIN, sightNow } from "./sight.js";
 import { hasShadows } from "./ticks.js";
+
+/** @import { Markup } from "./markup.js" */
 
 /** Pages with fewer elements share nothing. */
 const LARGE_PAGE = 250;
@@ -32,7 +44,7 @@ export class Look {
 
   /** @param {Element} el */
   marksOf(el) {
-    if (this.marks < 0) this.marks = this.shift | (isStruck(getComputedStyle(el)) ? STRUCK : 0);
+    if (this.marks < 0) this.marks = this.shift | (isStruck(styleOf(el)) ? STRUCK : 0);
     return this.marks;
   }
 
@@ -54,7 +66,7 @@ export class Look {
    */
   isCode(el) {
     if (this.code === undefined) {
-      const style = getComputedStyle(el);
+      const style = styleOf(el);
       this.code = /^(preserve|break-spaces)$/.test(style.whiteSpaceCollapse) && /mono/i.test(style.fontFamily);
     }
     return this.code;
@@ -65,19 +77,19 @@ export class Look {
    * @param {Element} el its parent
    * @returns {number} see sight.js
    */
-  verdictOn(node, el) {
-    if (this.ink && (node.length < LONG_TEXT || this.ink === inkOf(el))) return PLAIN;
+  verdictOn(node, el, length = node.length) {
+    if (this.ink && (length < LONG_TEXT || this.ink === inkOf(el))) return PLAIN;
     const verdict = sightNow().ofText(node, el);
     if (verdict === PLAIN && this.kids) this.ink ||= inkOf(el);
     return verdict;
   }
 }
 
-/** @param {Element} el */
-function inkOf(el) {
-  const style = getComputedStyle(el);
+/** A paragraph's links cut its text into many nodes. */
+const inkOf = memoForCall((/** @type {Element} */ el) => {
+  const style = styleOf(el);
   return style.color + style.fontSize + style.opacity;
-}
+});
 
 /** The looks last from walk to walk, until the style sheets or the window change. */
 const lookCache = { root: new Look(), count: 0, sheets: /** @type {unknown[]} */ ([]) };
@@ -116,11 +128,10 @@ export function firstLook(root) {
 /**
  * @param {Element} el
  * @param {string} tag
- * @param {string[]} names el's attributes
  */
-function lookKey(el, tag, names) {
+function lookKey(el, tag) {
   let key = tag;
-  for (const name of names) {
+  for (const name of attributeNamesOf(el)) {
     if (name === "href" || name === "title") continue;
     if (name === "class" || name === "style") key += ` ${attr(el, name)}`;
     else if (name === "id") key += `#${attr(el, name)?.replace(/[\d_].*/, "")}`;
@@ -136,19 +147,25 @@ function lookKey(el, tag, names) {
  * @param {string} tag
  * @param {CSSStyleDeclaration} style
  * @param {string} display
- * @param {string[]} [names] el's attributes
+ * @param {Markup} [markup] el's, which remembers the answer
  */
-export function lookIn(outer, el, tag, style, display, names) {
+export function lookIn(outer, el, tag, style, display, markup) {
   const state = outer.kids ? lookStates.get(el) : "";
-  const key = state === "" ? "" : lookKey(el, tag, names ?? attributeNamesOf(el)) + (state ?? "");
+  if (state === undefined && markup?.look && markup.outerLook === outer) return markup.look;
+  const key = state === "" ? "" : lookKey(el, tag) + (state ?? "");
   let look = key ? outer.kids?.get(key) : undefined;
-  if (look) return look;
-  look = new Look();
-  if (display.startsWith("inline") || display === "contents") look.shift = shiftOf(el, tag, style) || outer.shift;
-  if (key) {
-    look.kids = new Map();
-    outer.kids?.set(key, look);
-    lookCache.count++;
+  if (!look) {
+    look = new Look();
+    if (display.startsWith("inline") || display === "contents") look.shift = shiftOf(el, tag, style) || outer.shift;
+    if (key) {
+      look.kids = new Map();
+      outer.kids?.set(key, look);
+      lookCache.count++;
+    }
+  }
+  if (markup && state === undefined) {
+    markup.look = look;
+    markup.outerLook = outer;
   }
   return look;
 }

@@ -72,17 +72,21 @@ function isListRow(el) {
 }
 
 /** @param {Element} el */
-const firstClass = (el) => (attr(el, "class") ?? "").split(" ", 1)[0];
+function firstClass(el) {
+  const classes = attr(el, "class") ?? "";
+  const end = classes.indexOf(" ");
+  return end < 0 ? classes : classes.slice(0, end);
+}
 
 /**
  * @param {Element} el
  * @param {Element | null} other
  */
-const isTwin = (el, other) =>
-  other !== null &&
-  tagOf(other) === tagOf(el) &&
-  firstClass(other) === firstClass(el) &&
-  (firstClass(el) !== "" || other.childElementCount === el.childElementCount);
+function isTwin(el, other) {
+  if (other === null || tagOf(other) !== tagOf(el)) return false;
+  const first = firstClass(el);
+  return firstClass(other) === first && (first !== "" || other.childElementCount === el.childElementCount);
+}
 
 /**
  * @param {Node} parent

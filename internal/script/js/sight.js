@@ -14,6 +14,7 @@ import {
   outnumbers,
   parentOf,
   rectsOf,
+  styleOf,
   tagOf,
 } from "./dom.js";
 import { holdsFixed, isAdorned, Layers, paintsOtherThan, paintsOver, setsOff } from "./layers.js";
@@ -49,6 +50,8 @@ const REVEAL_WORDS = /fade|reveal|animat|appear|scroll|in-?view/i;
  * @property {boolean} cuts whether a box around it holds more than it shows
  * @property {boolean} waiting whether it is about to fade in
  * @property {Element | null} pane what it moves with as the page is scrolled; null for the page itself
+ * @property {boolean} [standsOut] whether its text's colour has been found to differ from the ground
+ * @property {boolean} [sunk] whether its z-index is negative
  * @property {Color | null} [ground] the colour behind it, or null if that is no plain colour
  */
 
@@ -63,6 +66,8 @@ class Sight {
   /** @type {Area | undefined} */
   page;
   range = new Range();
+  /** @type {{node: Text, lines: DOMRect[]} | undefined} the text that was last measured whole */
+  measured;
 
   /**
    * @param {Element} el
@@ -71,7 +76,7 @@ class Sight {
   settingOf(el) {
     let setting = this.settings.get(el);
     if (setting) return setting;
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const position = style.position;
     const outOfFlow = position === "absolute" || position === "fixed";
     const parent = outOfFlow && matches(el, ":modal, :popover-open") ? null : parentOf(el);
@@ -122,11 +127,25 @@ class Sight {
     setting.pane = fixed ? setting.el : (block?.pane ?? null);
   }
 
-  /** @param {Text} node */
-  linesOf(node, from = 0, to = node.length) {
+  /**
+   * @param {Text} node
+   * @param {number} from
+   * @param {number} to
+   */
+  linesBetween(node, from, to) {
     this.range.setStart(node, from);
     this.range.setEnd(node, to);
-    return [...this.range.getClientRects()];
+    // The list's iterator takes longer than the measuring.
+    const list = this.range.getClientRects();
+    const lines = [];
+    for (let i = 0, count = list.length; i < count; i++) lines.push(list[i]);
+    return lines;
+  }
+
+  /** @param {Text} node */
+  linesOf(node) {
+    if (this.measured?.node !== node) this.measured = { node, lines: this.linesBetween(node, 0, node.length) };
+    return this.measured.lines;
   }
 
   /**
@@ -161,6 +180,7 @@ class Sight {
    * @param {DOMRect} line
    */
   ofInk(setting, line) {
+    if (setting.standsOut) return PLAIN;
     const { el, style, opacity } = setting;
     if (el instanceof SVGElement) {
       const unfilled = style.fill === "none" || style.fillOpacity === "0" || /^rgba.* 0\)$/.test(style.fill);
@@ -169,7 +189,8 @@ class Sight {
     const ink = parseColor(style.webkitTextFillColor);
     const clear = ink[3] * opacity < LEAST_OPACITY;
     const ground = clear ? null : groundOf(setting);
-    if (!clear && !(ground && blendsInto(ink, ground, opacity))) return PLAIN;
+    setting.standsOut = !clear && !(ground && blendsInto(ink, ground, opacity));
+    if (setting.standsOut) return PLAIN;
     if (style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return SEEN;
     for (let outer = /** @type {Setting | null} */ (setting); outer; outer = outer.outer) {
       if (outer.style.backgroundClip.includes("text")) return SEEN;
@@ -199,19 +220,18 @@ class Sight {
    * @returns {string} node's text without the words that an opaque box hides, however the page is scrolled
    */
   uncovered(node, holder) {
-    this.covers ??= new Layers(
-      document.documentElement,
-      (el) => parseColor(getComputedStyle(el).backgroundColor)[3] === 1,
-    );
+    this.covers ??= new Layers(document.documentElement, (el) => parseColor(styleOf(el).backgroundColor)[3] === 1);
     const setting = this.settingOf(holder);
-    const met = new Set(this.linesOf(node).flatMap((line) => this.covers?.at(line) ?? []));
+    /** @type {Set<Layer>} */
+    const met = new Set();
+    for (const line of this.linesOf(node)) for (const layer of this.covers.at(line)) met.add(layer);
     const areas = [...met].flatMap((layer) => this.hiddenBy(layer, setting) ?? []);
     if (!areas.length) return node.data;
     /** @param {DOMRect} rect */
     const isHidden = ({ left, right, top, bottom, height }) =>
       areas.some((area) => encloses(area, { left, right, top: top + height / 6, bottom: bottom - height / 6 }));
     return node.data.replace(/\S+/g, (word, at) =>
-      this.linesOf(node, at, at + word.length).every(isHidden) ? "" : word,
+      this.linesBetween(node, at, at + word.length).every(isHidden) ? "" : word,
     );
   }
 
@@ -221,12 +241,12 @@ class Sight {
    * @returns {Area | null} where it hides that text
    */
   hiddenBy({ el, box }, text) {
-    let sunk = false;
-    for (let outer = /** @type {Setting | null} */ (text); outer; outer = outer.outer) {
-      if (outer.el === el && !sunk) return null;
-      sunk ||= outer.style.zIndex.startsWith("-");
-    }
     if (el === document.documentElement || el === document.body) return null; // their colour is the window's
+    for (let outer = /** @type {Setting | null} */ (text); outer; outer = outer.outer) {
+      if (outer.el === el) return null;
+      outer.sunk ??= outer.style.zIndex.startsWith("-");
+      if (outer.sunk) break;
+    }
     const cover = this.settingOf(el);
     const still = !text.pane && document.documentElement.scrollHeight <= innerHeight;
     if (cover.opacity < 1 || cover.waiting || text.waiting || (cover.pane !== text.pane && !still)) return null;

@@ -18,8 +18,18 @@ export const withoutInvisible = (text) =>
 export const withoutGlyphs = (text) =>
   /[\ue000-\uf8ff\udb80-\udbff]/.test(text) ? text.replace(/\p{Co}/gu, "") : text;
 
+/** Finds nothing in most texts, which then need no more than a trim. */
+const UNTIDY = /[^ -~\xa1-\xac\xae-\u167f\u2010-\u2027\u3001-\ud7ff]| {2}/;
+
 /** @param {string} text */
-export const squeeze = (text) => withoutInvisible(text).replace(SPACING, " ").trim();
+export const squeeze = (text) => (UNTIDY.test(text) ? withoutInvisible(text).replace(SPACING, " ") : text).trim();
+
+/**
+ * A text as a line gives it: squeezed, and without glyphs.
+ * @param {string} text
+ */
+export const wording = (text) =>
+  (UNTIDY.test(text) ? withoutInvisible(withoutGlyphs(text)).replace(SPACING, " ") : text).trim();
 
 /**
  * @param {string} line

@@ -12,6 +12,7 @@ import {
   nextSiblingOf,
   OPAQUE_TAGS,
   setOf,
+  styleOf,
   TEXT,
   tagOf,
   typeOf,
@@ -110,7 +111,7 @@ export function textOf(root, { skip, frames, editor, wholes, onText, reading, co
     const el = /** @type {Element} */ (node);
     const tag = tagOf(el);
     if (UNSHOWN_TAGS.has(tag) || skip?.(el)) return;
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const display = style.display;
     if (display === "none") return;
     const cell = cells && (display === "table-cell" || isTableCell(el, tag));
@@ -219,7 +220,7 @@ function childrenAsLaidOut(el, tag, style) {
   /** @type {{node: Node, order: number}[]} */
   const children = [];
   eachShownChild(el, tag, (node) => {
-    children.push({ node, order: node instanceof Element ? Number(getComputedStyle(node).order) : 0 });
+    children.push({ node, order: node instanceof Element ? Number(styleOf(node).order) : 0 });
   });
   const nodes = children.sort((a, b) => a.order - b.order).map(({ node }) => node);
   return isReversed(style) ? nodes.reverse() : nodes;

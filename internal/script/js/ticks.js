@@ -2,6 +2,7 @@
 
 import { attr, contentOf, onShadowRoot, parentNodeOf, tagOf } from "./dom.js";
 import { noteDrawing } from "./drawing.js";
+import { forgetAllMarkup, forgetMarkup } from "./markup.js";
 import { afterInput, frameWhen, pageTimers } from "./timers.js";
 
 /** The observer stops this long after the last call, so that a tab that is left alone pays nothing. */
@@ -52,9 +53,11 @@ const observer = new MutationObserver((records) => {
   if (now - lastCall > OBSERVE_MS) {
     observer.disconnect();
     [observed, observedList] = [new WeakSet(), []];
+    forgetAllMarkup();
     return;
   }
   for (const record of records) {
+    forgetMarkup(record);
     if (isTick(record, now)) continue;
     changeCount++;
     if (record.type === "childList" && now < actingUntil) noteDrawing(record);

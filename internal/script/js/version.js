@@ -6,30 +6,23 @@ import { drawings } from "./drawing.js";
 import { listenerChanges } from "./listeners.js";
 import { hasShadows, mayBeTicking, mutationCount, observedRoots } from "./ticks.js";
 
-/** A smaller page is walked in about the time that asking takes. */
-const LEAST_KEPT_PAGE = 3000;
-
 let stateEvents = 0;
-// These tell of a state that need not change the DOM, a style or the layout.
-for (const type of [
-  "focusin",
-  "focusout",
-  "scroll",
-  "invalid",
-  "load",
-  "play",
-  "pause",
-  "timeupdate",
-  "volumechange",
-]) {
-  document.addEventListener(type, () => stateEvents++, { capture: true, passive: true });
-}
+/** These tell of a state that need not change the DOM, a style or the layout. */
+const STATE_EVENTS = "focusin focusout scroll invalid load play pause timeupdate volumechange".split(" ");
+const countStateEvent = () => stateEvents++;
 
-/** What ticks is marked only in an action's outlines, and would soon outdate any. */
-export const isWorthKeeping = () =>
-  !mayBeTicking() && (hasShadows || document.getElementsByTagName("*").length > LEAST_KEPT_PAGE);
+/**
+ * What ticks is marked only in an action's outlines, and would soon outdate any.
+ * @param {number} elements the size that a page must exceed
+ */
+export const isWorthKeeping = (elements) =>
+  !mayBeTicking() && (hasShadows || document.getElementsByTagName("*").length > elements);
 
+/** @returns {string} empty while something ticks */
 export function pageVersion() {
+  if (mayBeTicking()) return "";
+  // Not sooner, since every survey of the page's listeners lists these too. Adding one again does nothing.
+  for (const type of STATE_EVENTS) document.addEventListener(type, countStateEvent, { capture: true, passive: true });
   const root = document.documentElement;
   if (root) boxOf(root); // so that the browser counts what is pending
   let fields = 0;

@@ -18,6 +18,7 @@ import {
   nextSiblingOf,
   parentOf,
   setOf,
+  styleOf,
   TEXT,
   tagOf,
   typeOf,
@@ -29,6 +30,7 @@ import { addGuess, closeItem, isText, MAX_NAME, withoutEchoes } from "./items.js
 import { HEARS_DROP, HEARS_HOVER, HEARS_PRESS, hears, hearsWheel } from "./listeners.js";
 import { firstLook, lookIn } from "./looks.js";
 import { STRUCK, withMarks, writeMarks } from "./marks.js";
+import { markups } from "./markup.js";
 import { CAPTIONS, LABELLED_TAGS, labelsOf, nameOf } from "./names.js";
 import { marksRow, rowMark, stampOf } from "./refs.js";
 import { reuseMark } from "./reuse.js";
@@ -36,13 +38,14 @@ import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES, NAMED_ROLES, roleOf } from "
 import { isScrollBox } from "./scroll.js";
 import { CLIPPED, sightNow } from "./sight.js";
 import { ariaStates, linkTarget, readAddress, statesOf } from "./states.js";
-import { hasWord, leadingIndent, squeeze, withoutGlyphs, withoutInvisible } from "./strings.js";
+import { hasWord, leadingIndent, squeeze, withoutInvisible, wording } from "./strings.js";
 import { hasArea } from "./text.js";
 import { isTicking } from "./ticks.js";
 import { isDecoy, settleUnseen } from "./unseen.js";
 
 /** @import { Pseudo } from "./generated.js" */
 /** @import { Look } from "./looks.js" */
+/** @import { Markup } from "./markup.js" */
 
 /**
  * @typedef {object} Item
@@ -107,6 +110,20 @@ function hintsOf(names) {
 
 /**
  * @param {Element} el
+ * @param {Markup | null} outer its parent's
+ * @param {boolean} whole whether the walk began at the top, without which nothing is kept
+ */
+function markupOf(el, outer, whole) {
+  let markup = markups.get(el);
+  if (markup?.outer !== outer) {
+    markup = { outer, hints: hintsOf(attributeNamesOf(el)), look: null, outerLook: null };
+    if (whole) markups.set(el, markup);
+  }
+  return markup;
+}
+
+/**
+ * @param {Element} el
  * @param {string} role
  * @param {string} name
  * @param {string} stamp
@@ -126,6 +143,7 @@ export function walk(root, { keep, ticks } = {}) {
   if (!root) return [];
   readAddress();
   const focused = focusedElement();
+  const whole = root === document.documentElement;
   /** @type {Item[]} */
   let out = [];
   // The text that is waiting for the end of its line.
@@ -135,7 +153,7 @@ export function walk(root, { keep, ticks } = {}) {
   let code = false;
   // What the element being walked hands down.
   let parent = root;
-  let stamp = root === document.documentElement ? "" : stampOf(/** @type {Element} */ (parentOf(root)));
+  let stamp = whole ? "" : stampOf(/** @type {Element} */ (parentOf(root)));
   let visible = true;
   let pointer = "";
   let muted = false;
@@ -143,6 +161,8 @@ export function walk(root, { keep, ticks } = {}) {
   let ticking = 0;
   let inert = 0;
   let look = firstLook(root);
+  /** @type {Markup | null} */
+  let markup = null;
   /** @type {string[]} the texts that were left out as too faint to see */
   const faint = [];
 
@@ -150,7 +170,7 @@ export function walk(root, { keep, ticks } = {}) {
   function flush(endsParagraph) {
     if (text) {
       const name = writeMarks(
-        preformatted || code ? codeLines(text) : (joined ? "" : leadingIndent(text)) + squeeze(withoutGlyphs(text)),
+        preformatted || code ? codeLines(text) : (joined ? "" : leadingIndent(text)) + wording(text),
       );
       code = false;
       text = "";
@@ -172,12 +192,12 @@ export function walk(root, { keep, ticks } = {}) {
   /** @param {Text} node */
   function visitText(node) {
     const { data } = node;
-    if (!text && (data[0] === " " || data[0] === "\t") && !joined) code = look.isCode(parent);
+    if (!text && !joined && (data[0] === " " || data[0] === "\t")) code = look.isCode(parent);
     if (!data.trim()) {
       if (text || preformatted || code || data[0] === "\xa0") addText(data);
       return;
     }
-    const verdict = look.verdictOn(node, parent);
+    const verdict = look.verdictOn(node, parent, data.length);
     if (verdict < CLIPPED) {
       code ||= data.includes("\n") && look.isCode(parent);
       addText(withMarks(data, look.marksOf(parent)));
@@ -254,7 +274,7 @@ export function walk(root, { keep, ticks } = {}) {
   function visitElement(el) {
     const tag = tagOf(el);
     if (UNSHOWN_TAGS.has(tag)) return;
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const display = style.display;
     if (display === "none") return visible ? visitHidden(el, tag) : undefined;
     if (tag === "br") {
@@ -282,9 +302,9 @@ export function walk(root, { keep, ticks } = {}) {
     const block = !inline && !display.startsWith("inline");
     const ticksNow = ticks && !ticking && isTicking(el);
     if (block || ticksNow) flush(block);
-    const names = attributeNamesOf(el);
-    const hints = hintsOf(names);
-    look = lookIn(look, el, tag, style, display, names);
+    const own = markupOf(el, markup, whole);
+    const { hints } = own;
+    look = lookIn(look, el, tag, style, display, own);
     const apart = !inline && !block && !look.shift;
     if (apart && text) text += " ";
     stamp += hints & HAS_ROW_MARK ? rowMark(el, !inline) : reuseMark(el, !inline);
@@ -296,6 +316,7 @@ export function walk(root, { keep, ticks } = {}) {
     }
     const cursor = style.cursor;
     parent = el;
+    markup = own;
     visible = shown;
     pointer = cursor === "pointer" || cursor === "grab" || cursor === "move" ? cursor : "";
     if (hints & HAS_INERT) inert = INERT;
@@ -314,6 +335,7 @@ export function walk(root, { keep, ticks } = {}) {
     if (block || ticksNow) flush(block);
     else if (apart && text) text += " ";
     parent = outerParent;
+    markup = own.outer;
     stamp = outerStamp;
     visible = outerVisible;
     pointer = outerPointer;
@@ -332,7 +354,7 @@ export function walk(root, { keep, ticks } = {}) {
   function addPlainLink(el, block, outer) {
     const only = firstChildOf(el);
     if (!only || typeOf(only) !== TEXT || nextSiblingOf(only)) return false;
-    const name = squeeze(withoutGlyphs(/** @type {Text} */ (only).data));
+    const name = wording(/** @type {Text} */ (only).data);
     if (name.length > MAX_NAME || !hasWord(name) || attr(el, "href") === null) return false;
     if (
       look.marksOf(el) & STRUCK ||

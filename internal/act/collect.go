@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -177,12 +178,11 @@ func (c *collector) findNext(ctx context.Context) (*script.Element, error) {
 // turnPage presses Next, and waits for its rows. If there are none, it says why this was the last page.
 func (c *collector) turnPage(ctx context.Context) (last string, _ error) {
 	before, err := c.pressNext(ctx)
-	obstacle, blocked := errors.AsType[*script.Obstacle](err)
 	switch {
 	case errors.Is(err, fault.NoMatch):
 		return fmt.Sprintf("page %d has no %s", c.got.Pages, c.Next), nil
-	case blocked && !strings.Contains(obstacle.Reason, " is covered by "):
-		return fmt.Sprintf("on page %d, %s", c.got.Pages, obstacle.Reason), nil
+	case isSwitchedOff(err):
+		return fmt.Sprintf("on page %d, %s", c.got.Pages, err), nil
 	case err != nil:
 		return "", err
 	}
@@ -227,10 +227,10 @@ func (c *collector) turnPage(ctx context.Context) (last string, _ error) {
 // pressNext returns the rows as they were just before the press.
 func (c *collector) pressNext(ctx context.Context) (before script.Glimpse, err error) {
 	// A pager is often disabled or hidden for a moment, while its rows load.
-	const patience = 400 * time.Millisecond
-	timeout := c.timeout
+	const moment = 400 * time.Millisecond
+	timeout, start := c.timeout, time.Now()
 	defer func() { c.timeout, c.sent = timeout, true }()
-	c.timeout, c.sent = patience, false
+	c.timeout, c.sent = c.tab.shared.Patience, false
 	err = c.until(ctx, func(ctx context.Context, attempt int) error {
 		e, err := c.findNext(ctx)
 		if err == nil {
@@ -243,12 +243,21 @@ func (c *collector) pressNext(ctx context.Context) (before script.Glimpse, err e
 			c.mark()
 			err = c.click(ctx, e, attempt, input.ClickOptions{})
 		}
-		if c.sent {
+		if c.sent || time.Since(start) > moment && (errors.Is(err, fault.NoMatch) || isSwitchedOff(err)) {
 			return final{err}
 		}
 		return err
 	})
 	return before, err
+}
+
+var switchedOff = regexp.MustCompile(` is (disabled|hidden)$| does not take the pointer, | is outside the viewport `)
+
+// isSwitchedOff reports whether the page has put a control out of use. One that is covered, moving or slow to take
+// the pointer says nothing about which page is the last.
+func isSwitchedOff(err error) bool {
+	obstacle, ok := errors.AsType[*script.Obstacle](err)
+	return ok && switchedOff.MatchString(obstacle.Reason)
 }
 
 // whyNoRows tells the last page from one that failed to load.

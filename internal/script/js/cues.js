@@ -6,6 +6,7 @@ import {
   attributeNamesOf,
   boxOf,
   closest,
+  contentOf,
   descendants,
   matches,
   OPAQUE_TAGS,
@@ -15,10 +16,12 @@ import {
   tagOf,
 } from "./dom.js";
 import { hasGenerated } from "./generated.js";
+import { rowText } from "./guess.js";
 import { labelsOf } from "./names.js";
 import { isMasked } from "./secrets.js";
 import { CLIPPED, sightNow } from "./sight.js";
-import { cut, quote, squeeze } from "./strings.js";
+import { cut, folded, quote, squeeze } from "./strings.js";
+import { textOf } from "./text.js";
 
 /** @import { Look } from "./looks.js" */
 
@@ -152,6 +155,21 @@ export function isPlaceholder(holder, field) {
     );
   const found = closest(holder, (el) => hints(el) || el === field);
   return found !== null && hints(found) && !matches(holder, ":read-write");
+}
+
+/**
+ * Whether the text of a dropdown that has no name says what it is for: it is none of its options, and no label
+ * comes before it.
+ * @param {string} text
+ * @param {Element} dropdown
+ */
+export function isCaption(text, dropdown) {
+  const options = [...descendants(dropdown, "[role=option]")].map((option) => folded(contentOf(option)));
+  if (!options.length || options.some((option) => option.startsWith(folded(text)))) return false;
+  if (text.split(/, /).some((part) => options.includes(folded(part))) || /\d/.test(text)) return false;
+  const label = rowText(dropdown);
+  const group = closest(dropdown, (outer) => outer !== dropdown && textOf(outer).includes(label));
+  return !label || !group || !squeeze(textOf(group)).startsWith(label);
 }
 
 /**

@@ -166,7 +166,9 @@ function whereIs(el, rows, elsewhere) {
   if (said && !elsewhere) return said;
   const list = parentOf(el) ?? el;
   const titled = closest(list, (outer) => attr(outer, "aria-label") || rowWords(outer) !== rowWords(list)) ?? list;
-  const title = attr(titled, "aria-label") ?? textOf(titled, { skip: (inner) => inner === el }).split("\n")[0];
+  const lines = textOf(titled, { skip: (inner) => inner === el }).split("\n", 3);
+  // A column's count of cards may come before its title.
+  const title = attr(titled, "aria-label") ?? (/^\d{1,3}$/.test(lines[0]) && lines[1] ? lines[1] : lines[0]);
   return [`in ${title ? quote(cut(title, 40)) : describe(list)}`, said].filter(Boolean).join(", ");
 }
 

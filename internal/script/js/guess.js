@@ -32,7 +32,7 @@ function tellingWords(token) {
 /** @param {Element} el */
 export function classWords(el) {
   const words = (attr(el, "class") ?? "").split(/\s+/).flatMap((token) => tellingWords(token).split(" "));
-  return [...new Set(words)].slice(0, 4).join(" ").trim();
+  return [...new Set(words)].filter(Boolean).slice(0, 4).join(" ");
 }
 
 /** @param {string | null} url */

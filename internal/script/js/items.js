@@ -1,7 +1,7 @@
 // What becomes of an item once its content is known: no wrapper lines, and no text twice.
 
 import { closeRow, joinGrid } from "./cells.js";
-import { isIdleStrip, isPlaceholder, suggestionsOf, swatchStates } from "./cues.js";
+import { isCaption, isIdleStrip, isPlaceholder, suggestionsOf, swatchStates } from "./cues.js";
 import { attr, boxOf, holds, matches, rectsOf, setOf, tagOf } from "./dom.js";
 import { guessName } from "./guess.js";
 import { stampOf } from "./refs.js";
@@ -63,6 +63,7 @@ export function closeItem(item, out, sign, scrolls, keep) {
   else if (sign && !item.role && !item.name && wrapsOneField(item))
     item.kids = item.kids.filter((kid) => !isDrawnOnly(kid));
   else if (sign === "listening" && !item.role && isPlainList(item)) item.kids = item.kids.map(asClickable);
+  else if (sign === "draggable" && !item.role && !item.name && wrapsOneOption(item)) markDraggable(item.kids[0]);
   else if (sign && isLively(item, sign)) closeLively(item, sign);
   else if (item.role === "row") closeRow(item);
   else closeStructure(item);
@@ -94,6 +95,19 @@ function wrapsOneField({ el, kids }) {
   const drawn = field.role === "combobox" || CHECKED_ROLES.has(field.role) ? drawnPartOf(field.el) : null;
   if (!drawn || !sameBox(el, drawn) || boxOf(el).width > boxOf(drawn).width + 100) return false;
   return kids.every((kid) => kid === field || holds(drawn, kid.el));
+}
+
+/**
+ * Whether an element is only the frame of a button or an option, which can then be dragged itself.
+ * @param {Item} item
+ */
+const wrapsOneOption = ({ el, kids }) =>
+  kids.length === 1 && /^(button|option|tab)$/.test(kids[0].role) && kids[0].name !== "" && sameBox(el, kids[0].el);
+
+/** @param {Item} item */
+function markDraggable(item) {
+  if (!item.states.includes(" draggable")) item.states += " draggable";
+  item.kids = item.kids.filter((kid) => kid.role !== "draggable" || kid.name || kid.kids.length);
 }
 
 /**
@@ -139,7 +153,10 @@ function closeControl(item, sign) {
     }
   } else if (FIELD_ROLES.has(role)) {
     if (kids.length === 1 && isText(kids[0]) && kids[0].name.length <= MAX_VALUE && !item.states.includes(" value=")) {
-      item.states = ` ${isPlaceholder(kids[0].el, el) ? "placeholder" : "value"}=${quote(kids[0].name)}${item.states}`;
+      const { el: holder, name: text } = kids[0];
+      const hint = isPlaceholder(holder, el);
+      if (!hint && !item.name && role === "combobox" && isCaption(text, el)) item.name = text;
+      else item.states = ` ${hint ? "placeholder" : "value"}=${quote(text)}${item.states}`;
       item.kids = [];
     }
     const suggestions = role === "combobox" ? suggestionsOf(el) : "";
@@ -253,6 +270,7 @@ function closeLively(item, sign) {
     }
   } else closeStructure(item);
   if (!item.role || (!item.name && NAMED_ROLES.has(item.role))) item.role = word;
+  else if (word === "clickable" && matches(item.el, "[contenteditable]:read-write")) item.states += " editable";
   else if (item.role !== "gridcell" || word !== "clickable") item.states += ` ${word}`;
   if (item.role !== "row" && !CELL_ROLES.has(item.role)) addGuess(item);
 }

@@ -23,7 +23,7 @@ import { withMarks, writeMarks } from "./marks.js";
 import { FIELD_ROLES, INPUT_ROLES, implicitRole } from "./roles.js";
 import { isSecret } from "./secrets.js";
 import { fieldValue } from "./states.js";
-import { squeeze, withoutGlyphs } from "./strings.js";
+import { folded, squeeze, withoutGlyphs } from "./strings.js";
 import { textOf } from "./text.js";
 
 const CONTENT_NAMED_ROLES = setOf(`button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab
@@ -59,11 +59,29 @@ export function nameOf(el, role, tag = tagOf(el), hidden = false, look = undefin
   /** @type {Naming} */
   const naming = { subject: el, hidden, marked: look !== undefined };
   let name = asName(givenName(el, tag, naming));
-  if (!name && CONTENT_NAMED_ROLES.has(role)) name = asName(contentName(el, tag, naming, look));
+  if (!name && CONTENT_NAMED_ROLES.has(role)) name = withoutIconEcho(el, asName(contentName(el, tag, naming, look)));
   if (name) return name;
   name = attr(el, "title") ?? "";
   if (!name && FIELD_ROLES.has(role)) name = attr(el, "placeholder") ?? attr(el, "aria-placeholder") ?? "";
   return squeeze(name);
+}
+
+/** Words at the start of a name, and the same words again. */
+export const DOUBLED = /^(.{2,60}?) \1(?= |$)/i;
+
+/** @param {Element} el */
+export const iconsIn = (el) => [...descendants(el, "img, svg, [role=img]")];
+
+/**
+ * An icon often says the same as the words beside it, which a person reads once.
+ * @param {Element} el
+ * @param {string} name
+ */
+function withoutIconEcho(el, name) {
+  const words = el.firstElementChild && DOUBLED.exec(name)?.[1];
+  if (!words) return name;
+  const echoes = iconsIn(el).some((icon) => folded(givenName(icon, tagOf(icon), { subject: el })) === folded(words));
+  return echoes ? name.slice(words.length + 1) : name;
 }
 
 /** @param {string} text */

@@ -21,7 +21,7 @@ import { rowText } from "./guess.js";
 import { hoverHostOf } from "./hover.js";
 import { flatten, isText } from "./items.js";
 import { fitting, withWording } from "./locate.js";
-import { nameOf } from "./names.js";
+import { DOUBLED, iconsIn, nameOf } from "./names.js";
 import { describe, lineBody } from "./outline.js";
 import { elementOf, idOf, refText } from "./refs.js";
 import { CONTROL_ROLES, FIELD_ROLES, isRow, roleOf } from "./roles.js";
@@ -147,6 +147,8 @@ function byName({ name = "", role }) {
     .map((item) => idOf(item.el, item.stamp));
   const exact = squeeze(name);
   const loose = bare(name) || folded(name);
+  // The browser's own name for a control has its icon's words too.
+  const single = bare(exact.replace(DOUBLED, "$1")) || loose;
   /** @type {Candidate[]} */
   let candidates = [];
   for (const item of items) {
@@ -159,6 +161,8 @@ function byName({ name = "", role }) {
       const borrowed =
         !role && bare(item.name) !== loose && bare(rowText(item.el)) === loose && !FIELD_ROLES.has(item.role);
       candidates.push({ el: item.el, item, rank: control && !borrowed ? RANK_LOOSE_NAME : RANK_PHRASE + 1 });
+    } else if (item.control && single !== loose && bare(item.name) === single && iconsIn(item.el).length) {
+      candidates.push({ el: item.el, item, rank: RANK_PHRASE + 1 });
     }
   }
   if (name && !candidates.some(({ rank }) => rank < RANK_TEXT)) {

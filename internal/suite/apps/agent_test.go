@@ -111,7 +111,7 @@ func (a *agent) value(ref int) string {
 }
 
 // collect saves rows to a file, and returns what the file holds.
-func (a *agent) collect(body args) (rows []map[string]string) {
+func (a *agent) collect(body args) (rows []map[string]any) {
 	a.t.Helper()
 	path := filepath.Join(a.t.TempDir(), "rows.jsonl")
 	body["save"], body["timeout_ms"] = path, 50_000
@@ -119,7 +119,7 @@ func (a *agent) collect(body args) (rows []map[string]string) {
 	saved, err := os.ReadFile(path)
 	must.Do(a.t, err)
 	for line := range strings.Lines(string(saved)) {
-		rows = append(rows, decode[map[string]string](a.t, line))
+		rows = append(rows, decode[map[string]any](a.t, line))
 	}
 	return rows
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -82,7 +81,7 @@ func (g gitea) seed(t *testing.T) {
 			post(repo+"/labels", args{"name": label, "color": "#336699"})
 		}
 	}
-	for i := range 100 {
+	for i := range 110 {
 		post(giteaBacklog+"/issues", args{"title": fmt.Sprintf("Task %03d", i+1), "labels": [][]int{{}, {1}, {2}, {1, 3}}[i%4]})
 	}
 	g.api(t, http.MethodPut, giteaShop+"/collaborators/sam", args{"permission": "write"})
@@ -147,12 +146,12 @@ func (g gitea) fileIssue(t *testing.T, a *agent) {
 }
 
 func (g gitea) listIssues(t *testing.T, a *agent) {
-	// The rows have no role. An issue's links are its title, its labels, its number and its author.
-	var links []string
-	for _, row := range a.collect(args{"role": "link", "next": args{"role": "link", "name": "Next"}, "max": 2000}) {
-		links = append(links, row["text"])
+	var got []string
+	for _, row := range a.collect(args{"ref": a.ref(`main `), "next": args{"name": "Next"}}) {
+		// A row says its title, its labels and its number, and then when it was opened.
+		issue, _, _ := strings.Cut(strings.Join(strings.Fields(fmt.Sprint(row["text"])), " "), " opened ")
+		got = append(got, issue)
 	}
-	got := regexp.MustCompile(`Task \d+ [a-z ]*#\d+`).FindAllString(strings.Join(links, " "), -1)
 
 	want := g.sql(t, `SELECT concat_ws(' ', name,
 		(SELECT group_concat(label.name, ' ' ORDER BY label.name) FROM issue_label JOIN label ON label.id = label_id WHERE issue_id = issue.id),

@@ -34,7 +34,7 @@ func startPHPMyAdmin(t *testing.T) phpMyAdmin {
 	p.write(t, paths, strings.NewReplacer("/etc/phpmyadmin", p.dir, "/var/lib/phpmyadmin", p.dir).Replace(p.read(t, paths)))
 	p.write(t, "config.inc.php", fmt.Sprintf(phpMyAdminConfig, password+password, p.socket))
 	p.sql(t, `CREATE TABLE orders (id INT PRIMARY KEY, customer VARCHAR(40), note VARCHAR(40), city VARCHAR(40), total DECIMAL(8,2));
-		INSERT INTO orders SELECT seq, CONCAT('Customer ', seq), IF(seq % 3, '', 'gift wrap'), ELT(seq % 4 + 1, 'Oslo', 'Tromsø', '', 'Bergen'), seq * 7.25 FROM seq_1_to_100;
+		INSERT INTO orders SELECT seq, CONCAT('Customer ', seq), IF(seq % 3, '', 'gift wrap'), ELT(seq % 4 + 1, 'Oslo', 'Tromsø', '', 'Bergen'), seq * 7.25 FROM seq_1_to_250;
 		CREATE TABLE stock (item VARCHAR(40) PRIMARY KEY, amount INT);
 		INSERT INTO stock VALUES ('ink', 3), ('paper', 40), ('pens', 7)`)
 	p.startPHP(t)
@@ -51,7 +51,11 @@ func (p phpMyAdmin) readRows(t *testing.T, a *agent) {
 	table := a.ref(`table.*\n(?:.*\n){0,4}.*Full texts`) // a control in its header; the pagers are tables too
 	var got [][]string
 	for _, row := range a.collect(args{"ref": table, "next": args{"role": "button", "name": ">", "nth": 0}, "max": 1000}) {
-		got = append(got, []string{row["id"], row["customer"], row["note"], row["city"], row["total"]})
+		var cells []string
+		for _, column := range []string{"id", "customer", "note", "city", "total"} {
+			cells = append(cells, fmt.Sprint(row[column]))
+		}
+		got = append(got, cells)
 	}
 	same(t, "the rows", p.rows(t, "SELECT * FROM orders ORDER BY id"), got)
 }

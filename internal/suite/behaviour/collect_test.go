@@ -56,6 +56,15 @@ func TestCollectPagesToAFile(t *testing.T) {
 	})
 }
 
+func TestANextThatCannotBePressedYetIsNotTheEnd(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<ul id=rows><li>oats</ul><button id=next style="position:relative"
+onclick="rows.innerHTML='<li>rye'; this.disabled=true">Next</button>`)
+		run(tab, `void next.animate({left: ["0", "9px"]}, 1400)`)
+		tab.Post("collect", `{"role":"listitem","next":{"name":"Next"}}`).OK(`"pages":2,"stopped":"end"`, "rye", "is disabled")
+	})
+}
+
 func TestCollectALongListThatLoadsMore(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<ul id=list></ul><button id=more>Load more</button><script>let n = 0;

@@ -81,7 +81,23 @@ export function isOwn(el, hit, lenient) {
     const subtree = attr(el, "role") === "treeitem" && matches(ancestor, "ul, [role=group]");
     if (!holds(ancestor, el) && (subtree || isControl(ancestor))) inner = ancestor;
   }
-  return lenient && isDrawnPart(el, hit);
+  return lenient && (isDrawnPart(el, hit) || isLabelOn(el, hit));
+}
+
+/**
+ * Whether el is the text on a shape of a drawing, and lets the pointer through to that.
+ * @param {Element} el
+ * @param {Element | null} shape
+ */
+function isLabelOn(el, shape) {
+  if (!(shape instanceof SVGGeometryElement) || !holds(parentOf(shape) ?? shape, el)) return false;
+  const above = shape.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return (
+    above !== 0 &&
+    getComputedStyle(el).pointerEvents === "none" &&
+    !CONTROL_ROLES.has(roleOf(el)) &&
+    hasWord(textOf(el))
+  );
 }
 
 /**

@@ -1,6 +1,6 @@
 // The shapes that an action adds to a drawing, or takes from it. Most have no line in the outline.
 
-import { attr, boxOf, closest, contentOf, parentNodeOf, parentOf, tagOf } from "./dom.js";
+import { attr, boxOf, closest, contentOf, lineage, parentNodeOf, parentOf, tagOf } from "./dom.js";
 import { idOf } from "./refs.js";
 import { cut, hasWord, quote, squeeze } from "./strings.js";
 
@@ -140,8 +140,8 @@ function placeInDrawing({ x, y }, svg, items) {
   for (const { el, name } of items) {
     if (!hasWord(name)) continue;
     // A label is smaller than the box that it names.
-    const group = el.closest("g");
-    const box = boxOf(group && squeeze(contentOf(group)) === name ? group : el);
+    const groups = [...lineage(el)].slice(0, 4).filter((outer) => tagOf(outer) === "g");
+    const box = boxOf(groups.findLast((group) => squeeze(contentOf(group)) === name) ?? el);
     const distance = Math.hypot(Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
     if (distance < least && box.width * box.height < (whole.width * whole.height) / 4) {
       [place, least] = [quote(cut(name, 40)), distance];

@@ -216,3 +216,13 @@ func TestWhatTheBrowserDrawsCanBeUsed(t *testing.T) {
 		tab.Shows("[await logged(1), box.scrollTop, scrollY]", `[[1],300,0]`)
 	})
 }
+
+func TestTheTextOnAShapeStandsForIt(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<svg><g><rect width=90 height=30 fill=tan onclick="say('pump')"/><g><text x=9 y=20 pointer-events=none>Pump</text></g></g>
+<g><text x=9 y=70 pointer-events=none>Tank</text><rect y=50 width=90 height=30 fill=tan opacity=.5 onclick="say('lid')"/></g></svg>`)
+		tab.Post("click", `{"name":"Pump"}`).OK()
+		tab.Post("click", `{"name":"Tank",`+briefly+`}`).Is(409, "covered")
+		tab.Post("eval", `{"js":"log.join()"}`).OK(`"pump"`)
+	})
+}

@@ -32,7 +32,8 @@ func (o *Outline) Render(w Window) (string, error) {
 	for _, l := range o.lines {
 		whole = append(appendLine(whole, l), '\n')
 	}
-	if len(whole) <= limit && w.From == 0 {
+	thinned := limit < budget.Resolve(0) && !w.Narrowed && slices.Contains(chartMarks(o.lines), true)
+	if len(whole) <= limit && w.From == 0 && !thinned {
 		return string(whole), nil
 	}
 	lines := dialogsFirst(o.lines)
@@ -45,6 +46,12 @@ func (o *Outline) Render(w Window) (string, error) {
 		filled = limit / 2
 	}
 	f := folding{head: head, lines: lines, tree: newTree(lines), shown: make([]bool, len(lines))}
+	if thinned {
+		f.marks = chartMarks(lines)
+		if rest := f.with(f.where(func(int) bool { return true })); len(f.write(rest, limit)) <= limit {
+			return string(f.write(rest, limit)), nil
+		}
+	}
 	f.add(f.where(func(i int) bool { return lines[i].flags&modal != 0 || f.inDialog(i) }), limit)
 	f.add(f.where(func(i int) bool { return lines[i].flags&(inView|focused) != 0 }), limit)
 	start := max(0, slices.IndexFunc(lines, func(l line) bool { return l.flags&(inView|modal) == inView }))
@@ -54,6 +61,27 @@ func (o *Outline) Render(w Window) (string, error) {
 		return paged(head, lines, 1, limit)
 	}
 	return string(f.write(f.shown, limit)), nil
+}
+
+// chartMarks finds the long runs of shapes without a name, such as the days of a heat map. The first few of each
+// stand for it, and are not marked.
+func chartMarks(lines []line) []bool {
+	const shortest, samples = 100, 3
+	marks := make([]bool, len(lines))
+	for from, to := 0, 0; from < len(lines); from = to + 1 {
+		for to = from; to < len(lines) && lines[to].isBareShape(); {
+			to++
+		}
+		for i := from + samples; to-from >= shortest && i < to; i++ {
+			marks[i] = true
+		}
+	}
+	return marks
+}
+
+func (l line) isBareShape() bool {
+	name, states := l.name()
+	return name == "" && strings.Contains(states, " shape=")
 }
 
 // dialogsFirst moves open dialogs, which pages put at their end, to the top.
@@ -109,12 +137,13 @@ type folding struct {
 	lines []line
 	tree  tree
 	shown []bool
+	marks []bool // see chartMarks; nil if none are left out
 }
 
 func (f *folding) where(test func(i int) bool) []int {
 	var chosen []int
 	for i := range f.lines {
-		if !f.shown[i] && test(i) {
+		if !f.shown[i] && (f.marks == nil || !f.marks[i]) && test(i) {
 			chosen = append(chosen, i)
 		}
 	}
@@ -149,14 +178,17 @@ func (f *folding) skeleton() []int {
 // add shows as many of the wanted lines, in their order, as keep the outline within limit.
 func (f *folding) add(wanted []int, limit int) {
 	wanted = wanted[:min(len(wanted), limit/8)]
-	with := func(count int) []bool {
-		shown := slices.Clone(f.shown)
-		for _, i := range wanted[:count] {
-			f.tree.choose(f.lines, shown, i)
-		}
-		return shown
+	count := sort.Search(len(wanted), func(i int) bool { return len(f.write(f.with(wanted[:i+1]), limit)) > limit })
+	f.shown = f.with(wanted[:count])
+}
+
+// with returns the lines that are shown, and more.
+func (f *folding) with(more []int) []bool {
+	shown := slices.Clone(f.shown)
+	for _, i := range more {
+		f.tree.choose(f.lines, shown, i)
 	}
-	f.shown = with(sort.Search(len(wanted), func(i int) bool { return len(f.write(with(i+1), limit)) > limit }))
+	return shown
 }
 
 // write gives up soon after limit.

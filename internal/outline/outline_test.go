@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -92,4 +93,20 @@ func TestChangesNameWhatChangedAndNothingElse(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
+}
+
+func TestAChartsShapesAreLeftOutUnlessAskedFor(t *testing.T) {
+	o := &Outline{head: "page"}
+	for i := range 120 {
+		o.lines = append(o.lines, line{ref: i + 1, body: `clickable ~"day" shape=rect color=#00ff00`})
+	}
+	o.lines = append(o.lines, line{ref: 121, body: `link "More"`})
+	for w, want := range map[Window]int{
+		{Limit: 16000}: 3, {Limit: 16000, Narrowed: true}: 120, {Limit: 16000, From: 4}: 117, {Limit: math.MaxInt}: 120,
+	} {
+		text, err := o.Render(w)
+		if got := strings.Count(text, "shape="); err != nil || got != want || !strings.Contains(text, "More") {
+			t.Errorf("%+v gives %d shapes, want %d: %v\n%.400s", w, got, want, err, text)
+		}
+	}
 }

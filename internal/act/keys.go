@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/espai/espai/input"
@@ -63,6 +64,7 @@ func (r *run) press(ctx context.Context, e *script.Element, chord string) (err e
 			return err
 		}
 	}
+	chord = asMeant(runtime.GOOS, chord, func() *script.Field { return focusedField(ctx, e) })
 	watch, err := e.WatchKey(ctx)
 	if err != nil {
 		return err

@@ -67,6 +67,8 @@ func (s System) linuxLocations() []Location {
 		at("Edge Beta", "microsoft-edge-beta"),
 		at("Edge Dev", "microsoft-edge-dev"),
 		at("Brave", "BraveSoftware/Brave-Browser"),
+		at("Brave Beta", "BraveSoftware/Brave-Browser-Beta"),
+		at("Brave Nightly", "BraveSoftware/Brave-Browser-Nightly"),
 		at("Vivaldi", "vivaldi"),
 		// Reports differ on which of the two folders Opera reads.
 		at("Opera", "opera"),
@@ -80,14 +82,19 @@ func (s System) macLocations() []Location {
 	return []Location{
 		at("Chrome", "Google/Chrome"),
 		at("Chrome Beta", "Google/Chrome Beta"),
+		at("Chrome Dev", "Google/Chrome Dev"),
 		at("Chrome Canary", "Google/Chrome Canary"),
 		at("Chromium", "Chromium"),
 		at("Edge", "Microsoft Edge"),
 		at("Edge Beta", "Microsoft Edge Beta"),
 		at("Edge Dev", "Microsoft Edge Dev"),
+		at("Edge Canary", "Microsoft Edge Canary"),
 		reads("Brave", "BraveSoftware/Brave-Browser", "Google/Chrome"),
+		reads("Brave Beta", "BraveSoftware/Brave-Browser-Beta", "Google/Chrome"),
+		reads("Brave Nightly", "BraveSoftware/Brave-Browser-Nightly", "Google/Chrome"),
 		at("Vivaldi", "Vivaldi"),
 		reads("Opera", "com.operasoftware.Opera", "Google/Chrome"),
+		reads("Opera GX", "com.operasoftware.OperaGX", "Google/Chrome"),
 		at("Arc", "Arc/User Data"),
 	}
 }
@@ -107,14 +114,19 @@ func (s System) windowsLocations() []Location {
 	return []Location{
 		s.keyed("Chrome", local(`Google\Chrome`), chromeKey),
 		s.keyed("Chrome Beta", local(`Google\Chrome Beta`), chromeKey),
+		s.keyed("Chrome Dev", local(`Google\Chrome Dev`), chromeKey),
 		s.keyed("Chrome Canary", local(`Google\Chrome SxS`), chromeKey),
 		s.keyed("Chromium", local(`Chromium`), chromiumKey),
 		s.keyed("Edge", local(`Microsoft\Edge`), edgeKey),
 		s.keyed("Edge Beta", local(`Microsoft\Edge Beta`), edgeKey),
 		s.keyed("Edge Dev", local(`Microsoft\Edge Dev`), edgeKey),
+		s.keyed("Edge Canary", local(`Microsoft\Edge SxS`), edgeKey),
 		s.keyed("Brave", local(`BraveSoftware\Brave-Browser`), chromeKey),
+		s.keyed("Brave Beta", local(`BraveSoftware\Brave-Browser-Beta`), chromeKey),
+		s.keyed("Brave Nightly", local(`BraveSoftware\Brave-Browser-Nightly`), chromeKey),
 		s.keyed("Vivaldi", local(`Vivaldi`), chromeKey),
 		s.keyed("Opera", s.join(roaming, `Opera Software\Opera Stable`), chromeKey),
+		s.keyed("Opera GX", s.join(roaming, `Opera Software\Opera GX Stable`), chromeKey),
 	}
 }
 

@@ -90,3 +90,22 @@ func TestInvalidManifestWritesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherChannelsHaveFoldersOfTheirOwn(t *testing.T) {
+	const support, local = "~/Library/Application Support/", `~\AppData\Local\`
+	for goos, folders := range map[string][]string{
+		"linux":  {"~/.config/BraveSoftware/Brave-Browser-Beta", "~/.config/BraveSoftware/Brave-Browser-Nightly"},
+		"darwin": {support + "Google/Chrome Dev", support + "Microsoft Edge Canary", support + "com.operasoftware.OperaGX"},
+		"windows": {
+			local + `Google\Chrome Dev\User Data`, local + `Microsoft\Edge SxS\User Data`,
+			local + `BraveSoftware\Brave-Browser-Nightly\User Data`, `~\AppData\Roaming\Opera Software\Opera GX Stable`,
+		},
+	} {
+		locations := nativemsg.System{GOOS: goos, Home: "~"}.Locations()
+		for _, folder := range folders {
+			if !slices.ContainsFunc(locations, func(l nativemsg.Location) bool { return l.UserDataDir == folder }) {
+				t.Errorf("%s lacks %s", goos, folder)
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +23,7 @@ func Find() (string, error) {
 	if found := Installed(); len(found) > 0 {
 		return found[0], nil
 	}
-	return "", fault.NotFound.Errorf("found no Chrome, Chromium, Edge or Brave: install one, or set ESPAI_BROWSER to its path")
+	return "", fault.NotFound.Errorf("found no Chrome, Chromium, Edge or Brave: install one (not as a Flatpak, whose sandbox hides its files), or set ESPAI_BROWSER to its path")
 }
 
 // Installed returns the browsers on PATH and in the system's usual places, each once.
@@ -41,31 +42,52 @@ func Installed() (paths []string) {
 	return paths
 }
 
-// candidates lists names to look for on PATH, then full paths.
+// candidates lists names to look for on PATH, then full paths. Stable channels come first.
 func candidates(goos string, getenv func(string) string) []string {
-	names := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "msedge", "brave-browser"}
+	names := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "msedge", "brave-browser", "brave"}
 	switch goos {
 	case "darwin":
-		for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"} {
-			for _, root := range []string{"/", getenv("HOME")} {
-				names = append(names, filepath.Join(root, "Applications", app+".app", "Contents", "MacOS", app))
+		for _, app := range []string{
+			"Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser",
+			"Google Chrome Beta", "Google Chrome Dev", "Google Chrome Canary",
+			"Microsoft Edge Beta", "Microsoft Edge Dev", "Microsoft Edge Canary", "Brave Browser Beta", "Brave Browser Nightly",
+		} {
+			for _, root := range []string{"", getenv("HOME")} {
+				names = append(names, root+"/Applications/"+app+".app/Contents/MacOS/"+app)
 			}
 		}
 	case "windows":
-		for _, program := range []string{
-			`Google\Chrome\Application\chrome.exe`,
-			`Chromium\Application\chrome.exe`,
-			`Microsoft\Edge\Application\msedge.exe`,
-			`BraveSoftware\Brave-Browser\Application\brave.exe`,
+		roots := windowsRoots(getenv)
+		for _, program := range [][2]string{
+			{`Google\Chrome`, "chrome"}, {`Chromium`, "chrome"}, {`Microsoft\Edge`, "msedge"}, {`BraveSoftware\Brave-Browser`, "brave"},
+			{`Google\Chrome Beta`, "chrome"}, {`Google\Chrome Dev`, "chrome"}, {`Google\Chrome SxS`, "chrome"},
+			{`Microsoft\Edge Beta`, "msedge"}, {`Microsoft\Edge Dev`, "msedge"}, {`Microsoft\Edge SxS`, "msedge"},
+			{`BraveSoftware\Brave-Browser-Beta`, "brave"}, {`BraveSoftware\Brave-Browser-Nightly`, "brave"},
 		} {
-			for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"} {
-				if root := getenv(variable); root != "" {
-					names = append(names, root+`\`+program)
-				}
+			for _, root := range roots {
+				names = append(names, root+`\`+program[0]+`\Application\`+program[1]+".exe")
 			}
 		}
 	default:
-		names = append(names, "/opt/google/chrome/chrome", "/opt/microsoft/msedge/msedge", "/opt/brave.com/brave/brave", "/snap/bin/chromium")
+		names = append(names, "/usr/bin/chromium", "/opt/google/chrome/chrome", "/opt/microsoft/msedge/msedge", "/opt/brave.com/brave/brave", "/snap/bin/chromium",
+			"google-chrome-beta", "google-chrome-unstable", "microsoft-edge-beta", "microsoft-edge-dev", "brave-browser-beta", "brave-browser-nightly")
 	}
 	return names
+}
+
+// windowsRoots returns the folders that programs are installed in. An MCP client passes
+// its servers few variables: SystemDrive and USERPROFILE, but seldom those that name these.
+func windowsRoots(getenv func(string) string) []string {
+	drive := cmp.Or(getenv("SystemDrive"), "C:")
+	roots := []string{
+		cmp.Or(getenv("ProgramFiles"), drive+`\Program Files`),
+		cmp.Or(getenv("ProgramFiles(x86)"), drive+`\Program Files (x86)`),
+	}
+	if local := getenv("LOCALAPPDATA"); local != "" {
+		return append(roots, local)
+	}
+	if home := getenv("USERPROFILE"); home != "" {
+		return append(roots, home+`\AppData\Local`)
+	}
+	return roots
 }

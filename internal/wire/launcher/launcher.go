@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -60,7 +61,9 @@ func Launch(ctx context.Context, opts Options) (_ *Browser, err error) {
 			return nil, err
 		}
 	}
-	b := &Browser{exited: make(chan struct{})}
+	ctx, refuse := context.WithCancelCause(ctx)
+	defer refuse(nil)
+	b := &Browser{exited: make(chan struct{}), stderr: tail{refuse: refuse}}
 	b.stop = sync.OnceValue(b.end)
 	if opts.Profile == "" {
 		if b.throwaway, err = os.MkdirTemp("", "espai-profile-"); err != nil {
@@ -125,7 +128,7 @@ func (b *Browser) start(opts Options, profile string) (devtools.Conn, error) {
 	defer replies.Close() // the browser has its own copy
 	conn := devtools.Pipe(fromBrowser, toBrowser)
 
-	b.cmd = exec.Command(opts.Path, flags(opts, profile, os.Geteuid() == 0)...) //nolint:gosec,noctx // the caller chooses the browser, and Close ends it
+	b.cmd = exec.Command(opts.Path, flags(opts, profile, runtime.GOOS, os.Geteuid() == 0)...) //nolint:gosec,noctx // the caller chooses the browser, and Close ends it
 	b.cmd.Env = append(os.Environ(), opts.Env...)
 	b.cmd.Stderr = &b.stderr
 	b.cmd.WaitDelay = childGrace
@@ -142,12 +145,17 @@ func (b *Browser) start(opts Options, profile string) (devtools.Conn, error) {
 	return conn, nil
 }
 
-func flags(opts Options, profile string, root bool) []string {
+func flags(opts Options, profile, goos string, root bool) []string {
 	all := []string{"--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-first-run", "--no-default-browser-check"}
 	if opts.Profile == "" {
 		// A profile that is thrown away needs no updates, and must not ask for the keyring.
 		all = append(all, "--disable-background-networking", "--disable-component-update", "--disable-sync",
 			"--password-store=basic", "--use-mock-keychain")
+	}
+	if goos == "windows" {
+		// Chrome that an administrator starts, and Edge under a compatibility layer, would start anew without
+		// the pipes. Edge would also sign a new profile in to the user's Windows account.
+		all = append(all, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch", "--disable-features=msImplicitSignin")
 	}
 	if !opts.Headed {
 		all = append(all, "--headless", "--window-size=1280,860")
@@ -181,8 +189,11 @@ func (b *Browser) end() error {
 // startError explains a failed start, once the process has ended.
 func (b *Browser) startError(opts Options, cause error) error {
 	output := ""
-	if text := strings.TrimSpace(strings.ToValidUTF8(string(b.stderr), "")); text != "" {
+	if text := strings.TrimSpace(strings.ToValidUTF8(string(b.stderr.text), "")); text != "" {
 		output = "; its last output:\n" + text
+	}
+	if refusal := refusalIn(b.stderr.text); refusal != nil {
+		return fmt.Errorf("%s %w", opts.Path, refusal)
 	}
 	if !errors.Is(cause, fault.BrowserGone) {
 		return fmt.Errorf("%s did not get ready: %w%s", opts.Path, cause, output)
@@ -192,13 +203,4 @@ func (b *Browser) startError(opts Options, cause error) error {
 		hint = "; if another browser has " + opts.Profile + " open, close that one"
 	}
 	return fault.BrowserGone.Errorf("%s ended as it started (%s)%s%s", opts.Path, b.cmd.ProcessState, hint, output)
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	all := append(*t, p...)
-	*t = all[max(0, len(all)-tailSize):]
-	return len(p), nil
 }

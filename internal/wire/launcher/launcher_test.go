@@ -133,3 +133,16 @@ func TestWrongSettingIsNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestARefusalEndsTheStart(t *testing.T) {
+	for line, want := range map[string]string{
+		"DevTools remote debugging is disallowed by the system admin.":                                         "RemoteDebuggingAllowed",
+		"DevTools remote debugging requires a non-default data directory. Specify this using --user-data-dir.": "default profile",
+		"[1:1:ERROR:ozone_platform_x11.cc(240)] Missing X server or $DISPLAY":                                  "set DISPLAY",
+	} {
+		path := script(t, "echo '"+line+"' >&2; sleep 600")
+		if _, err := launcher.Launch(t.Context(), launcher.Options{Path: path}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}

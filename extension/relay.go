@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 
 	"github.com/mailru/easyjson"
 	"github.com/mailru/easyjson/jlexer"
@@ -32,6 +33,7 @@ type Relay struct {
 	log     *slog.Logger
 	about   transport.About
 	greeted chan struct{}
+	policy  atomic.Value // a string, for About.Policy
 }
 
 var (
@@ -69,8 +71,12 @@ func NewRelay(ctx context.Context, in io.Reader, out io.Writer, opts *RelayOptio
 	return r, nil
 }
 
-// About implements transport.Transport. It is what the worker said in its first message.
-func (r *Relay) About() transport.About { return r.about }
+// About implements transport.Transport. But for Policy, it is what the worker said in its first message.
+func (r *Relay) About() transport.About {
+	about := r.about
+	about.Policy, _ = r.policy.Load().(string)
+	return about
+}
 
 // Report implements transport.Reporter. The extension's popup shows it.
 func (r *Relay) Report(report transport.Report) {
@@ -108,7 +114,15 @@ func (r *Relay) Ask(ctx context.Context, tab transport.TabID, question transport
 // Attach implements transport.Transport.
 func (r *Relay) Attach(ctx context.Context, tab transport.TabID) error {
 	r.link.EndSession(link.Session{Tab: tab})
-	return r.ask(ctx, request{Op: "attach", Tab: tab}, nil)
+	err := r.ask(ctx, request{Op: "attach", Tab: tab}, nil)
+	if err == nil {
+		r.policy.Store("")
+	} else if protocol.ReasonOf(err) == protocol.Policy {
+		r.policy.Store(err.Error())
+		return fault.NotAllowed.Errorf("a policy of this managed browser keeps extensions from debugging the tab (%w); nothing was done. "+
+			"Only its administrator can lift it: chrome://policy shows runtime_blocked_hosts under ExtensionSettings, DisableScreenshots, or a data loss rule", err)
+	}
+	return err
 }
 
 // Do implements transport.Transport. OpenWorld and EvictFrames wait at most half

@@ -19,6 +19,7 @@ import (
 	"github.com/espai/espai/extension"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/testkit/must"
+	"github.com/espai/espai/internal/version"
 	"github.com/espai/espai/nativemsg"
 )
 
@@ -143,5 +144,44 @@ func TestFilesCarryTheIdentity(t *testing.T) {
 		if _, err := extension.Files(bad); !errors.Is(err, fault.BadValue) {
 			t.Errorf("%+v: got %v, want ErrInvalid", bad, err)
 		}
+	}
+}
+
+func TestAPolicyIsNamedUntilItIsLifted(t *testing.T) {
+	relay, browser := greeted(t)
+	attach := func(reply map[string]any) error {
+		done := make(chan error)
+		go func() { done <- relay.Attach(t.Context(), 1) }()
+		frame, err := nativemsg.Read(browser)
+		must.Do(t, err)
+		var request struct{ ID int }
+		must.Do(t, json.Unmarshal(frame, &request))
+		reply["id"] = request.ID
+		frame, err = json.Marshal(reply)
+		must.Do(t, err)
+		must.Do(t, nativemsg.Write(browser, frame))
+		return <-done
+	}
+	for _, message := range []string{"Host access is restricted by policy.", "Screenshot capture is restricted by policy."} {
+		err := attach(map[string]any{"error": map[string]string{"message": message}})
+		if !errors.Is(err, fault.NotAllowed) || !strings.Contains(err.Error(), "chrome://policy") || !strings.Contains(relay.About().Policy, message) {
+			t.Errorf("%s: got %v, and %+v", message, err, relay.About())
+		}
+	}
+	must.Do(t, attach(map[string]any{"result": struct{}{}}))
+	if policy := relay.About().Policy; policy != "" {
+		t.Errorf("after a tab was attached, the policy is %q", policy)
+	}
+}
+
+func TestTheManifestAsksForTheOldestChromium(t *testing.T) {
+	files, err := extension.Files(extension.Identity{})
+	must.Do(t, err)
+	var manifest struct {
+		Oldest int `json:"minimum_chrome_version,string"`
+	}
+	must.Do(t, json.Unmarshal(files["manifest.json"], &manifest))
+	if manifest.Oldest != version.OldestChromium {
+		t.Errorf("got %d, want %d", manifest.Oldest, version.OldestChromium)
 	}
 }

@@ -18,9 +18,11 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
+	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/safefile"
 )
 
@@ -117,7 +119,7 @@ func (f File) update(ctx context.Context, change func([]Instance) []Instance) er
 	defer cancel()
 	unlock, err := safefile.Lock(ctx, string(f))
 	if err != nil {
-		return fmt.Errorf("update the registry: %w", err)
+		return fmt.Errorf("update the registry: %w", fault.WithDiskAdvice(runtime.GOOS, "espai-host", err))
 	}
 	defer unlock()
 
@@ -132,7 +134,7 @@ func (f File) update(ctx context.Context, change func([]Instance) []Instance) er
 		err = safefile.Write(string(f), bytes.NewReader(text), 0o600)
 	}
 	if err != nil {
-		return fmt.Errorf("update the registry: %w", err)
+		return fmt.Errorf("update the registry: %w", fault.WithDiskAdvice(runtime.GOOS, "espai-host", err))
 	}
 	return nil
 }

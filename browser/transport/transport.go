@@ -56,6 +56,8 @@ type About struct {
 	Host string `json:"host,omitzero"`
 	// Profile tells this browser profile from others. The user sets it in the extension's popup.
 	Profile string `json:"profile,omitzero"`
+	// Policy is the browser's message, if an administrator's policy refused the last attempt to debug a tab.
+	Policy string `json:"policy,omitzero"`
 }
 
 // TabID names a tab for as long as it is open.

@@ -17,8 +17,9 @@ func attachCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "attach ENDPOINT",
 		Short: "Serve a browser that has a DevTools endpoint, local or in a grid",
-		Long:  "ENDPOINT is an http(s):// or ws(s):// address. It prints the API's address, and serves until interrupted. Leaving never closes that browser.",
-		Args:  cobra.ExactArgs(1),
+		Long: "ENDPOINT is an http(s):// or ws(s):// address, or the user data folder of a browser that allows debugging at chrome://inspect. " +
+			"It prints the API's address, and serves until interrupted. Leaving never closes that browser.",
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			header := http.Header{}
 			for i, line := range lines {

@@ -19,7 +19,7 @@ type Diagnosis struct {
 
 // Link is one of the things that must hold for a caller to reach the browser.
 type Link struct {
-	// Name is browser, manifest, host, files, extension, health, version, pause or settings.
+	// Name is browser, manifest, host, files, extension, health, version, policy, pause or settings.
 	Name  string
 	Found string // what was seen
 	Fix   string // what the user should do; empty if the link holds
@@ -73,6 +73,7 @@ func Doctor(ctx context.Context, opts *Options) (*Diagnosis, error) {
 		{"extension", e.checkExtension},
 		{"health", e.checkHealth},
 		{"version", e.checkVersions},
+		{"policy", e.checkPolicy},
 		{"pause", e.checkPause},
 		{"settings", e.checkSettings},
 	} {

@@ -54,6 +54,9 @@ func (e *diagnosis) checkManifest(location nativemsg.Location) Link {
 		fix = fmt.Sprintf("Run %s with --user-data-dir %s.", e.installCommand(), location.UserDataDir)
 	}
 	manifest, err := location.Lookup(e.hostName)
+	if link := e.refused(err); link.Fix != "" {
+		return link
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return broken(fix, "%s has no manifest for the host (%v)", location.Browser, err)
 	}

@@ -37,6 +37,7 @@ type runningHost struct {
 		PID           int
 		Version       string
 		Extension     string
+		Policy        string
 		Stamp         string `json:"extension_stamp"`
 		Settings      struct{ Mistakes []settings.Mistake }
 	}
@@ -48,6 +49,9 @@ func (h *runningHost) String() string {
 
 func (e *diagnosis) checkExtension(ctx context.Context) Link {
 	listed, err := e.registry.List(ctx)
+	if link := e.refused(err); link.Fix != "" {
+		return link
+	}
 	if err != nil {
 		return broken(fmt.Sprintf("Remove %s. %s", e.registry, reload), "%v", err)
 	}
@@ -66,6 +70,9 @@ func (e *diagnosis) checkExtension(ctx context.Context) Link {
 // whyNoHost explains the profile in which the extension is nearest to working.
 func (e *diagnosis) whyNoHost() Link {
 	loaded, confined := loadedIn(e.locations, e.id), e.confined()
+	if link := e.obstacle(loaded); link.Fix != "" {
+		return link
+	}
 	if len(loaded) == 0 {
 		if trapped := loadedIn(confined, e.id); len(trapped) > 0 {
 			return broken(confinedFix, "it is loaded only where it cannot work: %s", confinedProblem([]string{trapped[0].browser}))
@@ -143,6 +150,16 @@ func (e *diagnosis) checkVersions(context.Context) Link {
 		}
 	}
 	return holds("the host and the worker that run are the installed ones")
+}
+
+func (e *diagnosis) checkPolicy(context.Context) Link {
+	for _, host := range e.hosts {
+		if host.health.Policy != "" {
+			return broken("Ask the browser's administrator to lift it. chrome://policy shows runtime_blocked_hosts under ExtensionSettings, "+
+				"DisableScreenshots, or a data loss rule.", "a policy refused the last call of %s: %s", &host, host.health.Policy)
+		}
+	}
+	return holds("none has refused a call")
 }
 
 func (e *diagnosis) checkPause(context.Context) Link {

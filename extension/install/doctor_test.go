@@ -269,3 +269,41 @@ func TestDoctorFollowsTheOptions(t *testing.T) {
 		t.Errorf("a name without a key: got %v", err)
 	}
 }
+
+func TestDoctorNamesAnOldBrowser(t *testing.T) {
+	p := newPatient(t, install.Options{})
+	file := filepath.Join(p.chromium.UserDataDir, "Last Version")
+	p.write(file, "139.0.7258.5")
+	p.want("extension", "too old", "Chromium 139.0.7258.5", "Update the browser")
+	p.write(file, "140.0.7339.80")
+	p.want("extension", "not loaded")
+}
+
+func TestDoctorNamesAPolicy(t *testing.T) {
+	p := newPatient(t, install.Options{})
+	p.run(object{"policy": "Host access is restricted by policy."})
+	p.want("policy", "Host access is restricted", "administrator")
+}
+
+func TestDoctorNamesADeniedFolder(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("no folder is denied to root")
+	}
+	p := newPatient(t, install.Options{})
+	for _, test := range []struct {
+		dir  string
+		mode os.FileMode
+		says string
+	}{
+		{p.home, 0o500, "cannot write in " + p.home},
+		{p.chromium.UserDataDir, 0o300, "the profiles of Chromium cannot be read"},
+		{p.chromium.ManifestDir, 0, "permission denied"},
+	} {
+		p.must(os.Chmod(test.dir, test.mode))
+		diagnosis, err := install.Doctor(t.Context(), nil)
+		p.must(errors.Join(err, os.Chmod(test.dir, 0o700))) //nolint:gosec // a folder
+		if text := diagnosis.String(); !strings.Contains(text, test.says) || !strings.Contains(text, "Fix: This user is denied") {
+			t.Errorf("with %s denied:\n%s", test.dir, text)
+		}
+	}
+}

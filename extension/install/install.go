@@ -78,7 +78,7 @@ func Install(opts *Options) (*Installed, error) {
 
 	// The record goes first, so that it never names less than what is there.
 	if err := at.write(rec, program, files); err != nil {
-		return nil, fmt.Errorf("install into %s: %w", at.dir, err)
+		return nil, fmt.Errorf("install into %s: %w", at.dir, fault.WithDiskAdvice(at.system.GOOS, terminal, err))
 	}
 	result := &Installed{Host: at.host, CommandLine: at.commandLine, Extension: at.extension, Confined: names(at.confined())}
 	var failures []error
@@ -89,7 +89,7 @@ func Install(opts *Options) (*Installed, error) {
 		result.Browsers = appendNew(result.Browsers, location.Browser)
 	}
 	if err := errors.Join(failures...); err != nil {
-		return nil, fmt.Errorf("installed into %s, but not for every browser: %w", at.dir, err)
+		return nil, fmt.Errorf("installed into %s, but not for every browser: %w", at.dir, fault.WithDiskAdvice(at.system.GOOS, terminal, err))
 	}
 	return result, nil
 }

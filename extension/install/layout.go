@@ -2,7 +2,9 @@ package install
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -75,7 +77,11 @@ func (at layout) manifest(identity extension.Identity) (nativemsg.Manifest, erro
 }
 
 func (at layout) browsers(userDataDirs []string) ([]nativemsg.Location, error) {
-	found := slices.DeleteFunc(at.system.Locations(), func(l nativemsg.Location) bool { return !isDir(l.UserDataDir) })
+	found := slices.DeleteFunc(at.system.Locations(), func(l nativemsg.Location) bool {
+		// macOS may refuse even a look at a browser's folder, and still let a manifest in.
+		_, err := os.Stat(l.UserDataDir)
+		return !isDir(l.UserDataDir) && !errors.Is(err, fs.ErrPermission)
+	})
 	for _, given := range userDataDirs {
 		dir, err := at.absolute(given)
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 const confinedFix = "Use a browser from its maker's package or the system's own (.deb, .rpm): start it once, and install again. " +
-	"For a separate browser without your logins, espai-host launch needs no install."
+	"For a separate browser without your logins, espai-host launch needs no install, but cannot start a Flatpak."
 
 func confinedProblem(browsers []string) string {
 	return "A sandbox keeps " + strings.Join(browsers, " and ") + " from starting a host"

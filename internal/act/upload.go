@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -63,7 +64,7 @@ func (t *Tab) checkFiles(paths []string) error {
 		}
 		file, err := os.Open(path) //nolint:gosec // reading the caller's file is the point
 		if err != nil {
-			return fault.BadValue.Errorf("%w; nothing was uploaded", err)
+			return fault.BadValue.Errorf("%w; nothing was uploaded", fault.WithDiskAdvice(runtime.GOOS, "espai-host", err))
 		}
 		_ = file.Close() // only opened
 	}

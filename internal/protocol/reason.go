@@ -12,6 +12,7 @@ const (
 	Detached               // the debugger session has ended
 	NoTab                  // the tab has been closed
 	Restricted             // the page is closed to debuggers
+	Policy                 // an administrator's policy keeps the debugger out
 	ForeignFrame           // another extension has a frame in the page
 	AlreadyAttached        // this extension has a session on the tab
 	NoFileAccess           // the extension may not touch local files
@@ -45,6 +46,8 @@ var phrases = []struct {
 	{"No tab with", NoTab},
 	{"No target with given id", NoTab},
 	{"of different extension", ForeignFrame},
+	{"Host access is restricted by policy", Policy},
+	{"Screenshot capture is restricted", Policy},
 	{"Cannot access", Restricted},
 	{"Cannot attach to this target", Restricted},
 	{"cannot be scripted", Restricted},

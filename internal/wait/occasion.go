@@ -89,7 +89,7 @@ func (t *waiter) downloadTest(fits func(string) bool, none string) test {
 			case d.Error != "":
 				return "", fault.NotApplied.Errorf("the download of %s failed with %s; start it again", d.URL, d.Error)
 			case d.Path == "":
-				return d.URL + " is still being saved", nil
+				return d.URL + " is still being saved, or the browser is asking the user where to save it, as Brave does by default", nil
 			}
 			t.outcome.Download = &d
 			return "", nil

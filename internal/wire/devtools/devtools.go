@@ -67,6 +67,9 @@ func (t *Transport) start(ctx context.Context) error {
 		return err
 	}
 	t.product = version.Product
+	if err := checkProduct(t.product); err != nil {
+		return err
+	}
 	if err := t.followDownloads(ctx, ""); err != nil {
 		return err
 	}

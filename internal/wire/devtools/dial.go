@@ -4,10 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -18,12 +23,15 @@ import (
 	"github.com/espai/espai/internal/wire/socket"
 )
 
-const versionPath = "/json/version"
+const (
+	versionPath    = "/json/version"
+	activePortFile = "DevToolsActivePort"
+)
 
-// Dial starts a transport on a browser's http(s) or ws(s) endpoint. ctx bounds only
-// the start. Its errors hold no header, and nothing of the endpoint but its host.
+// Dial starts a transport on a browser's http(s) or ws(s) endpoint, or on the one that
+// its user data folder names. ctx bounds only the start. Its errors hold no header, and nothing of the endpoint but its host.
 func Dial(ctx context.Context, endpoint string, header http.Header) (*Transport, error) {
-	address, err := parseEndpoint(endpoint)
+	address, err := locate(endpoint)
 	if err != nil {
 		return nil, err
 	}
@@ -40,17 +48,36 @@ func Dial(ctx context.Context, endpoint string, header http.Header) (*Transport,
 		return nil, advise(err)
 	}
 	t, err := New(ctx, conn)
-	if err != nil {
+	if err != nil && !errors.Is(err, fault.Unsupported) {
 		return nil, fmt.Errorf("%s did not answer as a browser's DevTools endpoint does: %w", address.Host, err)
 	}
-	return t, nil
+	return t, err
+}
+
+// locate reads a user data folder's DevToolsActivePort, whose two lines are a port and a path. A browser
+// that is opened to debuggers at chrome://inspect gives its address nowhere else.
+func locate(endpoint string) (*url.URL, error) {
+	if info, err := os.Stat(endpoint); err != nil || !info.IsDir() {
+		return parseEndpoint(endpoint)
+	}
+	text, err := os.ReadFile(filepath.Join(endpoint, activePortFile)) //nolint:gosec // the caller names the folder
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.BadRequest.Errorf("%w", fault.WithDiskAdvice(runtime.GOOS, "this program", err))
+	}
+	if lines := strings.Fields(strings.TrimPrefix(string(text), "\ufeff")); len(lines) == 2 && strings.HasPrefix(lines[1], "/") {
+		if _, err := strconv.ParseUint(lines[0], 10, 16); err == nil {
+			return &url.URL{Scheme: "ws", Host: "127.0.0.1:" + lines[0], Path: lines[1]}, nil
+		}
+	}
+	return nil, fault.BadRequest.Errorf("the folder has no %s with a port and a path: give the user data folder of a running browser, "+
+		"and allow remote debugging at chrome://inspect/#remote-debugging", activePortFile)
 }
 
 func parseEndpoint(endpoint string) (*url.URL, error) {
 	address, err := url.Parse(strings.TrimSpace(endpoint))
 	switch {
 	case err != nil || address.Host == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, address.Scheme):
-		return nil, fault.BadRequest.Errorf("the endpoint is no http, https, ws or wss URL, such as http://127.0.0.1:9222")
+		return nil, fault.BadRequest.Errorf("the endpoint is no http, https, ws or wss URL, such as http://127.0.0.1:9222, and no user data folder")
 	case strings.Contains(address.Path, "/devtools/page/"):
 		return nil, fault.BadRequest.Errorf("the endpoint is one page's; give the browser's, which %s names", versionPath)
 	}
@@ -75,6 +102,9 @@ func discover(ctx context.Context, endpoint *url.URL, header http.Header) (*url.
 	page := *endpoint
 	page.Path, page.RawPath = strings.TrimSuffix(strings.TrimSuffix(page.Path, "/"), versionPath)+versionPath, ""
 	body, err := socket.Get(ctx, &page, header)
+	if refusal, ok := errors.AsType[*socket.Refusal](err); ok && refusal.Status == http.StatusNotFound {
+		err = fmt.Errorf("%w; if debugging was allowed at chrome://inspect, give the browser's user data folder, where %s has the address", err, activePortFile)
+	}
 	if err != nil {
 		return nil, err
 	}

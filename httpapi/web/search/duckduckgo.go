@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -25,6 +26,8 @@ type DuckDuckGoOptions struct {
 var (
 	errBotCheck = errors.New("it answered with a bot check; wait some minutes, search in a tab, or set a key for brave")
 
+	duckBang = regexp.MustCompile(`(^|\s)(![^\s"]*)`)
+
 	duckBotCheck  = cascadia.MustCompile(`#challenge-form, [class*="anomaly-modal"], form[action*="anomaly"]`)
 	duckNoResults = cascadia.MustCompile(`.no-results, .result--no-result`)
 	duckResult    = cascadia.MustCompile(`.result:not(.result--ad):not(.result--no-result)`)
@@ -38,10 +41,11 @@ func (c *Client) askDuckDuckGo(ctx context.Context, query Query, answer *Answer)
 	if c.DuckDuckGo.Disabled {
 		return fault.BadRequest.Errorf("turned off in the settings")
 	}
-	if utf8.RuneCountInString(query.Text) >= 500 {
+	text := quoteBangs(query.Text)
+	if utf8.RuneCountInString(text) >= 500 {
 		return fault.BadRequest.Errorf("it takes at most 499 characters; shorten the query")
 	}
-	form := url.Values{"q": {query.Text}, "b": {""}}
+	form := url.Values{"q": {text}, "b": {""}}
 	for range mostPages {
 		reply, err := c.send(ctx, request{
 			method: http.MethodPost, body: form.Encode(),
@@ -59,6 +63,9 @@ func (c *Client) askDuckDuckGo(ctx context.Context, query Query, answer *Answer)
 	}
 	return nil
 }
+
+// quoteBangs keeps a word such as !important a word. DuckDuckGo would take it for another site's name, and redirect there.
+func quoteBangs(query string) string { return duckBang.ReplaceAllString(query, "$1'$2'") }
 
 // readDuckPage adds a page's results, and returns the form that asks for the next.
 func readDuckPage(reply *reply, answer *Answer) (next url.Values, _ error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -24,8 +25,25 @@ var guideSource string
 // guidePart is a part of the guide that only a host with the named command gives.
 var guidePart = regexp.MustCompile(`(?s)<!-- if (\w+) -->\n(.*?)<!-- end -->\n`)
 
+// windowsShells defines e for Windows, where a body must reach curl on stdin: as an argument it loses its
+// quotes in PowerShell before 7.3, and what is outside the ANSI code page in Git Bash.
+//
+//go:embed guide_windows.md
+var windowsShells string
+
+// shellFunction is the start of the guide's first code block, which defines e.
+var shellFunction = regexp.MustCompile("```sh\\s+e\\(\\) .*\\n")
+
+// guideOn returns the guide's source for the system goos.
+func guideOn(goos string) string {
+	if goos != "windows" {
+		return guideSource
+	}
+	return shellFunction.ReplaceAllLiteralString(guideSource, windowsShells+"\n```sh\n")
+}
+
 func (h *Handler) guideFor(host string) string {
-	text := guidePart.ReplaceAllStringFunc(guideSource, func(part string) string {
+	text := guidePart.ReplaceAllStringFunc(guideOn(runtime.GOOS), func(part string) string {
 		match := guidePart.FindStringSubmatch(part)
 		if _, err := h.commands.Lookup(match[1]); err != nil {
 			return ""

@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/fault"
@@ -12,7 +13,16 @@ import (
 
 // fillCell edits a grid's cell as a person does: a double click opens its editor, and Enter closes it.
 func (r *run) fillCell(ctx context.Context, cell *script.Field, text string, attempt int) error {
+	widget, err := cell.CellChooser(ctx)
+	if err != nil {
+		return err
+	}
 	f, err := r.openCell(ctx, cell, attempt)
+	if errors.Is(err, fault.NotApplied) {
+		if found, _ := widget.Find(ctx, text, script.OptionQuery{}); found.Rows > 1 {
+			return (&choosing{run: r, widget: widget}).chooseAll(ctx, []string{text}, attempt)
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/espai/espai/internal/async"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/script"
 	"github.com/espai/espai/snapshot"
@@ -18,6 +19,17 @@ func (r *run) fillEditor(ctx context.Context, f *script.Field, text string, atte
 		return r.typeCommand(ctx, f, text, TypeOptions{}, attempt)
 	}
 	typing, err := r.focus(ctx, f, script.OverAll, attempt)
+	if err != nil {
+		return err
+	}
+	err = r.overwrite(ctx, f, typing, text, text)
+	if f.Kind != script.Rich || !errors.Is(err, fault.NotApplied) || r.result.Value == nil || *r.result.Value != echo(f, typing.Before) {
+		return err
+	}
+	// An editor that learns of the selection on a timer drops what comes sooner. Replacing all twice does no harm.
+	if typing, err = r.focus(ctx, f, script.OverAll, attempt); err == nil {
+		err = async.Sleep(ctx, reactionLimit/4)
+	}
 	if err != nil {
 		return err
 	}

@@ -122,6 +122,8 @@ func fill(text string) step {
 		switch {
 		case needsCalendar(f, text):
 			return r.fillFromCalendar(ctx, f, text, attempt)
+		case f.Kind == script.Line && f.ReadOnly && f.Entry.Opens && text != "":
+			return r.choose(ctx, f, []string{text}, attempt)
 		case spansSegments(f, text):
 			return r.fillSegments(ctx, f, text, attempt)
 		}

@@ -38,6 +38,9 @@ func (r *run) chooseIn(ctx context.Context, part *script.Element, f *script.Fiel
 	case err != nil:
 		return err
 	case widget == nil:
+		if cell, err := part.TextField(ctx); err == nil && cell.Kind == script.Cell && len(values) == 1 {
+			return r.fillCell(ctx, cell, values[0], attempt)
+		}
 		return final{errNoField(f)}
 	case widget.Native:
 		return r.chooseNative(ctx, widget.Element, values, attempt)

@@ -124,7 +124,7 @@ func (s *slider) stepTo(ctx context.Context, wanted float64) error {
 
 // dragTo holds the thumb, and corrects its place by the value that each move gives.
 func (s *slider) dragTo(ctx context.Context, wanted float64) (err error) {
-	const maxMoves = 16
+	const maxMoves, threshold = 16, 8 // a drag begins within so many pixels
 	f, mouse := s.field, s.tab.mouse
 	if err := s.still(ctx); err != nil {
 		return err
@@ -158,11 +158,18 @@ func (s *slider) dragTo(ctx context.Context, wanted float64) (err error) {
 	}()
 	slack, start := math.Abs(0.5/pixels), *along
 	err = s.read(ctx)
+	first := s.now
 	for move := 0; err == nil && !s.at(wanted) && move < maxMoves; move++ {
 		before := s.now
 		*along = min(max(*along+(wanted-s.now)*pixels, start-length, 0), start+length)
 		if err = mouse.Move(ctx, p, 0); err == nil {
 			err = s.read(ctx)
+		}
+		if err == nil && s.now == first && move == 0 && math.Abs(*along-start) > 2*threshold {
+			// It may take its value only at the release, so the pointer must not run on.
+			if err = cmp.Or(mouse.Move(ctx, p, 0), s.still(ctx), s.read(ctx)); s.now == first {
+				return err
+			}
 		}
 		switch {
 		case s.now != before && (s.now > before) != (wanted > before):

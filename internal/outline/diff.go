@@ -19,10 +19,17 @@ func (c comparison) changes() []change {
 	ranks := rankLines(c.now.lines)
 	added := map[string]int{} // lines that are back with a new ref need not be listed as gone too
 	var changes []change
-	cursor := 0 // just past the last old line that has been accounted for
-	rowEnd := 0 // of the new row that is being listed
+	cursor := 0         // just past the last old line that has been accounted for
+	rowEnd := 0         // of the new row that is being listed
+	const maxUnseen = 5 // new lines that no person can see, such as a list that has closed
+	hidden := 0
 	for i, l := range c.now.lines {
 		was := c.now.twin[i]
+		if was < 0 && l.flags&unseen != 0 {
+			if hidden++; hidden > maxUnseen {
+				continue
+			}
+		}
 		if was >= 0 && places[i] == kept {
 			cursor = was + 1
 		}
@@ -60,6 +67,9 @@ func (c comparison) changes() []change {
 			rowEnd = c.now.end[i]
 		}
 		changes = append(changes, entry)
+	}
+	if hidden > maxUnseen {
+		changes = append(changes, change{text: fmt.Sprintf("+ and %d more unseen lines", hidden-maxUnseen), rank: rankRemoved, line: -1})
 	}
 	return append(changes, c.removals(added)...)
 }

@@ -21,6 +21,11 @@ func (e *Element) Autocomplete(ctx context.Context) (*Chooser, error) {
 	return e.chooser(func(result any) error { return e.doc.Call(ctx, result, "beginSuggesting", e.id) })
 }
 
+// CellChooser is Chooser for a grid's cell, before its editor is opened.
+func (e *Element) CellChooser(ctx context.Context) (*Chooser, error) {
+	return e.chooser(func(result any) error { return e.doc.Call(ctx, result, "beginCellChoice", e.id) })
+}
+
 func (e *Element) chooser(begin func(result any) error) (*Chooser, error) {
 	var found struct {
 		Chooser `json:",inline"`

@@ -12,6 +12,7 @@ import {
 import { aimThrough, frameMatrix } from "./aim.js";
 import { calendarButton, calendarStep, noteCalendars } from "./calendar.js";
 import {
+  beginCellChoice,
   beginChoice,
   beginSuggesting,
   blurChoice,
@@ -153,6 +154,7 @@ const methods = {
   selectPhrase,
   sliderTrack,
   steerDrag,
+  beginCellChoice,
   beginChoice,
   beginSuggesting,
   blurChoice,

@@ -30,12 +30,14 @@ import { bare, folded, hasWord, phrasePattern, squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 import { frameWhen, nextFrame } from "./timers.js";
 import { needsWheel } from "./wheel.js";
-import { controlFor, faceOf, isSeen, labellersOf, standInOf, wrappersOf } from "./widget.js";
+import { controlFor, faceOf, isClippedAway, isSeen, labellersOf, retiredFor, standInOf, wrappersOf } from "./widget.js";
 
 /** @import { Row, Scene } from "./popup.js" */
 
 const OPENER = "select, [role=combobox], [aria-haspopup]:not([aria-haspopup=false]), input[aria-autocomplete]";
-const TEXT_INPUT = "input:read-write:is(:not([type]), [type=text], [type=search], [type=email], [type=tel])";
+/** A type that the browser does not know is text. */
+const TEXT_INPUT =
+  "input:read-write:not([type=password], [type=number], [type=url], [type*=date], [type=time], [type=month], [type=week])";
 const CONFIRMS = /^(ok|okay|done|apply|confirm|select|choose|übernehmen|valider|aceptar|确定|確定|确认|확인)$/;
 /** How long one call may go on scrolling. */
 const SCAN_MS = 500;
@@ -80,13 +82,40 @@ export function beginChoice(id) {
   const part = elementOf(id);
   const found =
     controlFor(part, opensList) ??
-    controlFor(part, (el) => matches(el, "input") && mayOpenList(el) && isSeen(el)) ??
+    controlFor(part, (el) => matches(el, "input") && mayOpenList(el) && isInSight(el)) ??
+    (matches(part, "input") && retiredFor(part) instanceof HTMLSelectElement ? retiredFor(part) : null) ??
     [...lineage(part)].slice(0, 4).find((el) => isControl(el) || matches(el, "input, textarea")) ??
     controlFor(part, (el) => isControl(el) && !roleOf(el) && hasWord(textOf(el)));
   if (!found || !(opensList(found) || mayOpenList(found))) return null;
   const native = found instanceof HTMLSelectElement ? found : null;
   const control = native ? standInOf(native) : found;
   if (!control) return { id: idOf(found), native: true };
+  return beginAt(opensList(control) || !native ? control : headOf(control), native);
+}
+
+/** @param {Element} el */
+const isInSight = (el) => isSeen(el) && !closest(el, isClippedAway);
+
+/**
+ * @param {Element} widget
+ * @returns {Element} the part that stays in its place, where a widget holds its own list
+ */
+function headOf(widget) {
+  const parts = [...widget.children].filter((el) => isInSight(el) && !floats(el, widget));
+  return parts.length === 1 && widget.childElementCount > 1 ? parts[0] : widget;
+}
+
+/**
+ * Notes the page as it is before a grid's cell is opened, whose editor may be a list.
+ * @param {number} id
+ */
+export const beginCellChoice = (id) => beginAt(elementOf(id), null);
+
+/**
+ * @param {Element} control
+ * @param {HTMLSelectElement | null} native
+ */
+function beginAt(control, native) {
   rememberField(control);
   const scene = newScene(control);
   const retired =
@@ -114,7 +143,7 @@ export function beginChoice(id) {
 /** @param {number} id an input */
 export function beginSuggesting(id) {
   const el = elementOf(id);
-  const suggests = opensList(el) || matches(el, "[role=combobox] *");
+  const suggests = opensList(el) || matches(el, "[role=combobox] *") || retiredFor(el) instanceof HTMLSelectElement;
   return suggests && matches(el, `${TEXT_INPUT}:not([list], [type=search], search *, [role=search] *)`)
     ? beginChoice(id)
     : null;

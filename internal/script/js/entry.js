@@ -13,7 +13,7 @@ import { fieldValue } from "./states.js";
 import { squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 import { thumbFor } from "./thumb.js";
-import { isSeen } from "./widget.js";
+import { isSeen, retiredFor } from "./widget.js";
 
 const SUGGESTS = "[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete], [aria-haspopup]";
 const EDIT_WORDS = /(?<![a-z]|no[nt]?-)edit|sheet/i;
@@ -54,6 +54,7 @@ export function entryOf(id) {
     ...field,
     kind: cell ? "cell" : drawn ? "line" : row.length && !row.includes(el) ? "segments" : field.kind,
     boxes: row.includes(el),
+    combobox: field.combobox || retiredFor(el) instanceof HTMLSelectElement,
     entry: {
       sort: editor ? editorSort(el) : "",
       surface: surface ? idOf(surface) : 0,
@@ -62,8 +63,8 @@ export function entryOf(id) {
       placeholder: attr(el, "placeholder") ?? "",
       suggests: matches(el, SUGGESTS),
       autofills: !matches(el, "[autocomplete=off]"),
-      opens: matches(el, "[aria-haspopup]:not([aria-haspopup=false])"),
-      tags: field.kind === "line" && !field.secret && takesTags(el, field.combobox),
+      opens: matches(el, "[aria-haspopup]:not([aria-haspopup=false])") || (field.readOnly && invitesPress(el)),
+      tags: field.kind === "line" && !matches(el, "[type=password]") && takesTags(el, field.combobox),
       slides: undeclared || attr(el, "role") === "slider",
       undeclared,
       min: Number.isNaN(min) ? 0 : min,
@@ -71,6 +72,10 @@ export function entryOf(id) {
     },
   };
 }
+
+/** @param {Element} el a read-only field */
+const invitesPress = (el) =>
+  getComputedStyle(el).cursor === "pointer" || matches(el, "[role=combobox], :is([role=button], [role=combobox]) *");
 
 /**
  * @param {Element} label
@@ -119,7 +124,7 @@ function thumbOf(el) {
  */
 function takesTags(el, hasOptions) {
   const classes = [...lineage(el)].slice(0, 3).map((outer) => attr(outer, "class") ?? "");
-  if (TAG_INPUT_CLASS.test(classes.join(" "))) return true;
+  if (TAG_INPUT_CLASS.test(classes.join(" ")) || retiredFor(el) instanceof HTMLInputElement) return true;
   if (hasOptions) return false;
   return TAG_PROMPT.test(`${attr(el, "placeholder")} ${attr(el, "aria-label")}`) || TAG_CLASS.test(classes.join(" "));
 }

@@ -212,3 +212,13 @@ export function controlFor(part, fits) {
   }
   return null;
 }
+
+/**
+ * @param {Element} input
+ * @returns {Element | null} the hidden field that keeps the value of a widget whose input this is, and grows with its text
+ */
+export function retiredFor(input) {
+  if (!(input instanceof HTMLInputElement) || input.name || !input.style.width) return null;
+  const beside = [...lineage(parentOf(input))].slice(0, 3).flatMap((outer) => outer.previousElementSibling ?? []);
+  return beside.find((el) => matches(el, "select, input:not([type]), input[type=text]") && !isSeen(el)) ?? null;
+}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"io"
+	"runtime/debug"
 	"strings"
 	"unicode/utf8"
 
@@ -17,6 +18,7 @@ import (
 
 const (
 	largeBody = 1 << 20
+	hugeBody  = 16 << 20
 	pieceSize = 64 << 10
 )
 
@@ -24,6 +26,9 @@ const (
 // piece by piece from the browser's own message, and so never copied whole.
 func (e *entry) readText(ctx context.Context, read func(io.Reader)) error {
 	if e.done && e.Size >= largeBody && !e.hasTranscript() && strings.Contains(e.Mime, "json") {
+		if e.Size >= hugeBody {
+			defer debug.FreeOSMemory() // or the next question would find this one's message still in memory
+		}
 		for _, s := range e.sessions {
 			stream := bodyStream{read: read}
 			if err := e.ask(ctx, s, network.GetResponseBody.Method, bodyTimeout, &stream); stream.done || fault.KindOf(err) == fault.TooLarge {

@@ -52,6 +52,13 @@ func TestARecordingHoldsAWholeJob(t *testing.T) {
 	given := args{"user": "ann", "password": "kestrel", "color": "Blue", "file": file("second.txt"), "answer": "Deed"}
 	holds(t, tab.run(recording.Spec, proof.Options{Args: given, Confirm: true}, proof.Pass), `"skipped":true`)
 	tab.shows("job", `{"color":"Blue","file":"second.txt","dropped":true,"title":"Deed","approved":true}`)
+
+	// A sign-in that was done already passes, but only for the user whom the page names.
+	recording.Spec.Act = append(recording.Spec.Act[:3], proof.Action{Op: "wait", Until: "text", Value: "Filed"})
+	given["user"] = "Deed"
+	tab.run(recording.Spec, proof.Options{Args: given, Patience: brief}, proof.Pass)
+	given["user"] = "bob"
+	holds(t, tab.run(recording.Spec, proof.Options{Args: given, Patience: brief}, proof.Inconclusive), "done already")
 }
 
 func TestExtendedStepsAreChecked(t *testing.T) {

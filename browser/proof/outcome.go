@@ -68,6 +68,11 @@ func (a Action) touchesPage() bool {
 	return !slices.Contains([]string{"read", "wait", "dialog", "tab", "navigate", "reload", "go"}, a.Op)
 }
 
+// touchedPage reports whether the iteration has done such a step.
+func (r *runner) touchedPage() bool {
+	return slices.ContainsFunc(r.evidence.Actions, func(a Acted) bool { return !a.Skipped && (Action{Op: a.Op}).touchesPage() })
+}
+
 var complaint = regexp.MustCompile(`(?i)^\+ *(\[\d+\] )?alert\b.*\b(error|fail|invalid|wrong|incorrect|denied|cannot|could not|required)|^[+~].*" .*\binvalid\b[^"]*$`)
 
 // weighEffect notes what an action has left unfinished, and whether a press shows any success, for a spec that asserts none.
@@ -98,7 +103,7 @@ func (s *Spec) checksTheAnswer() bool {
 func (r *runner) doubt(ctx context.Context) error {
 	actions := r.evidence.Actions
 	switch {
-	case len(actions) > 0 && r.done == len(actions):
+	case r.done > 0 && !r.touchedPage():
 		return r.doubtDone(ctx)
 	case len(actions) > 0 && !slices.ContainsFunc(actions, func(a Acted) bool { return !a.Skipped }):
 		return unjudgeable("every step was skipped, since its argument was left out")

@@ -41,7 +41,7 @@ cross:
 # Three packages at a time, since many start a browser, and the slowest first. Headed tests start their own Xvfb.
 # The step that installs the linters also installs the npm packages that tests use.
 go-test:
-	@scripts/setup.sh browser curl display race linters
+	@scripts/setup.sh browser curl jq display race linters
 	GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 3 -timeout 30m ./internal/suite/behaviour/... ./internal/suite/recovery ./...
 	go -C examples/chromedp test -race ./...
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what is missing of the things named, or says what to install.
-# Usage: scripts/setup.sh [browser] [curl] [display] [race] [linters] [zip] [php] [phpmyadmin]
+# Usage: scripts/setup.sh [browser] [curl] [jq] [display] [race] [linters] [zip] [php] [phpmyadmin]
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -73,6 +73,7 @@ for need in "$@"; do
   case $need in
   browser) have_browser || lack "chromium fonts-liberation" "Chromium (or set ESPAI_BROWSER to a browser's path)" ;;
   curl) have curl || lack curl "curl" ;;
+  jq) have jq || lack jq "jq" ;;
   zip) have zip || lack zip "zip" ;;
   php)
     # The "core" packages bring no service.
@@ -93,7 +94,7 @@ for need in "$@"; do
     linters=true
     ;;
   *)
-    echo "Unknown need '$need'. Name any of: browser curl display race linters zip php phpmyadmin" >&2
+    echo "Unknown need '$need'. Name any of: browser curl jq display race linters zip php phpmyadmin" >&2
     exit 2
     ;;
   esac

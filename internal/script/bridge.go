@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/runtime"
 )
@@ -23,6 +24,22 @@ var bridgeScript = sync.OnceValue(func() string {
 // connectEditors lets the script reach the objects of the document's editors and terminals, which
 // live in the page's own world. One that cannot be reached is read by what it draws.
 func (d *Document) connectEditors(ctx context.Context, channel string) error {
+	// The page finishes a search whether or not anyone waits, so what it finds is kept for the next call.
+	done := make(chan error, 1)
+	go func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Minute)
+		defer cancel()
+		done <- d.connect(ctx, channel)
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (d *Document) connect(ctx context.Context, channel string) error {
 	unlock, err := d.filling.Lock(ctx)
 	if err != nil {
 		return err

@@ -23,6 +23,7 @@ export function startBridge(channel) {
         orNothing(() => adapter.find?.(root)) ??
         known
           .map((one) => one.adapter === adapter && one.ref.deref())
+          .flatMap((one) => [one, ...((one && orNothing(() => adapter.others?.(one))) || [])])
           .find((one) => one && orNothing(() => adapter.element(one)) === root);
       if (widget || objects) connected.add(root);
       else missing++;

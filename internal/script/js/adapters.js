@@ -10,6 +10,7 @@
  * @property {string} drawn selects the lines and the line numbers that it draws
  * @property {boolean} [terminal]
  * @property {(root: any) => any} [find] the widget's object, where the page offers it
+ * @property {(widget: any) => any[]} [others] the page's other such objects, which one that is known leads to
  * @property {string} method one by which such an object is known among all of the page's
  * @property {(widget: any) => unknown} element the root of such an object
  * @property {(widget: any) => string} read
@@ -28,6 +29,7 @@ export const ADAPTERS = [
       /** @type {any} */ (globalThis).monaco?.editor
         .getEditors()
         .find((/** @type {any} */ e) => e.getDomNode() === root),
+    others: (editor) => editor._codeEditorService.listCodeEditors(),
     method: "executeEdits",
     element: (editor) => editor.getDomNode(),
     read: (editor) => editor.getValue(),

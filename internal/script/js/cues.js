@@ -20,7 +20,7 @@ import { rowText } from "./guess.js";
 import { labelsOf } from "./names.js";
 import { isMasked } from "./secrets.js";
 import { CLIPPED, sightNow } from "./sight.js";
-import { cut, folded, quote, squeeze } from "./strings.js";
+import { cut, folded, hasWord, quote, squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 
 /** @import { Look } from "./looks.js" */
@@ -164,9 +164,11 @@ export function isPlaceholder(holder, field) {
  * @param {Element} dropdown
  */
 export function isCaption(text, dropdown) {
-  const options = [...descendants(dropdown, "[role=option]")].map((option) => folded(contentOf(option)));
-  if (!options.length || options.some((option) => option.startsWith(folded(text)))) return false;
-  if (text.split(/, /).some((part) => options.includes(folded(part))) || /\d/.test(text)) return false;
+  if (/\d/.test(text) || outnumbers(dropdown, 3000)) return false;
+  const parts = [...descendants(dropdown, "[role=option], [role=listbox] *")];
+  const options = parts.map((part) => `${folded(contentOf(part))} `).filter(hasWord);
+  const first = `${folded(text.split(", ")[0])} `;
+  if (!options.length || options.some((option) => option.startsWith(first))) return false;
   const label = rowText(dropdown);
   const group = closest(dropdown, (outer) => outer !== dropdown && textOf(outer).includes(label));
   return !label || !group || !squeeze(textOf(group)).startsWith(label);

@@ -46,6 +46,7 @@ export function flatten(items, all = /** @type {Item[]} */ ([])) {
 const wordsOf = (items) =>
   squeeze(
     flatten(items)
+      .filter(({ role, name }, i, all) => role !== "img" || all[i + 1]?.name !== name)
       .map((item) => item.name)
       .join(" "),
   );
@@ -152,11 +153,9 @@ function closeControl(item, sign) {
       kids.push({ ...newItem(el, "options", "", "", 0), states: ` ${labels.slice(i, i + 40).join(" ")}` });
     }
   } else if (FIELD_ROLES.has(role)) {
+    if (role === "combobox" && !item.name) takeCaption(item);
     if (kids.length === 1 && isText(kids[0]) && kids[0].name.length <= MAX_VALUE && !item.states.includes(" value=")) {
-      const { el: holder, name: text } = kids[0];
-      const hint = isPlaceholder(holder, el);
-      if (!hint && !item.name && role === "combobox" && isCaption(text, el)) item.name = text;
-      else item.states = ` ${hint ? "placeholder" : "value"}=${quote(text)}${item.states}`;
+      item.states = ` ${isPlaceholder(kids[0].el, el) ? "placeholder" : "value"}=${quote(kids[0].name)}${item.states}`;
       item.kids = [];
     }
     const suggestions = role === "combobox" ? suggestionsOf(el) : "";
@@ -172,6 +171,18 @@ function closeControl(item, sign) {
   }
   item.name = cut(item.name, item.kids.length ? MAX_NAME : 2000);
   addGuess(item);
+}
+
+/**
+ * Names a dropdown by the text on it, if that is no choice.
+ * @param {Item} item
+ */
+function takeCaption(item) {
+  const [text, list] = item.kids;
+  if (!text || !isText(text) || (list && list.role !== "listbox") || isPlaceholder(text.el, item.el)) return;
+  if (!isCaption(text.name, item.el)) return;
+  item.name = text.name;
+  item.kids.shift();
 }
 
 /**

@@ -168,12 +168,12 @@ func TestAControlIsNamedOnceAndByItsPurpose(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		const options = `<div hidden><div role=option>Oak</div><div role=option>Elm</div></div>`
 		tab := page(t, h, `<a href=#e onclick="say('edit')"><img alt=Edit width=9 height=9> Edit</a> <a href=#b><img alt="" width=9 height=9>Bora Bora</a>
-<div><div role=combobox>Trees`+options+`</div><p>None yet</p></div>
+<div><div role=combobox>Trees<div role=listbox><a href=#o>Oak</a></div></div><p>None yet</p></div>
 <div><p>Wood</p><div role=combobox>Pick one`+options+`</div></div>
 <section><div role=combobox id=kind>Elm`+options+`</div></section>
 <div draggable=true><button>Quote <span style="cursor:grab;padding:5px"></span></button></div>
 <h2 role=document aria-label=Block contenteditable tabindex=0>Sale</h2>`)
-		tab.Get("snapshot").OK(`link "Edit" #e`, `link "Bora Bora"`, `combobox "Trees"`+"\n", `combobox ~"Wood" value="Pick one"`,
+		tab.Get("snapshot").OK(`link "Edit" #e`, `link "Bora Bora"`, `combobox "Trees"`, `combobox ~"Wood" value="Pick one"`,
 			`value="Elm"`, `button "Quote" draggable`, `document "Block" editable`).Lacks("] draggable")
 		tab.Post("click", `{"name":"Edit Edit"}`).OK(`link \"Edit\"`)
 	})

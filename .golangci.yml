@@ -43,7 +43,7 @@ linters:
     rules:
       - path: _test\.go$
         linters: [bodyclose, forbidigo, noctx, unparam]
-      - path: ^(cmd|examples|internal/suite/(bench|soak))/
+      - path: ^(cmd|examples|internal/webstore|internal/suite/(bench|soak))/
         linters: [forbidigo]
 
   settings:

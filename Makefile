@@ -26,6 +26,7 @@ lint: linters
 	$(NPM_BIN)/biome ci --error-on-warnings
 	$(NPM_BIN)/tsc -p .
 	$(NPM_BIN)/tsc -p internal/script
+	.tools/actionlint
 
 generated:
 	scripts/check-generated.sh
@@ -47,7 +48,7 @@ go-test:
 
 .PHONY: dist dist-check
 
-# Archives and checksums, in dist/. For fewer: make dist PLATFORMS=linux/amd64
+# Archives, checksums and recipes, in dist/. For fewer: make dist PLATFORMS=linux/amd64
 dist:
 	scripts/dist.sh $(PLATFORMS)
 
@@ -55,6 +56,15 @@ dist:
 dist-check:
 	@scripts/setup.sh browser curl
 	go test ./internal/suite/endtoend -count=1 -timeout 20m -run TestTheRelease -release "$(CURDIR)"
+
+.PHONY: windows-check
+
+# The Windows build under Wine: the tests that need no browser, then the main job with this machine's Chromium.
+windows-check:
+	@scripts/setup.sh browser curl wine
+	@scripts/wine.sh cmd /c ver
+	GOOS=windows go test -short -vet=off -exec "$(CURDIR)/scripts/wine.sh" ./...
+	go test ./internal/suite/wine -count=1 -v -wine
 
 .PHONY: soak
 
@@ -80,7 +90,7 @@ app:
 # espai beside Playwright and agent-browser. For saved pages in place of generated ones: make bench PAGES=folder
 bench:
 	@scripts/setup.sh browser linters
-	npm install --prefix .tools/peers --ignore-scripts --no-audit --no-fund playwright-core@1.66.1 agent-browser@0.27.0
+	npm install --prefix .tools/peers --ignore-scripts --no-audit --no-fund playwright-core@1.66.1 agent-browser@0.41.2
 	go run ./internal/suite/bench -pages "$(PAGES)"
 
 fmt: linters

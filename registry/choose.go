@@ -21,7 +21,7 @@ func Choose(hosts []Instance, name string) (Instance, error) {
 	fits := slices.DeleteFunc(slices.Clone(hosts), func(in Instance) bool {
 		return name != "" && !strings.EqualFold(in.Profile, name) && strconv.Itoa(in.Port) != name
 	})
-	if stock := slices.DeleteFunc(slices.Clone(fits), func(in Instance) bool { return in.rank() == customRank }); len(stock) > 0 {
+	if stock := slices.DeleteFunc(slices.Clone(fits), Instance.Custom); len(stock) > 0 {
 		fits = stock
 	}
 	switch {

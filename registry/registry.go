@@ -29,7 +29,8 @@ import (
 const (
 	lockTimeout = 10 * time.Second
 	maxFileSize = 1 << 20 // about 5,000 entries; what lies beyond is damage
-	// stockOrigin is that of espai's own extension. A custom host has another.
+	// The names of espai's own extension and host. A store gives the extension another origin.
+	stockHost   = "com.espai.host"
 	stockOrigin = "chrome-extension://adhoffahpjbifdfalhocbdbkphfbobmk/"
 )
 
@@ -159,15 +160,17 @@ func byPreference(a, b Instance) int {
 	return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.StartedAt, a.StartedAt))
 }
 
-const customRank = 2
+// Custom reports whether a custom host's extension started it. Such a host may offer only some of the commands.
+func (in Instance) Custom() bool {
+	return in.Kind == Extension && in.Origin != "" && in.Origin != stockOrigin && in.Host != stockHost
+}
 
-// rank puts a custom extension's host last, since it may offer only some of the commands.
 func (in Instance) rank() int {
 	switch {
 	case in.Kind != Extension:
 		return 1
-	case in.Origin != "" && in.Origin != stockOrigin:
-		return customRank
+	case in.Custom():
+		return 2
 	}
 	return 0
 }

@@ -1,8 +1,8 @@
 # Fetches a release of espai for Windows, verifies it, and runs its install command.
-# Usage: $env:ESPAI_BASE_URL = 'URL'; .\install.ps1 [arguments for espai-host install]
+# Usage: $env:ESPAI_BASE_URL = 'URL'; powershell -ExecutionPolicy Bypass -File install.ps1 [arguments for espai-host install]
 #
 #   ESPAI_BASE_URL  where the folder that `make dist` builds is served; there is no default
-#   ESPAI_VERSION   such as 0.1.0; the default is the one in latest.txt there
+#   ESPAI_VERSION   such as 0.2.0; the default is the one in latest.txt there
 #   ESPAI_PREFIX    the folder to install into; the default is ~\espai
 
 # One block, so that a copy that was cut short runs nothing, and the caller's session keeps its settings.
@@ -53,7 +53,7 @@
         if (-not $version -or $version -eq 'latest') { $version = [IO.File]::ReadAllText((Get-ReleaseFile 'latest.txt')) }
         $version = $version.Trim() -replace '^v'
         if ($version -notmatch '^[0-9][0-9.]*$') {
-            Stop-Install 'The version, from ESPAI_VERSION or else latest.txt, is not of the form 0.1.0.'
+            Stop-Install 'The version, from ESPAI_VERSION or else latest.txt, is not of the form 0.2.0.'
         }
         $name = "espai_${version}_windows_$($processor.ToLowerInvariant())"
 

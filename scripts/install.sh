@@ -3,7 +3,7 @@
 # Usage: ESPAI_BASE_URL=URL sh install.sh [arguments for espai-host install]
 #
 #   ESPAI_BASE_URL  where the folder that `make dist` builds is served; there is no default
-#   ESPAI_VERSION   such as 0.1.0; the default is the one in latest.txt there
+#   ESPAI_VERSION   such as 0.2.0; the default is the one in latest.txt there
 #   ESPAI_PREFIX    the folder to install into; the default is ~/espai
 set -eu
 
@@ -53,7 +53,7 @@ find_version() {
   fi
   version=${version#v}
   case $version in
-  '' | [!0-9]* | *[!0-9.]*) fail "The version, from ESPAI_VERSION or else latest.txt, is not of the form 0.1.0." ;;
+  '' | [!0-9]* | *[!0-9.]*) fail "The version, from ESPAI_VERSION or else latest.txt, is not of the form 0.2.0." ;;
   esac
 }
 

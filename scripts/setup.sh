@@ -1,10 +1,9 @@
 #!/bin/sh
 # Installs what is missing of the things named, or says what to install.
-# Usage: scripts/setup.sh [browser] [curl] [jq] [display] [race] [linters] [zip] [php] [phpmyadmin]
+# Usage: scripts/setup.sh [browser] [curl] [jq] [display] [race] [linters] [goreleaser] [wine] [php] [phpmyadmin]
 set -eu
 cd "$(dirname "$0")/.."
 
-golangci_version=2.12.2
 packages=
 advice=
 
@@ -43,17 +42,18 @@ install_packages() {
   DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $packages >/dev/null
 }
 
-install_golangci() {
-  prefix=$PWD/.tools/golangci-lint-$golangci_version
-  if [ ! -x "$prefix/bin/golangci-lint" ]; then
-    echo "Installing golangci-lint $golangci_version into .tools"
+# install_tool NAME VERSION GO_PACKAGE puts a program into .tools.
+install_tool() {
+  prefix=$PWD/.tools/$1-$2
+  if [ ! -x "$prefix/bin/$1" ]; then
+    echo "Installing $1 $2 into .tools"
     if have micromamba; then
-      micromamba create -q -y -p "$prefix" -c conda-forge "golangci-lint=$golangci_version"
+      micromamba create -q -y -p "$prefix" -c conda-forge "$1=$2"
     else
-      GOBIN=$prefix/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+      GOBIN=$prefix/bin go install "$3@v$2"
     fi
   fi
-  ln -sf "golangci-lint-$golangci_version/bin/golangci-lint" .tools/golangci-lint
+  ln -sf "$1-$2/bin/$1" ".tools/$1"
 }
 
 install_node_modules() {
@@ -74,7 +74,11 @@ for need in "$@"; do
   browser) have_browser || lack "chromium fonts-liberation" "Chromium (or set ESPAI_BROWSER to a browser's path)" ;;
   curl) have curl || lack curl "curl" ;;
   jq) have jq || lack jq "jq" ;;
-  zip) have zip || lack zip "zip" ;;
+  goreleaser) install_tool goreleaser 2.11.2 github.com/goreleaser/goreleaser/v2 ;;
+  wine)
+    have wine || lack "wine wine64" "Wine"
+    have x86_64-w64-mingw32-gcc || lack gcc-mingw-w64-x86-64-win32 "MinGW-w64's gcc"
+    ;;
   php)
     # The "core" packages bring no service.
     [ -x /usr/sbin/mariadbd ] && have mariadb || lack "mariadb-server-core mariadb-client-core" "MariaDB"
@@ -94,7 +98,7 @@ for need in "$@"; do
     linters=true
     ;;
   *)
-    echo "Unknown need '$need'. Name any of: browser curl jq display race linters zip php phpmyadmin" >&2
+    echo "Unknown need '$need'. Name any of: browser curl jq display race linters goreleaser wine php phpmyadmin" >&2
     exit 2
     ;;
   esac
@@ -102,6 +106,7 @@ done
 
 [ -z "$packages" ] || install_packages
 if $linters; then
-  install_golangci
+  install_tool golangci-lint 2.12.2 github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+  install_tool actionlint 1.7.12 github.com/rhysd/actionlint/cmd/actionlint
   install_node_modules
 fi

@@ -22,6 +22,15 @@ func installOptions() *install.Options {
 	return &install.Options{Prefix: prefix}
 }
 
+// storeID reads the setting. A mistake must not keep the user from installing, or doctor from naming it.
+func storeID(prefix string) string {
+	section, err := (&settings.File{Dir: prefix, Environ: os.Environ()}).Load().Extension()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "espai-host: [extension] is left out:", err)
+	}
+	return section.StoreID
+}
+
 func installCommand() *cobra.Command {
 	options := installOptions()
 	cmd := &cobra.Command{
@@ -29,7 +38,10 @@ func installCommand() *cobra.Command {
 		Short: "Install the host and the extension for this user's browsers",
 		Long:  "Copies this program and the extension to ~/espai, or to ESPAI_PREFIX, and registers the host with each browser that this user has run.",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return printed(install.Install(options)) },
+		RunE: func(*cobra.Command, []string) error {
+			options.StoreID = storeID(options.Prefix)
+			return printed(install.Install(options))
+		},
 	}
 	cmd.Flags().StringArrayVar(&options.UserDataDirs, "user-data-dir", nil, "also register with the browser that runs on this `folder`")
 	return cmd
@@ -55,6 +67,7 @@ func doctorCommand() *cobra.Command {
 		Long:  "Checks each link from the browser's manifest to /health, and names the fix for the first broken one. The exit status is 0 only if all hold.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			options.StoreID = storeID(options.Prefix)
 			diagnosis, err := install.Doctor(cmd.Context(), options)
 			if err = printed(diagnosis, err); err == nil && !diagnosis.OK() {
 				return errors.New("a link is broken; run doctor again after the fix")

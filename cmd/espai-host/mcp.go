@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/espai/espai"
-	"github.com/espai/espai/extension"
 	"github.com/espai/espai/httpapi/host"
 	"github.com/espai/espai/httpapi/mcp"
 	"github.com/espai/espai/registry"
@@ -73,9 +72,7 @@ func serveMCP(ctx context.Context, profile string, options *espai.LaunchOptions)
 
 func listedHosts(ctx context.Context) ([]mcp.Host, error) {
 	instances, err := runningHosts(ctx)
-	// A custom extension's host may offer only some of the commands.
-	isCustom := func(in registry.Instance) bool { return in.Origin != "" && in.Origin != extension.Origin(extension.ID) }
-	if stock := slices.DeleteFunc(slices.Clone(instances), isCustom); len(stock) > 0 {
+	if stock := slices.DeleteFunc(slices.Clone(instances), registry.Instance.Custom); len(stock) > 0 {
 		instances = stock
 	}
 	hosts := make([]mcp.Host, len(instances))

@@ -93,6 +93,7 @@ func Doctor(ctx context.Context, opts *Options) (*Diagnosis, error) {
 type diagnosis struct {
 	layout
 	id         string
+	storeID    string            // or empty
 	files      map[string][]byte // the extension as this program would install it
 	locations  []nativemsg.Location
 	remembered []nativemsg.Location
@@ -104,11 +105,11 @@ type diagnosis struct {
 }
 
 func newDiagnosis(opts *Options) (e *diagnosis, err error) {
-	e = &diagnosis{}
+	e = &diagnosis{storeID: opts.StoreID}
 	if e.layout, err = locate(opts); err != nil {
 		return nil, err
 	}
-	if _, err = e.manifest(opts.Identity); err != nil {
+	if _, err = e.manifest(opts); err != nil {
 		return nil, err
 	}
 	if e.id, err = extension.IDOf(cmp.Or(opts.Identity.Key, extension.Key)); err != nil {
@@ -125,6 +126,11 @@ func newDiagnosis(opts *Options) (e *diagnosis, err error) {
 	e.locations = appendNew(e.locations, e.remembered...)
 	e.registry, err = registry.Default()
 	return e, err
+}
+
+// fromStore reports whether the store's copy of the extension started a host.
+func (e *diagnosis) fromStore(in registry.Instance) bool {
+	return e.storeID != "" && in.Origin == extension.Origin(e.storeID)
 }
 
 func (e *diagnosis) installCommand() string {

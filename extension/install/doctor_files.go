@@ -79,6 +79,8 @@ func (e *diagnosis) checkManifest(location nativemsg.Location) Link {
 		return broken(fix, "%s has the path %s, not %s", file, manifest.Path, e.host)
 	case !slices.Contains(manifest.Origins, extension.Origin(e.id)):
 		return broken(fix, "%s allows %s, but the extension's id is %s", file, strings.Join(manifest.Origins, ", "), e.id)
+	case e.storeID != "" && !slices.Contains(manifest.Origins, extension.Origin(e.storeID)):
+		return broken(fix, "%s does not allow the store's extension %s", file, e.storeID)
 	}
 	return Link{}
 }

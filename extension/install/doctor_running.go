@@ -56,7 +56,7 @@ func (e *diagnosis) checkExtension(ctx context.Context) Link {
 		return broken(fmt.Sprintf("Remove %s. %s", e.registry, reload), "%v", err)
 	}
 	for _, in := range listed {
-		if in.Origin == extension.Origin(e.id) {
+		if in.Origin == extension.Origin(e.id) || e.fromStore(in) {
 			e.hosts = append(e.hosts, runningHost{Instance: in})
 		}
 	}
@@ -70,6 +70,9 @@ func (e *diagnosis) checkExtension(ctx context.Context) Link {
 // whyNoHost explains the profile in which the extension is nearest to working.
 func (e *diagnosis) whyNoHost() Link {
 	loaded, confined := loadedIn(e.locations, e.id), e.confined()
+	if e.storeID != "" {
+		loaded = append(loaded, loadedIn(e.locations, e.storeID)...)
+	}
 	if link := e.obstacle(loaded); link.Fix != "" {
 		return link
 	}
@@ -141,7 +144,10 @@ func (e *diagnosis) checkVersions(context.Context) Link {
 	program, err := os.Stat(e.host)
 	for _, host := range e.hosts {
 		switch {
-		case host.health.Stamp != e.stamp:
+		case e.fromStore(host.Instance) && host.health.Extension != host.health.Version:
+			return broken("Update the older one: the extension with Update at chrome://extensions, or the host by installing again.",
+				"the store's extension has version %s, and %s has %s", host.health.Extension, &host, host.health.Version)
+		case !e.fromStore(host.Instance) && host.health.Stamp != e.stamp:
 			return broken(fmt.Sprintf("%s If it was loaded from another folder than %s, remove it and load that one.", reload, e.extension),
 				"the browser of %s runs an old worker: version %s, build %q, where build %q is installed",
 				&host, host.health.Extension, host.health.Stamp, e.stamp)

@@ -31,6 +31,8 @@ type Options struct {
 	Prefix string
 	// Identity names a custom host, which needs both a HostName and a Key of its own.
 	Identity extension.Identity
+	// StoreID is the id of the same extension as a store has published it. That one may then start the host too.
+	StoreID string
 	// Executable is the host to copy, the running program by default.
 	Executable string
 	// UserDataDirs are the folders of browsers that run with --user-data-dir.
@@ -47,7 +49,7 @@ func Install(opts *Options) (*Installed, error) {
 	if err != nil {
 		return nil, err
 	}
-	manifest, err := at.manifest(opts.Identity)
+	manifest, err := at.manifest(opts)
 	if err != nil {
 		return nil, err
 	}

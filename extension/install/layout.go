@@ -58,7 +58,8 @@ func (at layout) absolute(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-func (at layout) manifest(identity extension.Identity) (nativemsg.Manifest, error) {
+func (at layout) manifest(opts *Options) (nativemsg.Manifest, error) {
+	identity := opts.Identity
 	id, err := extension.IDOf(cmp.Or(identity.Key, extension.Key))
 	if err != nil {
 		return nativemsg.Manifest{}, err
@@ -72,6 +73,9 @@ func (at layout) manifest(identity extension.Identity) (nativemsg.Manifest, erro
 		Description: cmp.Or(identity.Name, "espai"),
 		Path:        at.host,
 		Origins:     []string{extension.Origin(id)},
+	}
+	if opts.StoreID != "" {
+		manifest.Origins = appendNew(manifest.Origins, extension.Origin(opts.StoreID))
 	}
 	return manifest, manifest.Validate()
 }

@@ -54,6 +54,9 @@ func tcpTable() ([]byte, error) {
 }
 
 func userOf(socket binding) (*windows.Tokenuser, error) {
+	if socket.at == 0 { // as under Wine
+		return nil, errors.New("the system does not say when the connection was made")
+	}
 	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, socket.pid)
 	if err != nil {
 		return nil, err

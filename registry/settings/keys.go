@@ -99,6 +99,10 @@ func (k key) text(value any) (string, error) {
 		if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
 			return "", errors.New("must be ASCII with no spaces; copy it again")
 		}
+	case "id":
+		if len(text) != 32 || strings.Trim(text, "abcdefghijklmnop") != "" {
+			return "", errors.New("must be 32 letters from a to p, as chrome://extensions shows it")
+		}
 	case "site":
 		return text, sitelist.CheckPattern(text)
 	case "place":

@@ -23,6 +23,7 @@ import (
 // each item of a list, say which values it takes.
 type sections struct {
 	Port      int                    `toml:"port" range:"1 65535"`
+	Extension Extension              `toml:"extension"`
 	Sites     Sites                  `toml:"sites"`
 	Files     Files                  `toml:"files"`
 	Fetch     Fetch                  `toml:"fetch"`
@@ -30,6 +31,12 @@ type sections struct {
 	Model     Model                  `toml:"model"`
 	Directory Directory              `toml:"directory"`
 	Secrets   map[string]NamedSecret `toml:"secrets"`
+}
+
+// Extension is the section [extension].
+type Extension struct {
+	// StoreID is the id under which a store has published the extension: see install.Options.
+	StoreID string `toml:"store_id" form:"id"`
 }
 
 // Sites is the section [sites]. It converts to a browser.Sites, which says what it means.
@@ -112,6 +119,9 @@ type Settings struct {
 
 // Port returns the key port: the one on which the host of the user's browser listens, or 0 for any.
 func (s *Settings) Port() (int, error) { return section(s, "port", s.values.Port) }
+
+// Extension returns the section [extension].
+func (s *Settings) Extension() (Extension, error) { return section(s, "extension", s.values.Extension) }
 
 // Sites returns the section [sites].
 func (s *Settings) Sites() (Sites, error) { return section(s, "sites", s.values.Sites) }

@@ -13,7 +13,7 @@ import (
 )
 
 // DefaultModel is the model that OpenAI's guide to web search recommends.
-const DefaultModel = "gpt-6.3-astra"
+const DefaultModel = "gpt-6-astra"
 
 // NativeOptions set up the web search tool of OpenAI's Responses API.
 type NativeOptions struct {

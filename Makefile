@@ -31,13 +31,10 @@ lint: linters
 generated:
 	scripts/check-generated.sh
 
+# The code of each other system, with its tests. make dist builds for every processor.
 cross:
-	@set -e; for platform in $(PLATFORMS); do \
-		echo "build $$platform"; \
-		export CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
-		go build ./...; \
-		[ $$GOARCH != amd64 ] || go vet ./...; \
-	done
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet ./...
 
 # Three packages at a time, since many start a browser, and the slowest first. Headed tests start their own Xvfb.
 # The step that installs the linters also installs the npm packages that tests use.

@@ -85,7 +85,8 @@ func TestMarkdownOfPagesThatAreNoArticle(t *testing.T) {
 	const table = "| Boat | Toll |\n|---|---|\n| Barge | 4 |\n"
 	tab.Get("markdown").OK("# Tolls\n\nDay\n\nNight\n\n" + table)
 	tab.Get("markdown?within="+refOf(tab, "tbody")).OK(table).Lacks("Tolls", "Day")
-	host.Page(t, `<canvas></canvas>`).Get("markdown").OK("shows no text")
+	host.Page(t, `<canvas></canvas>`).Get("markdown").OK("canvas: a screenshot shows it")
+	host.Page(t, `<p></p>`).Get("markdown").OK("shows no text")
 }
 
 func TestHugePageIsRefusedAndAPartIsNot(t *testing.T) {

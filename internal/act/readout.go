@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/espai/espai/input"
 	"github.com/espai/espai/internal/fault"
 	"github.com/espai/espai/internal/script"
 )
@@ -33,7 +34,10 @@ func (s *slider) findReadout(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() {
-		err = cmp.Or(err, mouse.Move(ctx, start, 0), s.still(ctx), mouse.Up(ctx, start, nil), s.still(ctx))
+		back := s.movePointer(ctx, start)
+		released := mouse.Up(ctx, start, nil)
+		settled := s.still(ctx)
+		err = cmp.Or(err, back, released, settled)
 	}()
 	for _, share := range []float64{0.1, -0.1, 0.3, -0.3} {
 		p := start
@@ -42,7 +46,7 @@ func (s *slider) findReadout(ctx context.Context) (err error) {
 		} else {
 			p.X += share * float64(box.Width)
 		}
-		if err := cmp.Or(mouse.Move(ctx, p, 0), s.still(ctx)); err != nil {
+		if err := s.movePointer(ctx, p); err != nil {
 			return err
 		}
 		now, err := f.NumbersAround(ctx)
@@ -57,4 +61,12 @@ func (s *slider) findReadout(ctx context.Context) (err error) {
 		}
 	}
 	return fault.NotApplied.Errorf("%s declares no value, and no number near it follows its thumb, which is back in its place; drag moves it", f.Description)
+}
+
+// movePointer moves the pointer, and lets the thumb follow.
+func (s *slider) movePointer(ctx context.Context, p input.Point) error {
+	if err := s.tab.mouse.Move(ctx, p, 0); err != nil {
+		return err
+	}
+	return s.still(ctx)
 }

@@ -167,7 +167,10 @@ func (s *slider) dragTo(ctx context.Context, wanted float64) (err error) {
 		}
 		if err == nil && s.now == first && move == 0 && math.Abs(*along-start) > 2*threshold {
 			// It may take its value only at the release, so the pointer must not run on.
-			if err = cmp.Or(mouse.Move(ctx, p, 0), s.still(ctx), s.read(ctx)); s.now == first {
+			if err = s.movePointer(ctx, p); err == nil {
+				err = s.read(ctx)
+			}
+			if s.now == first {
 				return err
 			}
 		}

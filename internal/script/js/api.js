@@ -11,19 +11,9 @@ import {
 } from "./activity.js";
 import { aimThrough, frameMatrix } from "./aim.js";
 import { calendarButton, calendarStep, noteCalendars } from "./calendar.js";
-import {
-  beginCellChoice,
-  beginChoice,
-  beginSuggesting,
-  blurChoice,
-  choiceOutcome,
-  choiceRemover,
-  choiceState,
-  findOption,
-  followBranch,
-  forgetClosedList,
-  noteSearch,
-} from "./choice.js";
+import { beginCellChoice, beginChoice, beginSuggesting, blurChoice, forgetClosedList } from "./choice.js";
+import { findOption, followBranch, noteSearch } from "./choicefind.js";
+import { choiceOutcome, choiceRemover, choiceState } from "./chosen.js";
 import { collectStep, peekRows } from "./collect.js";
 import { coverTexts, listTexts, uncoverTexts } from "./cover.js";
 import { restoreDeferred, showDeferred } from "./deferred.js";
@@ -84,7 +74,7 @@ import { isWorthKeeping, pageVersion } from "./version.js";
 import { aimWheel, wheelShift, wheelState } from "./wheel.js";
 
 const bornIn = document;
-let left = false;
+export let left = false;
 // A page in the back-forward cache is frozen, not destroyed.
 addEventListener(
   "pagehide",

@@ -27,6 +27,8 @@ function newPage() {
     },
     onShadowRoot() {},
     noteDrawing() {},
+    forgetMarkup() {},
+    forgetAllMarkup() {},
     contentOf: (node) => node.text,
     parentNodeOf: () => null,
     pageTimers: () => timers,

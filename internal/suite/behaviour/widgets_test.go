@@ -64,9 +64,9 @@ func TestAGGridScrollsFarAndCollectsEveryRow(t *testing.T) {
 		tab := page(t, h, `<div id=box style="height:600px"></div><script src="`+served(t, h, "ag-grid-community/dist")+`ag-grid-community.min.js"></script>
 <script>agGrid.createGrid(box, {columnDefs: [{field: "name"}, {field: "kind"}], rowData: Array.from({length: 10000}, (_, i) => ({name: "Order " + (i + 1), kind: "seed"}))})</script>`)
 		tab.Post("wait", `{"text":"Order 1"}`).OK()
-		grid := refOf(t, tab.Get("snapshot").OK("/10001", `gridcell "Order 2"`).Body, "rows=")
-		tab.Post("scroll", withRef(grid, `"until":"Order 7500"`)).OK(`"found":[`, `gridcell \"Order 7500\"`)
-		tab.Get("find?q=Order+7500").OK(`gridcell "Order 7500"`, `"seed"`)
+		grid := refOf(t, tab.Get("snapshot").OK("/10001", `row "Order 2" "seed"`).Body, "rows=")
+		tab.Post("scroll", withRef(grid, `"until":"Order 7500"`)).OK(`"found":[`, `row \"Order 7500\"`)
+		tab.Get("find?q=Order+7500").OK(`row "Order 7500" "seed"`)
 
 		var got collection
 		tab.Post("collect", fmt.Sprintf(`{"within":%d,"role":"row","max":200}`, grid)).Decode(&got)

@@ -71,7 +71,7 @@ func (r *run) undo(ctx context.Context, f *script.Field, before, made string, at
 // leaving says how to tell the page that a text is final. Leaving the field would close its suggestions.
 func leaving(f *script.Field, text string) script.Leaving {
 	words := strings.ContainsFunc(text, unicode.IsLetter)
-	if f.Entry.Suggests && !isDate(text) || !f.Entry.Autofills && words && !f.Secret {
+	if f.Entry.Suggests && !isDate(text) && !fieldvalue.IsClock(text) || !f.Entry.Autofills && words && !f.Secret {
 		return script.Stay
 	}
 	return script.Return
@@ -259,7 +259,7 @@ func (t *textFill) judge(ctx context.Context) error {
 		} else if !t.got.Spread {
 			t.expect(f, t.before, value)
 		}
-		if f.HasOptions && t.text != "" && !isDate(t.text) {
+		if f.HasOptions && t.text != "" && !isDate(t.text) && !fieldvalue.IsClock(t.text) {
 			t.note("no option says the same, so none was chosen")
 		}
 		return t.confirm(f, value, t.text)

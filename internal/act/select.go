@@ -79,13 +79,14 @@ type choosing struct {
 	*run
 	widget *script.Chooser
 
-	before script.ChooserState
-	search *search  // nil unless a box holds text that was typed to find an option
-	chosen []string // labels
-	shown  []string // those of them that the widget has been seen to show
-	added  []string // those of them that it did not have, and has been seen to take
-	onPath bool     // the last value was a branch
-	unread bool     // a choice's effect could not be read
+	before  script.ChooserState
+	search  *search  // nil unless a box holds text that was typed to find an option
+	chosen  []string // labels
+	shown   []string // those of them that the widget has been seen to show
+	added   []string // those of them that it did not have, and has been seen to take
+	onPath  bool     // the last value was a branch
+	unread  bool     // a choice's effect could not be read
+	pending bool     // the widget was to show its choices only once they were confirmed
 }
 
 func (c *choosing) chooseAll(ctx context.Context, values []string, attempt int) (err error) {
@@ -260,6 +261,7 @@ func (c *choosing) pressOption(ctx context.Context, found script.Listing, next s
 func (c *choosing) finish(ctx context.Context) error {
 	state, err := c.widget.State(ctx)
 	if err == nil && state.Confirm != nil {
+		c.pending = len(c.shown) == 0
 		err = c.until(ctx, func(ctx context.Context, attempt int) error { return c.pressPart(ctx, state.Confirm, attempt) })
 		if err == nil {
 			_, err = soon(ctx, func() (bool, error) {
@@ -279,7 +281,7 @@ func (c *choosing) finish(ctx context.Context) error {
 	if lost := slices.Index(state.Shows, false); lost >= 0 && !state.Left && !state.Counts {
 		return fault.NotApplied.Errorf("%s took %q, but did not keep it, and shows %q", c.widget.Description, c.shown[lost], budget.Clip(state.Shown, 200))
 	}
-	if c.unread {
+	if c.unread || c.pending && state.Shown == c.before.Shown {
 		c.note("the option was clicked, but the control does not show its choice: see changes")
 	}
 	if state.Open {

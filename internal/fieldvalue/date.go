@@ -88,6 +88,12 @@ func monthOf(word string) int {
 	})
 }
 
+// IsClock reports whether text is a time of day and no more.
+func IsClock(text string) bool {
+	_, rest, found := cutClock(text)
+	return found && strings.TrimSpace(rest) == ""
+}
+
 // cutClock takes a time of day out of a text.
 func cutClock(text string) (clock time.Duration, rest string, found bool) {
 	m := clockForm.FindStringSubmatch(text)

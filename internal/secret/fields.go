@@ -207,6 +207,9 @@ func maskTag(tag string) string {
 	if value == "" || value == Dots || containsAny(kind, []string{"submit", "button", "reset", "checkbox", "radio"}) {
 		return tag
 	}
+	if attributes["role"] == "combobox" { // which says new-password only to keep the browser's suggestions away
+		delete(attributes, "autocomplete")
+	}
 	if secretUse.MatchString(kind+" "+attributes["autocomplete"]) || isSecret(attributes["name"], value) || isSecret(attributes["id"], value) {
 		return replace(tag, []span{at}, Stars)
 	}

@@ -30,7 +30,7 @@ export const TEXT_INPUT =
  * @property {Element | null} search the box that was typed into
  */
 
-/** @typedef {{checked: boolean, selected: boolean, drawn: number}} Marks */
+/** @typedef {{checked: boolean, selected: boolean, drawn: number, look: string | null}} Marks */
 
 /** @type {Choice} */
 export let choice;

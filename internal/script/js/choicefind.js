@@ -159,6 +159,7 @@ export function marksOf(row) {
     checked: parts.some((el) => checkedOf(el) === "true" || el.classList.contains("checked")),
     selected: attr(row.el, "aria-selected") === "true",
     drawn: pictures + generated,
+    look: attr(row.el, "class"),
   };
 }
 
@@ -260,7 +261,7 @@ function aimAt(row, rows, next) {
   const below =
     following &&
     rowIndent(following) > rowIndent(row) + 2 &&
-    (branchState(row) || rows.some(branchState) || matches(row.el, "[role=treeitem]"));
+    (branchState(row) || rows.some(branchState) || matches(row.el, "[role=treeitem]") || twistyOf(row));
   // A tree without roles shows itself by an arrow, when the next value can be nowhere else.
   const whole = () => !listPane(rows, choice.scene) && !searchBox();
   const branches = () => branchState(row) || (twistyOf(row) && (matches(row.el, "[role=treeitem]") || whole()));

@@ -139,7 +139,8 @@ export async function choiceOutcome() {
   if (added.some((part) => isOtherOption(part, row.label))) return "refused";
   if (added.length || isHeldNatively(row.label) || marked.drawn > marks.drawn) return "changed";
   if (marked.drawn < marks.drawn) return "undone";
-  if (open) return marked.selected && !marks.selected && confirmButton() ? "marked" : "refused";
+  if (open)
+    return (marked.selected !== marks.selected || marked.look !== marks.look) && confirmButton() ? "marked" : "refused";
   // A menu's button and a box that jumps to a result never show a choice, but the page answers.
   const kept = now.some((part) => isOtherOption(part, row.label));
   const showsValue = matches(control, "[role=combobox], [aria-haspopup=listbox]");
@@ -190,7 +191,7 @@ export function choiceState(labels) {
     open,
     shown: shown.join(", "),
     shows: labels.map((label) => isAmong(shown, label)),
-    counts: shown.some((part) => /\+ ?\d|\d+ \p{L}|…|\.\.\./u.test(part) && !choice.read.has(part)),
+    counts: shown.some((part) => /^\d+$|\+ ?\d|\d+ \p{L}|…|\.\.\./u.test(part) && !choice.read.has(part)),
     confirm: confirm ? idOf(confirm) : 0,
     // A list that has not taken the focus may leave Escape to the dialog around it.
     escapes: !inDialog || covered || [...lists].some((list) => holds(list, focusedElement())),

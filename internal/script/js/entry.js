@@ -8,12 +8,13 @@ import { HEARS_PRESS, hears } from "./listeners.js";
 import { labelsOf } from "./names.js";
 import { select } from "./query.js";
 import { elementOf, elementsById, idOf } from "./refs.js";
+import { CONTROL_ROLES, roleOf } from "./roles.js";
 import { describeSegment, isDrawnSegment, segmentsAround, segmentsIn } from "./segments.js";
 import { fieldValue } from "./states.js";
 import { squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 import { thumbFor } from "./thumb.js";
-import { isSeen, retiredFor } from "./widget.js";
+import { controlFor, isSeen, retiredFor } from "./widget.js";
 
 const SUGGESTS = "[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete], [aria-haspopup]";
 const EDIT_WORDS = /(?<![a-z]|no[nt]?-)edit|sheet/i;
@@ -32,7 +33,8 @@ export function entryOf(id) {
   const plain = !field.kind && !closest(target, (outer) => matches(outer, "a[href], button, [role=button]"));
   const replaced = field.kind === "text" && !isShown(elementOf(field.id));
   const input = plain || replaced ? editorInputAt(elementOf(field.id)) : undefined;
-  const labelled = input ?? (field.kind ? fieldInPlaceOf(elementOf(field.id)) : labelledBy(target));
+  const labelled =
+    input ?? (field.kind ? fieldInPlaceOf(elementOf(field.id)) : (labelledBy(target) ?? fieldBeside(target)));
   const unseen = field.kind === "line" && !isSeen(elementOf(field.id));
   const thumb = !labelled && (plain || unseen) ? thumbFor(target) : undefined;
   const meant = labelled ?? thumb;
@@ -88,10 +90,25 @@ function labelledBy(label) {
 }
 
 /**
+ * @param {Element} words
+ * @returns {Element | undefined} the only field that they stand by, as a label that is tied to nothing does
+ */
+function fieldBeside(words) {
+  const cell = closest(words, (outer) => matches(outer, "td, [role=gridcell]"));
+  if (closest(words, (outer) => CONTROL_ROLES.has(roleOf(outer))) || (cell && cellInvitesEdit(idOf(cell)))) return;
+  const field = controlFor(words, (el) => !/^(|checkbox|radio|file)$/.test(kindOf(el)) && isVisible(el));
+  return field ? (fieldInPlaceOf(field) ?? field) : undefined;
+}
+
+/**
  * @param {Element} el
- * @returns {Element | undefined} the field of a widget that has put el away, and keeps only its value there
+ * @returns {Element | undefined} the input of a picker's frame, or of a widget that has put el away and keeps only its value there
  */
 function fieldInPlaceOf(el) {
+  if (kindOf(el) === "combobox" && matches(el, "[aria-haspopup=dialog], [aria-haspopup=grid]")) {
+    const inputs = select("input:read-write", el).found.filter(isSeen);
+    return inputs.length === 1 ? inputs[0] : undefined;
+  }
   if (!/^(line|text)$/.test(kindOf(el)) || isEditorInput(el)) return undefined;
   if (isShown(el) && !(matches(el, "[tabindex='-1']") && !isSeen(el))) return undefined;
   const beside = [el.nextElementSibling, el.previousElementSibling].filter(
@@ -136,7 +153,9 @@ function takesTags(el, hasOptions) {
 export function sliderTrack(id) {
   const el = elementOf(id);
   const side = Math.max(Math.min(boxOf(el).width, boxOf(el).height), 12);
-  const track = closest(el, (outer) => Math.max(boxOf(outer).width, boxOf(outer).height) > 3 * side);
+  // The part that is filled ends at the thumb.
+  const isFill = (/** @type {Element} */ box) => /(width|height): (?!100%)[\d.]+%/.test(attr(box, "style") ?? "");
+  const track = closest(el, (outer) => Math.max(boxOf(outer).width, boxOf(outer).height) > 3 * side && !isFill(outer));
   return idOf(track ?? el);
 }
 

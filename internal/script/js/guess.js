@@ -70,7 +70,7 @@ export function iconName(el) {
 export function rowText(el) {
   let levels = 0;
   for (const group of lineage(parentOf(el))) {
-    if (group === document.body || ++levels > 4 || outnumbers(group, 60)) break;
+    if (group === document.body || ++levels > (matches(el, "input, textarea") ? 8 : 4) || outnumbers(group, 60)) break;
     if (descendants(group, "input:not([type=hidden]), select, textarea").length > 1 && !isRow(group)) break;
     const [text] = textOf(group, { skip: (inner) => inner === el || tagOf(inner) === "button" }).split(/[\n\t]/);
     if (hasWord(text)) return squeeze(text);

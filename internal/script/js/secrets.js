@@ -1,6 +1,6 @@
 // Which fields hold a secret. Go masks what they hold wherever else it appears.
 
-import { attr, setOf } from "./dom.js";
+import { attr, matches, setOf } from "./dom.js";
 import { labelsOf } from "./names.js";
 import { elementOf } from "./refs.js";
 
@@ -8,12 +8,13 @@ export const MASK = "••••";
 const MAX_SECRET_FIELDS = 200;
 const MAX_SECRET = 2048;
 
-const SECRET_USE = /password|cc-number|cc-csc|one-time-code/;
+const SECRET_USE = /current-password|cc-number|cc-csc|one-time-code/;
 // These go by the end of a name or a label, in words: "Card number" is a secret, and "Card holder" is not.
 const SECRET_NAME =
   /\b((credit |debit )?card ?(number|num|no|code)|credit ?card|cc ?(number|num)|cvv|cvc|csc|t?otp|(security|verification|one ?time|otp|mfa|2fa|authentication) ?(code|password))( ?\d)?$/;
 const TOKEN_NAME =
   /[cx]srf|(authenticity|verification|forgery|access|refresh|auth|session|security|\bid) ?token$|^(token|wpnonce|sesskey|form key)$|passw(or)?d$|secret$|api ?key$/;
+const ORDINARY_NAME = /\b(e ?mail|\w*name|address|street|city|zip|country|phone|search|title|date|company)\b/;
 const TEXT_INPUTS = setOf("text tel number password");
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextField */
@@ -43,7 +44,11 @@ function looksSecret(el) {
   if (!TEXT_INPUTS.has(el.type)) return false;
   const labels = labelsOf(el).map((label) => label.textContent?.trim());
   const names = [el.name, el.id, attr(el, "aria-label"), el.placeholder, ...labels];
-  return names.some((name) => SECRET_NAME.test(nameInWords(name)));
+  const words = names.map(nameInWords);
+  if (words.some((name) => SECRET_NAME.test(name))) return true;
+  // Pages also say this of other fields, only to keep the browser's suggestions away.
+  if (!/password/.test(el.autocomplete) || matches(el, "[role=combobox], [aria-autocomplete]")) return false;
+  return /pass|pwd/.test(words.join()) || !ORDINARY_NAME.test(words.join());
 }
 
 /**

@@ -4,7 +4,7 @@ import { attr, boxOf, holds, lineage, matches, outnumbers } from "./dom.js";
 import { select } from "./query.js";
 import { elementOf, idOf } from "./refs.js";
 import { shownValue } from "./states.js";
-import { isSeen } from "./widget.js";
+import { controlFor, isSeen } from "./widget.js";
 
 const SLIDER_WORDS = /slider|range|thumb|handle|knob/i;
 /** A part of a slider is this near to it, in pixels. */
@@ -49,7 +49,7 @@ export function thumbFor(part) {
     if (thumbs.length > 1) return thumbs.sort((a, b) => distance(a) - distance(b)).find((el) => distance(el) < REACH);
     if (thumbs.length) return thumbs[0];
   }
-  return undefined;
+  return matches(part, "input, td") ? undefined : (controlFor(part, isThumb) ?? undefined);
 }
 
 /**

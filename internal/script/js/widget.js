@@ -15,7 +15,7 @@ import {
 } from "./dom.js";
 import { labelsOf } from "./names.js";
 import { select } from "./query.js";
-import { CONTROL_ROLES, FIELD_ROLES, isControl, roleOf } from "./roles.js";
+import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES, isControl, roleOf } from "./roles.js";
 import { folded, hasWord, squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 
@@ -149,6 +149,8 @@ export function isDrawnPart(el, hit) {
 export function isPartOf(a, b) {
   const [real, otherReal] = [a, b].map((el) => CONTROL_ROLES.has(roleOf(el)));
   if (!real && otherReal && labellersOf(b).some((label) => holds(label, a) || holds(a, label))) return true;
+  const field = FIELD_ROLES.has(roleOf(b)) || CHECKED_ROLES.has(roleOf(b));
+  if (!real && field && closest(a, (el) => matches(el, "label, [for]"))) return true;
   if (matches(a, LISTS) && matches(b, "[role=combobox], [aria-haspopup]")) return true;
   if (a instanceof HTMLSelectElement && real && otherReal) return standInOf(a) === b;
   const [outer, inner] = holds(a, b) ? [a, b] : holds(b, a) ? [b, a] : [];

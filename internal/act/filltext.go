@@ -71,7 +71,7 @@ func (r *run) undo(ctx context.Context, f *script.Field, before, made string, at
 // leaving says how to tell the page that a text is final. Leaving the field would close its suggestions.
 func leaving(f *script.Field, text string) script.Leaving {
 	words := strings.ContainsFunc(text, unicode.IsLetter)
-	if f.Entry.Suggests && !isDate(text) && !fieldvalue.IsClock(text) || !f.Entry.Autofills && words && !f.Secret {
+	if f.Entry.Suggests && !isDate(text) || !f.Entry.Autofills && words && !f.Secret {
 		return script.Stay
 	}
 	return script.Return
@@ -148,6 +148,9 @@ func (t *textFill) finish(ctx context.Context) error {
 	if !t.taken() {
 		return nil
 	}
+	if f.Entry.Suggests && fieldvalue.IsClock(t.text) { // its list of times is open, and has only the round ones
+		return t.confirmByEnter(ctx, script.Return)
+	}
 	commit := func() error { return t.commit(ctx, leaving(f, t.text)) }
 	if err := commit(); err != nil || f.Kind != script.Line || t.got.Value != t.before && t.got.Value != "" {
 		return err
@@ -200,7 +203,9 @@ func (t *textFill) enterDate(ctx context.Context) (done bool, err error) {
 	case calendar.Step == "" && !f.Entry.Opens:
 		err = t.commit(ctx, script.Return)
 	case t.taken():
-		err = t.confirmByEnter(ctx, script.Leave)
+		if err = t.confirmByEnter(ctx, script.Leave); err == nil && t.taken() {
+			err = t.closeCalendar(ctx)
+		}
 	}
 	if day, dayErr := oneDay(f, t.text); err == nil && !t.taken() && dayErr == nil && (calendar.Step != "" || f.Entry.Opens) {
 		err = t.chooseDay(ctx, f, day, t.before, t.attempt)
@@ -212,6 +217,23 @@ func (t *textFill) enterDate(ctx context.Context) (done bool, err error) {
 		return true, err
 	}
 	return false, err
+}
+
+// closeCalendar presses Escape for a calendar that stays open over the next field.
+func (t *textFill) closeCalendar(ctx context.Context) error {
+	if t.field.Entry.InDialog { // which Escape might close instead
+		return nil
+	}
+	if _, err := t.activity.Quiet(ctx, reactionLimit/2); err != nil {
+		return err
+	}
+	if calendar, err := t.field.CalendarStep(ctx, 1, 1, 1); err != nil || calendar.Step == "" {
+		return err
+	}
+	if err := t.keys(ctx, "Escape"); err != nil {
+		return err
+	}
+	return t.commitAnyway(ctx, script.Leave)
 }
 
 // enterTags makes a tag of each part of the text. A field that keeps its text after Enter is an ordinary one.

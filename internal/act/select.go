@@ -156,7 +156,12 @@ func (c *choosing) chooseOne(ctx context.Context, value, next string, attempt in
 		outcome = script.Marked
 	case found.Done, state.Shows[0] && !c.onPath && c.search == nil:
 	default:
-		outcome, err = c.take(ctx, found, next)
+		if outcome, err = c.take(ctx, found, next); err == nil && outcome == script.Refused && found.Words != nil {
+			if now, _ := c.widget.State(ctx); now.Open { // its tick box may be only for show
+				found.Option, found.Words = found.Words, nil
+				outcome, err = c.take(ctx, found, next)
+			}
+		}
 		if !state.Shows[0] && (outcome == script.Shown || outcome == script.Marked || outcome == script.Changed) {
 			c.added = append(c.added, found.Label)
 		}

@@ -59,6 +59,7 @@ type Listing struct {
 	Wheel     *Wheel   `json:"wheel"`    // at the end of a scan, a turn that may bring more rows
 
 	Option   *Element `json:"-"` // what to press, or nil if it was not found
+	Words    *Element `json:"-"` // the row's text, where Option is its tick box
 	Label    string   `json:"label"`
 	Path     bool     `json:"path"` // it is a branch that leads to the next value
 	Done     bool     `json:"done"` // it is chosen or, on a path, open, and a press would undo that
@@ -72,9 +73,13 @@ func (c *Chooser) Find(ctx context.Context, value string, query OptionQuery) (Li
 		Listing `json:",inline"`
 		ID      int `json:"id"`
 		Search  int `json:"search"`
+		WordsID int `json:"words"`
 	}
 	err := c.doc.Call(ctx, &found, "findOption", value, query)
 	found.Option, found.SearchBox = c.doc.element(found.ID), c.doc.element(found.Search)
+	if found.WordsID != found.ID {
+		found.Words = c.doc.element(found.WordsID)
+	}
 	found.Wheel.bind(c.doc)
 	return found.Listing, err
 }

@@ -21,7 +21,8 @@ type Entry struct {
 	Tags        bool      `json:"tags"`       // Enter may turn its text into a tag
 	Slides      bool      `json:"slides"`     // it has a thumb, which a spin button lacks
 	Undeclared  bool      `json:"undeclared"` // a slider whose value is only a number that stands near it
-	Min         float64   `json:"min"`        // of a slider
+	InDialog    bool      `json:"inDialog"`
+	Min         float64   `json:"min"` // of a slider
 	Max         float64   `json:"max"`
 }
 

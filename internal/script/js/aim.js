@@ -78,10 +78,26 @@ export function isOwn(el, hit, lenient) {
     const label = ancestor instanceof HTMLLabelElement && ancestor.control === el;
     if (ancestor === el || label) return !inner || (lenient && standsFor(inner, ancestor));
     if (inner) continue;
+    // The caption above a dropdown's box may be a part of its element, and open nothing.
+    if (!lenient && ancestor instanceof HTMLLabelElement && !ancestor.control && roleOf(el) === "combobox")
+      return false;
     const subtree = attr(el, "role") === "treeitem" && matches(ancestor, "ul, [role=group]");
     if (!holds(ancestor, el) && (subtree || isControl(ancestor))) inner = ancestor;
   }
-  return lenient && (isDrawnPart(el, hit) || isLabelOn(el, hit));
+  return lenient && (isDrawnPart(el, hit) || isLabelOn(el, hit) || isFilmOn(el, hit));
+}
+
+/**
+ * Whether el is the text of a row or a button, over all of which lies a clear part that takes its presses.
+ * @param {Element} el
+ * @param {Element | null} film
+ */
+function isFilmOn(el, film) {
+  const owner = film && parentOf(film);
+  if (!owner || isControl(el) || closest(el, isControl) !== owner || boxOf(owner).height > 64) return false;
+  const { opacity, backgroundColor } = getComputedStyle(film);
+  const clear = Number(opacity) <= 0.2 || /, 0(\.[01]\d*)?\)$/.test(backgroundColor);
+  return clear && !film.hasChildNodes() && !CONTROL_ROLES.has(roleOf(film)) && sameArea(film, owner);
 }
 
 /**

@@ -59,6 +59,8 @@ function monthIn(text) {
   const numeric = /(\d{4})\s*[-/.年년]\s*(\d\d?)(?!\d)/.exec(text);
   if (numeric) return Number(numeric[1]) * 12 + Number(numeric[2]) - 1;
   const year = /(?<!\d)[12]\d{3}(?!\d)/.exec(text)?.[0];
+  const counted = /(?<!\d)(\d\d?)\s*[月월]/.exec(text)?.[1];
+  if (year && counted) return Number(year) * 12 + Number(counted) - 1;
   const words = year ? (text.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? []) : [];
   const month = words.map((word) => monthsByName().get(word)).find((one) => one !== undefined);
   return Number(year) * 12 + Number(month);
@@ -122,7 +124,9 @@ function arrowIn(panel, distance) {
       (el) => !/\d/.test(contentOf(el)) && boxOf(el).width < 100 && isVisible(el),
     );
     const outermost = small.filter((el) => matches(el, "button, a") || !el.parentElement?.closest("button, a"));
-    const arrows = outermost.filter((el) => toward.test(hints(el)) && !away.test(hints(el)));
+    const pointing = outermost.filter((el) => toward.test(hints(el)) && !away.test(hints(el)));
+    const buttons = pointing.filter((el) => matches(el, "button, a, [role=button]"));
+    const arrows = buttons.length ? buttons : pointing;
     const leap = arrows.find((el) => LEAPS_A_YEAR.test(hints(el)));
     const step = arrows.find((el) => !LEAPS_A_YEAR.test(hints(el)));
     if (leap || step) return Math.abs(distance) >= 12 ? (leap ?? step) : step;

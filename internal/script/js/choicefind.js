@@ -173,15 +173,16 @@ export const meansChosen = (row) =>
 /**
  * @param {Row} row
  * @param {boolean} expand
+ * @param {boolean} [boxed] whether its tick box comes before its words
  * @returns {Element} the part of a row to press
  */
-function partToPress(row, expand) {
+function partToPress(row, expand, boxed = true) {
   /** @param {Element} el */
   const takesPointer = (el) => {
     const { x, y, width, height } = boxOf(el);
     return holds(el, hitAt({ x: x + width / 2, y: y + height / 2 }));
   };
-  const boxes = inRow(row, TICK_BOX).filter((el) => el !== row.el);
+  const boxes = inRow(row, TICK_BOX).filter((el) => boxed && el !== row.el);
   const preferred = expand ? [twistyOf(row)] : boxes.flatMap(surfacesOf);
   const [longest] = row.texts.toSorted((a, b) => b.length - a.length);
   const words = !longest || matches(row.el, "[role]") ? [] : [elementAround(longest)];
@@ -267,13 +268,17 @@ function aimAt(row, rows, next) {
   const branches = () => branchState(row) || (twistyOf(row) && (matches(row.el, "[role=treeitem]") || whole()));
   const path = Boolean(next && (following ? below : branches()));
   const open = path && (Boolean(following) || branchState(row) === "true");
+  // A press settles the doubt: one that undoes a choice is seen, and repeated.
+  const mayBeHighlight = () =>
+    !isStandingList(choice.scene.control) && rows.filter(({ el }) => attr(el, "aria-selected") === "true").length === 1;
   const disabled =
     isDisabled(row.el) || matches(row.el, "[disabled], .disabled, [data-disabled]:not([data-disabled=false])");
   return {
     id: idOf(partToPress(row, path)),
+    words: idOf(partToPress(row, path, false)),
     label: row.label,
     path,
-    done: path ? open : marks.checked || (marks.selected && meansChosen(row)),
+    done: path ? open : marks.checked || (marks.selected && meansChosen(row) && !mayBeHighlight()),
     disabled: disabled && !path,
     leaves: closest(row.el, (el) => matches(el, "a[href]:not([href^='#'])")) !== null,
   };

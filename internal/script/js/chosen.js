@@ -34,9 +34,11 @@ export function shownParts() {
     const chosen = listedRows(choice.scene).filter((row) => marksOf(row).checked || marksOf(row).selected);
     return chosen.map(({ label }) => label);
   }
-  const inputs = select("input:not([type=checkbox], [type=radio])", face).found.filter(
-    (el) => isSeen(el) && ![...choice.scene.lists].some((list) => holds(list, el)),
-  );
+  // A slot may bring the control into its face.
+  const fields = [
+    ...new Set([face, control].flatMap((root) => select("input:not([type=checkbox], [type=radio])", root).found)),
+  ];
+  const inputs = fields.filter((el) => isSeen(el) && ![...choice.scene.lists].some((list) => holds(list, el)));
   const settled = inputs.filter(
     (el) => isReadOnly(el) || !(expandedState() === "true" || (el === choice.search && isListOpen())),
   );

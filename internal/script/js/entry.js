@@ -13,7 +13,7 @@ import { describeSegment, isDrawnSegment, segmentsAround, segmentsIn } from "./s
 import { fieldValue } from "./states.js";
 import { squeeze } from "./strings.js";
 import { textOf } from "./text.js";
-import { thumbFor } from "./thumb.js";
+import { isThumb, thumbFor } from "./thumb.js";
 import { controlFor, isSeen, retiredFor } from "./widget.js";
 
 const SUGGESTS = "[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete], [aria-haspopup]";
@@ -69,6 +69,7 @@ export function entryOf(id) {
       tags: field.kind === "line" && !matches(el, "[type=password]") && takesTags(el, field.combobox),
       slides: undeclared || attr(el, "role") === "slider",
       undeclared,
+      inDialog: closest(el, (outer) => matches(outer, "dialog, [role$=dialog]")) !== null,
       min: Number.isNaN(min) ? 0 : min,
       max: Number.isNaN(max) ? 100 : max,
     },
@@ -124,9 +125,11 @@ function fieldInPlaceOf(el) {
 
 /**
  * @param {Element} el
- * @returns {Element | null} the thumb that is drawn for a range input which is clipped away
+ * @returns {Element | null} the thumb in a slider, or the one that is drawn for a range input which is clipped away
  */
 function thumbOf(el) {
+  if (attr(el, "role") === "slider")
+    return select("[style]", el).found.find((part) => part !== el && isThumb(part)) ?? null;
   if (!matches(el, "input[type=range]")) return null;
   const unseen = [...lineage(el)].slice(0, 2).some((box) => {
     const { clip, clipPath, pointerEvents } = getComputedStyle(box);
@@ -151,7 +154,8 @@ function takesTags(el, hasOptions) {
  * @returns {number} what its thumb moves along
  */
 export function sliderTrack(id) {
-  const el = elementOf(id);
+  const whole = elementOf(id);
+  const el = (attr(whole, "role") === "slider" && thumbOf(whole)) || whole;
   const side = Math.max(Math.min(boxOf(el).width, boxOf(el).height), 12);
   // The part that is filled ends at the thumb.
   const isFill = (/** @type {Element} */ box) => /(width|height): (?!100%)[\d.]+%/.test(attr(box, "style") ?? "");

@@ -1,11 +1,23 @@
 // Watching trusted input arrive: input for the wrong element is stopped, and input for the right one is confirmed.
 
 import { aim, coverText, hitAt, isOwn, stateObstacle } from "./aim.js";
-import { boxOf, closest, contentOf, holds, isVisible, matches, parentOf, rectsOf, shadowOf, tagOf } from "./dom.js";
+import {
+  boxOf,
+  closest,
+  contentOf,
+  holds,
+  isVisible,
+  lineage,
+  matches,
+  parentOf,
+  rectsOf,
+  shadowOf,
+  tagOf,
+} from "./dom.js";
 import { labelsOf } from "./names.js";
 import { describe } from "./outline.js";
 import { hasNativeControls, playButtonOf } from "./point.js";
-import { elementOf } from "./refs.js";
+import { elementOf, elementsById } from "./refs.js";
 import { isRow } from "./roles.js";
 import { isDisabled } from "./states.js";
 import { changeCount, lastInput, noteInput } from "./ticks.js";
@@ -177,7 +189,7 @@ function successor(hit) {
  * @returns {{obstacle?: string}}
  */
 export function arrive(id, { purpose, clicks, routed }) {
-  const hovered = routed && !movedSinceAim ? null : hoveredElement();
+  const hovered = routed && !movedSinceAim ? null : hoveredNear(elementsById.get(id)?.deref() ?? null);
   const target = (aimed.id === id && successor(hovered)) || elementOf(id);
   /** @param {Element | null} hit */
   const reaches = (hit) => {
@@ -192,6 +204,18 @@ export function arrive(id, { purpose, clicks, routed }) {
   if (state) return { obstacle: `${describe(target)} ${state}` };
   if (clicks !== undefined) watchPress(target, reaches, clicks);
   return {};
+}
+
+/**
+ * The hover stops at an element in the top layer, so a popover in a shadow root is not found from the document.
+ * @param {Element | null} el
+ */
+function hoveredNear(el) {
+  let hovered = hoveredElement();
+  for (const root of hovered ? [] : new Set([...lineage(el)].map((outer) => outer.getRootNode()))) {
+    if (root instanceof ShadowRoot) hovered ??= hoveredElement(root);
+  }
+  return hovered;
 }
 
 /**

@@ -12,7 +12,7 @@ const REACH = 48;
 const NUMBER = /(?:(?<![\d\s]\s?)-|^-)?\d+(?:[, \u00a0]\d{3}(?!\d))*(?:\.\d+)?/g;
 
 /** @param {Element} el */
-function isThumb(el) {
+export function isThumb(el) {
   if (!(el instanceof HTMLElement) || !el.offsetParent || !isSeen(el) || el.style.width.endsWith("%")) return false;
   const { left, right, top, bottom } = el.style;
   const [own, track] = [boxOf(el), boxOf(el.offsetParent)];

@@ -151,6 +151,15 @@ export function isPartOf(a, b) {
   if (!real && otherReal && labellersOf(b).some((label) => holds(label, a) || holds(a, label))) return true;
   const field = FIELD_ROLES.has(roleOf(b)) || CHECKED_ROLES.has(roleOf(b));
   if (!real && field && closest(a, (el) => matches(el, "label, [for]"))) return true;
+  const arrow = roleOf(a) === "button" && matches(a, "[aria-expanded], [aria-haspopup]");
+  if (
+    arrow &&
+    roleOf(b) === "combobox" &&
+    wrappersOf(b)
+      .slice(0, 3)
+      .some((outer) => holds(outer, a))
+  )
+    return true;
   if (matches(a, LISTS) && matches(b, "[role=combobox], [aria-haspopup]")) return true;
   if (a instanceof HTMLSelectElement && real && otherReal) return standInOf(a) === b;
   const [outer, inner] = holds(a, b) ? [a, b] : holds(b, a) ? [b, a] : [];

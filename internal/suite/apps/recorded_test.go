@@ -75,7 +75,9 @@ func TestRecordedGitea(t *testing.T) {
 			})
 			a.runCold(spec, "The door sticks", writeFile(t, "door.txt", "oak"), "docs")
 			want := decode[giteaIssue](t, `{"title": "The door sticks", "labels": [{"name": "docs"}], "assets": [{"name": "door.txt", "size": 3}]}`)
-			judge(t, "the issue", want, func() giteaIssue { return decode[[]giteaIssue](t, g.api(t, http.MethodGet, giteaShop+"/issues", nil))[0] })
+			judge(t, "the issue", want, func() giteaIssue {
+				return decode[[]giteaIssue](t, g.api(t, http.MethodGet, giteaShop+"/issues", nil))[0]
+			})
 		}},
 		job{"signin", "/", func(t *testing.T, a *agent) {
 			a.runCold(signIn, user, password) // done already

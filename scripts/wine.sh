@@ -11,6 +11,7 @@ random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 if [ ! -e "$random" ]; then
   mkdir -p "$HOME"
   wine wineboot --init >/dev/null 2>&1
+  wine winecfg -v win10 >/dev/null 2>&1
   printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$HOME/random.def"
   [ -e "$random" ] || x86_64-w64-mingw32-gcc -shared -o "$random" "$HOME/random.def"
 fi

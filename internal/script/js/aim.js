@@ -22,7 +22,7 @@ import { hoverHostOf } from "./hover.js";
 import { labelsOf, nameOf } from "./names.js";
 import { describe } from "./outline.js";
 import { elementOf, idOf } from "./refs.js";
-import { CHECKED_ROLES, CONTROL_ROLES, isControl, roleOf } from "./roles.js";
+import { CHECKED_ROLES, CONTROL_ROLES, FIELD_ROLES, isControl, roleOf } from "./roles.js";
 import { isScrollBox, scrollsDown, windowPane } from "./scroll.js";
 import { isDisabled, isReadOnly } from "./states.js";
 import { folded, hasWord } from "./strings.js";
@@ -131,6 +131,9 @@ function standsFor(inner, outer) {
       ? isPartOf(inner, outer) || isPartOf(outer, inner)
       : !CONTROL_ROLES.has(roleOf(inner)) && !hasWord(textOf(inner)))
   )
+    return true;
+  // What opens a list may show its choice in a field.
+  if (matches(outer, "[aria-expanded], [aria-haspopup]") && FIELD_ROLES.has(roleOf(inner)) && sameArea(inner, outer))
     return true;
   const label = treeLabel(outer);
   if (label) return holds(inner, parentOf(label));

@@ -60,7 +60,9 @@ export function beginChoice(id) {
     controlFor(part, opensList) ??
     controlFor(part, (el) => matches(el, "input") && mayOpenList(el) && isInSight(el)) ??
     (matches(part, "input") && retiredFor(part) instanceof HTMLSelectElement ? retiredFor(part) : null) ??
-    [...lineage(part)].slice(0, 4).find((el) => isControl(el) || matches(el, "input, textarea")) ??
+    [...lineage(part)]
+      .slice(0, 4)
+      .find((el) => !matches(el, ":disabled") && (isControl(el) || matches(el, "input, textarea"))) ??
     controlFor(part, (el) => isControl(el) && !roleOf(el) && hasWord(textOf(el)));
   if (!found || !(opensList(found) || mayOpenList(found))) return null;
   const native = found instanceof HTMLSelectElement ? found : null;

@@ -11,10 +11,11 @@ import { CHECKED_ROLES, FIELD_ROLES, isControl, roleOf } from "./roles.js";
 import { checkedOf } from "./states.js";
 import { textOf } from "./text.js";
 import { nextFrame } from "./timers.js";
-import { controlFor, isSeen } from "./widget.js";
+import { controlFor, isSeen, wrappersOf } from "./widget.js";
 
 const NATIVE = "input:is([type=checkbox], [type=radio])";
 const ON_WORD = /(^|[\s_-])(on|checked|active|selected)(?=$|\s)/i;
+const CHECKED_CLASS = /(^|\s)([\w-]+-)?(?<!(un|not|no|half)-)checked(\s|$)/;
 const TOGGLE_WORD = /switch|toggle|check|radio/i;
 
 /** @param {Element} el */
@@ -25,6 +26,8 @@ const declaresToggle = (el) => CHECKED_ROLES.has(roleOf(el)) || matches(el, "[ar
  * @returns {string} the state that el's attributes give, or ""
  */
 function declaredState(el) {
+  // A widget may never tick the input that it hides.
+  if (matches(el, NATIVE) && !isSeen(el) && isDrawnChecked(wrappersOf(el)[0])) return "true";
   if (matches(el, `${NATIVE}, [aria-pressed], [aria-checked]`) || ariaAttr(el, "aria-checked") !== null)
     return checkedOf(el);
   const [input, another] = select(NATIVE, el).found;
@@ -33,6 +36,12 @@ function declaredState(el) {
   if (state === null) return "";
   return /^(checked|on|true|)$/.test(state) ? "true" : /^(unchecked|off|false)$/.test(state) ? "false" : "";
 }
+
+/** @param {Element | undefined} wrapper */
+const isDrawnChecked = (wrapper) =>
+  wrapper &&
+  !outnumbers(wrapper, 20) &&
+  select("[class]", wrapper).found.some((part) => isSeen(part) && CHECKED_CLASS.test(attr(part, "class") ?? ""));
 
 /**
  * @param {Element} track

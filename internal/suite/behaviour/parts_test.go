@@ -86,3 +86,16 @@ root.innerHTML = "<div popover=manual><button onclick='say(1)'>Sow</button></div
 		tab.Shows("log", `[1]`)
 	})
 }
+
+func TestWidgetsWhoseInputIsOnlyForShow(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, dropdown+`<script>function rows(list) { list.append(row("Dill", take("Dill"))) }
+Object.assign(face, {role: "button", ariaExpanded: false, innerHTML: "<div contenteditable role=textbox style='height:24px'></div>"})</script>
+<p onclick="say(tick.classList.toggle('box-checked'))"><input type=checkbox hidden><span id=tick class=box>Water</span></p>`)
+		tab.Post("select", `{"sel":"#face","value":"Dill"}`).OK()
+		for range 2 {
+			tab.Post("check", `{"name":"Water"}`).OK()
+		}
+		tab.Shows("log", `["Dill",true]`)
+	})
+}

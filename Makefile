@@ -59,8 +59,7 @@ dist-check:
 # The Windows build under Wine: the tests that need no browser, then the main job with this machine's Chromium.
 windows-check:
 	@scripts/setup.sh browser curl wine
-	@scripts/wine.sh cmd /c ver
-	GOOS=windows go test -short -vet=off -exec "$(CURDIR)/scripts/wine.sh" ./...
+	scripts/wine-test.sh ./...
 	go test ./internal/suite/wine -count=1 -v -wine
 
 .PHONY: soak

@@ -141,7 +141,7 @@ func (f File) update(ctx context.Context, change func([]Instance) []Instance) er
 }
 
 func (f File) read() ([]Instance, error) {
-	file, err := os.Open(string(f))
+	file, err := safefile.Open(string(f), os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

@@ -99,6 +99,7 @@ func (t terminal) grid(endpoint, secret string) string {
 }
 
 func TestAttachListAndStop(test *testing.T) {
+	testbrowser.Need(test)
 	const secret = "s3cr3t"
 	t := terminal{test, filepath.Join(test.TempDir(), "espai-host"), test.TempDir()}
 	file := registry.File(filepath.Join(t.home, "espai.toml"))

@@ -103,7 +103,7 @@ func TestUnregistersThenEndsRequests(t *testing.T) {
 		fmt.Fprint(w, bytes.Count(text, []byte("[[instances]]")), " listed. ", context.Cause(r.Context()))
 	}, host.Options{Registry: file})
 	reply := make(chan string)
-	go func() { reply <- get(entry.URL()+"/events", "X-Espai", "1") }()
+	go func() { reply <- get(entry.URL()+"/events", "Authorization", "Bearer "+entry.Token) }()
 	<-polling
 	if err := stop(); err != nil {
 		t.Error(err)
@@ -121,7 +121,7 @@ func TestStuckHandlerDoesNotKeepTheHostAlive(t *testing.T) {
 		<-release
 	}, host.Options{Registry: scratchRegistry(t)})
 	reply := make(chan string)
-	go func() { reply <- get(entry.URL()+"/tabs", "X-Espai", "1") }()
+	go func() { reply <- get(entry.URL()+"/tabs", "Authorization", "Bearer "+entry.Token) }()
 	<-stuck
 	if err := stop(); err != nil {
 		t.Error(err)

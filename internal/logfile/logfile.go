@@ -54,7 +54,7 @@ func (w *Writer) Write(record []byte) (int, error) {
 }
 
 func (w *Writer) append(record []byte) error {
-	file, err := os.OpenFile(w.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	file, err := safefile.Open(w.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE)
 	if err != nil {
 		return err
 	}
@@ -78,5 +78,5 @@ func (w *Writer) rotate() error {
 	if !w.full() { // another writer got here first
 		return nil
 	}
-	return os.Rename(w.path, w.path+".1")
+	return safefile.Rename(w.path, w.path+".1")
 }

@@ -25,7 +25,7 @@ func Create(path string, overwrite bool, write func(io.Writer) error) (size int6
 		}
 	}
 	if err == nil {
-		err = replace(draft.Name(), path)
+		err = Rename(draft.Name(), path)
 	}
 	if err != nil {
 		return 0, errors.Join(err, os.Remove(draft.Name()))

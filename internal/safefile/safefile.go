@@ -24,12 +24,33 @@ func Write(path string, content io.Reader, mode fs.FileMode) error {
 	}
 	_, err = io.Copy(draft, content)
 	if err = errors.Join(err, draft.Chmod(mode), draft.Close()); err == nil {
-		err = replace(draft.Name(), path)
+		err = Rename(draft.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
 	return nil
+}
+
+// Rename is [os.Rename] for a file that a reader or a virus scanner may have open.
+func Rename(from, to string) error { return retry(func() error { return os.Rename(from, to) }) }
+
+// Open is [os.OpenFile] for a file that another process may be replacing. One that it makes has the mode 0600.
+func Open(path string, flag int) (file *os.File, err error) {
+	err = retry(func() (err error) {
+		file, err = os.OpenFile(path, flag, 0o600)
+		return err
+	})
+	return file, err
+}
+
+// Read is [os.ReadFile] for such a file.
+func Read(path string) (data []byte, err error) {
+	err = retry(func() (err error) {
+		data, err = os.ReadFile(path)
+		return err
+	})
+	return data, err
 }
 
 // MkdirPrivate makes a folder, and its missing parents, for this user alone.

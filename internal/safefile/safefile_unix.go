@@ -18,7 +18,7 @@ func tryLock(file *os.File) (bool, error) {
 	return err == nil, err
 }
 
-func replace(from, to string) error { return os.Rename(from, to) }
+func retry(do func() error) error { return do() }
 
 func create(path string, mode fs.FileMode) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)

@@ -17,11 +17,11 @@ func tryLock(file *os.File) (bool, error) {
 	return err == nil, err
 }
 
-// replace retries for a second: Windows refuses while a reader or a virus scanner has either file open.
-func replace(from, to string) error {
+// retry goes on for a second: Windows refuses to rename a file that is open, and to open one that is being renamed.
+func retry(do func() error) error {
 	deadline := time.Now().Add(time.Second)
 	for {
-		err := os.Rename(from, to)
+		err := do()
 		inUse := errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_SHARING_VIOLATION)
 		if !inUse || time.Now().After(deadline) {
 			return err

@@ -3,10 +3,13 @@ package script
 import (
 	"context"
 	"embed"
+	"fmt"
 	"sync"
-	"time"
 
+	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/espai/espai/internal/protocol"
 )
 
 //go:embed bridge.js js/adapters.js
@@ -24,55 +27,67 @@ var bridgeScript = sync.OnceValue(func() string {
 // connectEditors lets the script reach the objects of the document's editors and terminals, which
 // live in the page's own world. One that cannot be reached is read by what it draws.
 func (d *Document) connectEditors(ctx context.Context, channel string) error {
-	// The page finishes a search whether or not anyone waits, so what it finds is kept for the next call.
-	done := make(chan error, 1)
-	go func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Minute)
-		defer cancel()
-		done <- d.connect(ctx, channel)
-	}()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (d *Document) connect(ctx context.Context, channel string) error {
 	unlock, err := d.filling.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	if d.bridge == "" {
-		started, err := d.inPageWorld(ctx, d.node, bridgeScript(), channel)
+		started, err := d.inPageWorld(ctx, "", d.node, bridgeScript(), channel)
 		if d.bridge = started.ObjectID; err != nil || d.bridge == "" {
 			return err
 		}
 	}
-	const connect = "function (objects) { return this(objects) }"
-	missing, err := d.inPageWorld(ctx, d.bridge, connect)
-	if err != nil || string(missing.Value) == "0" {
-		return err
+	group := fmt.Sprint("espai", d.context, ":bridge")
+	defer protocol.Send(ctx, d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	for {
+		around, err := d.inPageWorld(ctx, group, d.bridge, "function () { return this.connect() }")
+		if err != nil || around.ObjectID == "" {
+			return err
+		}
+		if err := d.searchListeners(ctx, group, around.ObjectID); err != nil {
+			return err
+		}
 	}
-	// Nothing leads from a terminal's elements to its object, so the debugger lists them all. That is slow, and done once.
-	prototype, err := d.inPageWorld(ctx, d.node, "function () { return {}.__proto__ }")
-	if err != nil {
-		return err
-	}
-	defer d.release(ctx, prototype.ObjectID)
-	all, err := call(ctx, d.session, runtime.QueryObjects, runtime.QueryObjectsParams{PrototypeObjectID: prototype.ObjectID})
-	if err != nil {
-		return err
-	}
-	defer d.release(ctx, all.Objects.ObjectID)
-	_, err = d.inPageWorld(ctx, d.bridge, connect, all.Objects.ObjectID)
-	return err
 }
 
-func (d *Document) inPageWorld(ctx context.Context, this handle, function string, args ...any) (runtime.RemoteObject, error) {
-	params := runtime.CallFunctionOnParams{ObjectID: this, FunctionDeclaration: function, Silent: new(true)}
+// searchListeners gives the bridge what the listeners in a widget hold on to, since nothing else leads from some
+// widgets' elements to their objects. Runtime.queryObjects would list them all, but it crashes a large application.
+func (d *Document) searchListeners(ctx context.Context, group string, around handle) error {
+	const maxListeners = 80
+	found, err := call(ctx, d.session, domdebugger.GetEventListeners,
+		domdebugger.GetEventListenersParams{ObjectID: around, Depth: new(int64(-1)), Pierce: new(true)})
+	if err != nil {
+		return err
+	}
+	seen := map[string]bool{}
+	for _, listener := range found.Listeners {
+		place := fmt.Sprint(listener.ScriptID, ":", listener.LineNumber, ":", listener.ColumnNumber)
+		if listener.OriginalHandler == nil || seen[place] || len(seen) == maxListeners {
+			continue
+		}
+		seen[place] = true
+		handler := listener.OriginalHandler.ObjectID
+		inside, err := call(ctx, d.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: handler, OwnProperties: new(true)})
+		if err != nil {
+			return err
+		}
+		leads := []any{handler}
+		for _, property := range inside.InternalProperties {
+			if property.Value != nil && property.Value.ObjectID != "" && (property.Name == "[[Scopes]]" || property.Name == "[[BoundThis]]") {
+				leads = append(leads, property.Value.ObjectID)
+			}
+		}
+		done, err := d.inPageWorld(ctx, group, d.bridge, "function (...leads) { return this.search(leads) }", leads...)
+		if err != nil || string(done.Value) != "false" {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Document) inPageWorld(ctx context.Context, group string, this handle, function string, args ...any) (runtime.RemoteObject, error) {
+	params := runtime.CallFunctionOnParams{ObjectID: this, FunctionDeclaration: function, ObjectGroup: group, Silent: new(true)}
 	for _, arg := range args {
 		params.Arguments = append(params.Arguments, argument(arg))
 	}

@@ -5,33 +5,81 @@ import { ADAPTERS } from "./js/adapters.js";
 
 /** @import { Adapter } from "./js/adapters.js" */
 
-/**
- * @param {string} channel the type of the events
- * @returns {(objects?: object[]) => number} connects the widgets that are new, and counts those whose object it did not
- *   find. Go then calls it again with all of the page's objects.
- */
+/** The most objects that one search looks at, and the most entries that it follows in one of them. */
+const MAX_OBJECTS = 300_000;
+const MAX_ENTRIES = 50_000;
+
+/** @param {string} channel the type of the events */
 export function startBridge(channel) {
-  const connected = new WeakSet();
-  /** @type {{adapter: Adapter, ref: WeakRef<object>}[]} */
-  let known = [];
-  return (objects) => {
-    if (objects) known = widgetsAmong(objects);
-    let missing = 0;
-    for (const { adapter, root } of widgetRoots(document)) {
-      if (connected.has(root)) continue;
-      const widget =
-        orNothing(() => adapter.find?.(root)) ??
-        known
-          .map((one) => one.adapter === adapter && one.ref.deref())
-          .flatMap((one) => [one, ...((one && orNothing(() => adapter.others?.(one))) || [])])
-          .find((one) => one && orNothing(() => adapter.element(one)) === root);
-      if (widget || objects) connected.add(root);
-      else missing++;
-      if (widget)
-        root.addEventListener(channel, (event) => answer(adapter, widget, /** @type {CustomEvent} */ (event)));
-    }
-    return missing;
+  const tried = new WeakSet();
+  /** @type {{adapter: Adapter, ref: WeakRef<object>}[]} those that searches have found */
+  const known = [];
+  /** @type {{adapter: Adapter, root: WeakRef<Element>, seen: WeakSet<object>, left: number}} */
+  let sought;
+  /** @type {(adapter: Adapter, root: Element, widget: object) => void} */
+  const serve = (adapter, root, widget) =>
+    root.addEventListener(channel, (event) => answer(adapter, widget, /** @type {CustomEvent} */ (event)));
+  return {
+    /** @returns {Element | undefined} a box around the first new widget whose object has to be searched for */
+    connect() {
+      for (const { adapter, root } of widgetRoots(document)) {
+        if (tried.has(root)) continue;
+        tried.add(root);
+        const widget =
+          orNothing(() => adapter.find?.(root)) ??
+          known
+            .flatMap((one) => (one.adapter === adapter && orNothing(() => adapter.others?.(one.ref.deref()))) || [])
+            .find((one) => isObjectOf(adapter, root, one));
+        if (!widget) {
+          sought = { adapter, root: new WeakRef(root), seen: new WeakSet(), left: MAX_OBJECTS };
+          return root.parentElement ?? root;
+        }
+        serve(adapter, root, widget);
+      }
+      return undefined;
+    },
+
+    /**
+     * @param {unknown[]} leads
+     * @returns {boolean} whether the search is over
+     */
+    search(leads) {
+      const { adapter, seen } = sought;
+      const root = sought.root.deref();
+      for (const object of leads) {
+        if (!root || sought.left <= 0) return true;
+        if (typeof object !== "object" || !object || seen.has(object)) continue;
+        seen.add(object);
+        sought.left--;
+        if (isObjectOf(adapter, root, object)) {
+          known.push({ adapter, ref: new WeakRef(object) });
+          serve(adapter, root, object);
+          return true;
+        }
+        for (const value of orNothing(() => valuesOf(object)) ?? []) if (typeof value === "object") leads.push(value);
+      }
+      return false;
+    },
   };
+}
+
+/**
+ * Goes by the prototype first, which runs none of the page's getters.
+ * @param {Adapter} adapter
+ * @param {Element} root
+ * @param {object} object
+ */
+const isObjectOf = (adapter, root, object) =>
+  orNothing(() => adapter.method in (Object.getPrototypeOf(object) ?? {}) && adapter.element(object) === root);
+
+/**
+ * @param {any} object
+ * @returns {unknown[]} what it holds, without running its getters
+ */
+function valuesOf(object) {
+  if (ArrayBuffer.isView(object) || (Array.isArray(object) && object.length > MAX_ENTRIES)) return [];
+  if (object instanceof Map || object instanceof Set) return object.size > MAX_ENTRIES ? [] : [...object.values()];
+  return Object.keys(object).map((key) => Object.getOwnPropertyDescriptor(object, key)?.value);
 }
 
 /**
@@ -59,29 +107,6 @@ function* widgetRoots(tree) {
     }
   }
   for (const { shadowRoot } of tree.querySelectorAll("*")) if (shadowRoot) yield* widgetRoots(shadowRoot);
-}
-
-/**
- * Goes by each object's prototype, which runs none of the page's getters.
- * @param {object[]} objects
- */
-function widgetsAmong(objects) {
-  /** @type {Map<object, Adapter | undefined>} */
-  const adapterOf = new Map();
-  const found = [];
-  for (const object of objects) {
-    const prototype = orNothing(() => Object.getPrototypeOf(object));
-    if (!prototype) continue;
-    if (!adapterOf.has(prototype)) {
-      adapterOf.set(
-        prototype,
-        ADAPTERS.find(({ method }) => orNothing(() => method in prototype)),
-      );
-    }
-    const adapter = adapterOf.get(prototype);
-    if (adapter) found.push({ adapter, ref: new WeakRef(object) });
-  }
-  return found;
 }
 
 /**

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/espai/espai/internal/safefile"
 )
 
 // FileName is the file's name in the install folder.
@@ -126,7 +128,7 @@ func readBounded(path string) ([]byte, error) {
 	} else if !info.Mode().IsRegular() { // opening a pipe would block
 		return nil, errors.New("not a regular file")
 	}
-	file, err := os.Open(path)
+	file, err := safefile.Open(path, os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}

@@ -158,6 +158,7 @@ func TestAFileThatCannotBeReadIsNotAnAbsentOne(t *testing.T) {
 
 func TestDir(t *testing.T) {
 	home := t.TempDir()
+	t.Setenv("USERPROFILE", home)
 	t.Setenv("HOME", home)
 	for prefix, want := range map[string]string{"": filepath.Join(home, "espai"), "~/other": filepath.Join(home, "other"), home: home} {
 		t.Setenv("ESPAI_PREFIX", prefix)

@@ -126,7 +126,7 @@ func readFile(path string) (*Entry, error) {
 	case info.Size() > MaxBytes:
 		return nil, fault.TooLarge.Errorf("%s is over %d MiB", path, MaxBytes>>20)
 	}
-	data, err := os.ReadFile(path)
+	data, err := safefile.Read(path)
 	if err != nil {
 		return nil, err
 	}

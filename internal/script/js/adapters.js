@@ -11,7 +11,7 @@
  * @property {boolean} [terminal]
  * @property {(root: any) => any} [find] the widget's object, where the page offers it
  * @property {(widget: any) => any[]} [others] the page's other such objects, which one that is known leads to
- * @property {string} method one by which such an object is known among all of the page's
+ * @property {string} method one by which such an object is known in a search
  * @property {(widget: any) => unknown} element the root of such an object
  * @property {(widget: any) => string} read
  * @property {(widget: any) => string} selected
@@ -103,13 +103,14 @@ export const ADAPTERS = [
     input: ".xterm-helper-textarea",
     drawn: ".xterm-rows, .xterm-accessibility, .xterm-screen > canvas",
     terminal: true,
-    method: "loadAddon",
+    method: "getSelection",
     element: (terminal) => terminal.element,
-    read({ buffer: { active } }) {
+    read(terminal) {
+      const { lines } = (terminal._core ?? terminal).buffer; // its listeners may lead only to its core
       let text = "";
-      for (let row = 0; row < active.length; row++) {
-        const goesOn = active.getLine(row + 1)?.isWrapped && row + 1 < active.length;
-        text += active.getLine(row).translateToString(!goesOn) + (goesOn ? "" : "\n");
+      for (let row = 0; row < lines.length; row++) {
+        const goesOn = row + 1 < lines.length && lines.get(row + 1).isWrapped;
+        text += lines.get(row).translateToString(!goesOn) + (goesOn ? "" : "\n");
       }
       return text.trimEnd();
     },

@@ -47,9 +47,8 @@ func Main(m *testing.M, ready func(*Browser, *Site)) (err error) {
 // it keeps that browser on loopback and in a scratch HOME. With -short it leaves that Example out.
 func Run(m *testing.M) (code int) {
 	if Short() {
-		if flag.Lookup("test.skip").Value.String() == "" {
-			_ = flag.Set("test.skip", "^Example$") // a string flag takes any value
-		}
+		skip := strings.TrimPrefix(flag.Lookup("test.skip").Value.String()+"|^Example$", "|")
+		_ = flag.Set("test.skip", skip) // a string flag takes any value
 		return m.Run()
 	}
 	home, err := os.MkdirTemp("", "espai-example-")

@@ -9,7 +9,7 @@ import { attr, attributeNamesOf, boxOf, eachChild, tagOf } from "./dom.js";
 export function traitsOf(el) {
   const classes = attr(el, "class")?.match(/\S+/g) ?? [];
   const [tag, role] = [tagOf(el), attr(el, "role")];
-  const names = attributeNamesOf(el).filter((name) => !/^(class|style|draggable)$/.test(name));
+  const names = attributeNamesOf(el).filter((name) => !/^(id|class|style|draggable)$/.test(name));
   // A tag that means something counts twice.
   const kind = role ? [`=${role}`] : /^(div|span)$/.test(tag) ? [] : [`=${tag}`];
   return [tag, ...kind, ...names, ...classes.map((name) => `.${name}`)];

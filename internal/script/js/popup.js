@@ -212,6 +212,8 @@ function rowAround({ lists }, holder) {
   for (const el of lineage(holder)) {
     if (matches(el, ROW)) return el;
     if (matches(el, LIST) || lists.has(el)) break;
+    // Padding may make a row far taller than its text.
+    if (matches(el, "li, a, button, label") && contentOf(el).trim() === contentOf(row).trim()) row = el;
     if (!grows || !holds(el, line)) continue;
     const [box, own] = [boxOf(el), boxOf(line)];
     grows = el === line || (box.height < 1.9 * own.height + 12 && !hasTwin(row));

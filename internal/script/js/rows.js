@@ -18,6 +18,7 @@ import { select } from "./query.js";
 import { elementOf } from "./refs.js";
 import { roleOf } from "./roles.js";
 import { squeeze } from "./strings.js";
+import { textOf } from "./text.js";
 
 /** @typedef {{traits: string[], heads: string, index: number, framed: boolean}} Anchor */
 
@@ -81,13 +82,15 @@ export function rowsIn(root) {
  * @returns {Element[]} the first siblings of one kind in it that hold most of its text
  */
 function alikeRows(root) {
-  /** @param {Element} el */
-  const length = (el) => contentOf(el).replace(/\s+/g, "").length;
-  const children = boxedChildren(root).filter(length);
+  // A toolbar's closed menus may hold more text than the list below it.
+  const lengths = new Map(boxedChildren(root).map((el) => [el, textOf(el).replace(/\s+/g, "").length]));
+  const length = (/** @type {Element} */ el) => lengths.get(el) ?? 0;
+  const children = [...lengths.keys()].filter(length);
+  const whole = children.reduce((sum, el) => sum + length(el), 0);
   if (!children.length) return [];
   const longest = children.reduce((a, b) => (length(b) > length(a) ? b : a));
   const kin = children.filter((el) => areAlike(el, longest));
-  const inner = kin.length < 2 || length(longest) > 0.8 * length(root) ? alikeRows(longest) : [];
+  const inner = kin.length < 2 || length(longest) > 0.8 * whole ? alikeRows(longest) : [];
   return inner.length > kin.length ? inner : kin;
 }
 

@@ -99,3 +99,20 @@ Object.assign(face, {role: "button", ariaExpanded: false, innerHTML: "<div conte
 		tab.Shows("log", `["Dill",true]`)
 	})
 }
+
+func TestSelectSeesTheTickOfATallRow(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, dropdown+`<script>function rows(list) { list.innerHTML = ["Dill", "Sage"].map((herb) =>
+  "<a style='display:block;padding:20px' onclick='say(this.classList.toggle(&quot;checked&quot;))'><span>" + herb + "</span></a>").join("") }</script>`)
+		tab.Post("select", `{"name":"Herb","value":["Dill","Sage"]}`).OK()
+		tab.Shows("log", `[true,true]`)
+	})
+}
+
+func TestCollectFindsTheListBelowAToolbar(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<main><div id=bar class=bar>Sort<p hidden>By name, by age, by bed, by colour or by height</p></div>
+<div id=list class=list><div>Kale in bed 1</div><div>Leek in bed 2</div><div>Okra in bed 3</div></div></main>`)
+		tab.Post("collect", withRef(refOf(t, tab.Get("snapshot").Body, "main"), `"max":9`)).OK(`"text":"Leek in bed 2"`).Lacks("Sort")
+	})
+}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/BurntSushi/toml"
+
 	"github.com/espai/espai/extension"
 	"github.com/espai/espai/internal/testkit/installed"
 	"github.com/espai/espai/internal/testkit/must"
@@ -95,12 +97,22 @@ func (m *machine) startBrowser() *testbrowser.Browser {
 	return testbrowser.New(m.T, testbrowser.Options{InstalledHome: home})
 }
 
+// hosts reads the registry as it is written, since a pid under Wine means nothing here.
+func (m *machine) hosts() []registry.Instance {
+	var file struct{ Instances []registry.Instance }
+	_, _ = toml.DecodeFile(string(m.home.Registry()), &file) // it may not be there yet
+	return file.Instances
+}
+
 // host waits for one that is not the old one.
 func (m *machine) host(old registry.Instance) registry.Instance {
 	m.Helper()
-	found, err := m.home.Await(testbrowser.Context(m), func(in registry.Instance) bool { return in.Token != old.Token })
-	must.Do(m, err)
-	return found
+	var hosts []registry.Instance
+	must.Do(m, installed.Until(testbrowser.Context(m), "a new host to be the only one", func() bool {
+		hosts = m.hosts()
+		return len(hosts) == 1 && hosts[0].Token != old.Token
+	}))
+	return hosts[0]
 }
 
 func TestTheMainJobOnWindows(t *testing.T) {
@@ -160,8 +172,5 @@ func TestTheMainJobOnWindows(t *testing.T) {
 	if left, _ := filepath.Glob(m.path("espai/*.exe*")); len(left) > 0 {
 		t.Errorf("left: %q", left)
 	}
-	must.Do(t, chrome.Close(), installed.Until(testbrowser.Context(t), "the host to unlist itself", func() bool {
-		hosts, err := m.home.Registry().List(t.Context())
-		return err == nil && len(hosts) == 0
-	}))
+	must.Do(t, chrome.Close(), installed.Until(testbrowser.Context(t), "the host to unlist itself", func() bool { return len(m.hosts()) == 0 }))
 }

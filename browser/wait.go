@@ -16,7 +16,7 @@ import (
 type Condition struct {
 	Selector string // a visible element matches this CSS
 	Text     string // this text is visible, in any letter case
-	// In is where Text must be: in the visible text or the value of this element.
+	// In is where Text must be, as whole words: in the visible text or the value of this element.
 	In      snapshot.Target
 	Gone    string // no visible element matches this CSS, and it is not visible as text
 	GoneRef int    // this ref's element is hidden or has left

@@ -18,6 +18,7 @@ type Part struct {
 	Pressed string `json:"pressed"`
 	Origin  string `json:"origin"` // of its frame
 
+	Guessed  bool `json:"guessed"` // the page gives it no name
 	Control  bool `json:"control"`
 	Disabled bool `json:"disabled"` // or read-only
 	Inert    bool `json:"inert"`    // shut off, as by a modal dialog

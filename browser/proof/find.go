@@ -76,8 +76,17 @@ func pick(parts []snapshot.Part, e Element) (snapshot.Part, error) {
 	case len(found) > 1:
 		return snapshot.Part{}, fault.Ambiguous.Errorf("%s has %d matches; add nth, which counts from 0", e, len(found))
 	}
+	if editors := unnamedEditors(parts, e); e.Unnamed && len(editors) == 1 {
+		return editors[0], nil
+	}
 	others := only(parts, func(p snapshot.Part) bool { return p.Role == e.role() })
 	return snapshot.Part{}, fault.NoMatch.Errorf("there is no %s; the page has %s", e, listed(others))
+}
+
+func unnamedEditors(parts []snapshot.Part, e Element) []snapshot.Part {
+	return only(parts, func(p snapshot.Part) bool {
+		return p.Role == e.role() && p.Guessed && !p.Inert && (p.Kind == "code" || p.Kind == "rich")
+	})
 }
 
 func listed(parts []snapshot.Part) string {
@@ -103,6 +112,8 @@ func elementFor(parts []snapshot.Part, part snapshot.Part, name string) Element 
 	e := Element{Role: part.Role, Name: name}
 	if found := matches(parts, e); len(found) > 1 {
 		e.Nth = new(max(slices.IndexFunc(found, func(p snapshot.Part) bool { return p.Ref == part.Ref }), 0))
+	} else if editors := unnamedEditors(parts, e); name != "" && len(editors) == 1 {
+		e.Unnamed = editors[0].Ref == part.Ref
 	}
 	return e
 }

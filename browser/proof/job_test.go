@@ -103,3 +103,14 @@ func TestAReadWaitsForItsAnswer(t *testing.T) {
 	defer browser.Observe(tab.Tab, func(browser.Action) { close(release) })() // the click has given up waiting
 	holds(t, tab.runs(acts(step("click", "button", "Price"), step("read", "status", "")), proof.Options{}, proof.Pass), "12 euros")
 }
+
+func TestAnEditorWithNoNameIsFoundAgain(t *testing.T) {
+	t.Parallel()
+	tab, ctx := open(t, `<div><b id=count>Run 1</b><div id=cell role=textbox contenteditable>x</div></div>`), t.Context()
+	recorder := proof.Record(tab.Tab)
+	must(tab.Fill(ctx, snapshot.Named("textbox", ""), "a", nil))(t)
+	recording := must(recorder.Stop(ctx, "edit", ""))(t)
+	tab.shows(`count.textContent = "Done"`, `"Done"`)
+	tab.run(recording.Spec, proof.Options{Here: true, Args: args{"run_1": "b"}, Patience: brief}, proof.Pass)
+	tab.shows("cell.innerText", `"b"`)
+}

@@ -58,6 +58,8 @@ type Element struct {
 	Role string `json:"role"`
 	Name string `json:"name"`
 	Nth  *int   `json:"nth,omitzero"` // among the matches, from 0
+	// Unnamed marks a page's only editor with no name. Name is then a guess from what stood near it, which may change.
+	Unnamed bool `json:"x-unnamed,omitzero"`
 }
 
 // String describes e for a message.

@@ -72,6 +72,7 @@ function partOf({ el, role, name, guess, control }) {
     ref: idOf(el),
     role,
     name: name || guess,
+    guessed: !name,
     text: kind || role === "form" ? "" : cut(squeeze(textOf(el)), 300),
     pressed: pressed && !kind ? cut(`${nameOf(pressed, roleOf(pressed))} ${squeeze(textOf(pressed))}`, 2000) : "",
     control,

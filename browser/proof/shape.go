@@ -27,7 +27,7 @@ type fields map[string]shape
 
 // specShape is the format.
 func specShape() shape {
-	element := object(fields{"role": matching(`^[a-zA-Z-]+$`, `an ARIA role, such as "button"`), "name": text, "nth?": whole(0, 100_000)})
+	element := object(fields{"role": matching(`^[a-zA-Z-]+$`, `an ARIA role, such as "button"`), "name": text, "nth?": whole(0, 100_000), "x-unnamed?": flag})
 	status, point := whole(100, 599), pair(number(-1e6, 1e6))
 	return topLevel(lenient(fields{
 		"version": oneOf(Version, ExtendedVersion),

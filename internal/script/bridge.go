@@ -54,7 +54,7 @@ func (d *Document) connectEditors(ctx context.Context, channel string) error {
 // searchListeners gives the bridge what the listeners in a widget hold on to, since nothing else leads from some
 // widgets' elements to their objects. Runtime.queryObjects would list them all, but it crashes a large application.
 func (d *Document) searchListeners(ctx context.Context, group string, around handle) error {
-	const maxListeners = 80
+	const maxListeners, search = 80, "function (...leads) { return this.search(leads) }"
 	found, err := call(ctx, d.session, domdebugger.GetEventListeners,
 		domdebugger.GetEventListenersParams{ObjectID: around, Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil {
@@ -78,12 +78,13 @@ func (d *Document) searchListeners(ctx context.Context, group string, around han
 				leads = append(leads, property.Value.ObjectID)
 			}
 		}
-		done, err := d.inPageWorld(ctx, group, d.bridge, "function (...leads) { return this.search(leads) }", leads...)
+		done, err := d.inPageWorld(ctx, group, d.bridge, search, leads...)
 		if err != nil || string(done.Value) != "false" {
 			return err
 		}
 	}
-	return nil
+	_, err = d.inPageWorld(ctx, group, d.bridge, search)
+	return err
 }
 
 func (d *Document) inPageWorld(ctx context.Context, group string, this handle, function string, args ...any) (runtime.RemoteObject, error) {

@@ -5,8 +5,9 @@ import { ADAPTERS } from "./js/adapters.js";
 
 /** @import { Adapter } from "./js/adapters.js" */
 
-/** The most objects that one search looks at, and the most entries that it follows in one of them. */
-const MAX_OBJECTS = 300_000;
+/** The most objects that a search looks at: close to each listener, and then further off. */
+const MAX_OBJECTS = { near: 2000, far: 300_000 };
+/** A larger list is data, and is not followed. */
 const MAX_ENTRIES = 50_000;
 
 /** @param {string} channel the type of the events */
@@ -14,7 +15,7 @@ export function startBridge(channel) {
   const tried = new WeakSet();
   /** @type {{adapter: Adapter, ref: WeakRef<object>}[]} those that searches have found */
   const known = [];
-  /** @type {{adapter: Adapter, root: WeakRef<Element>, seen: WeakSet<object>, left: number}} */
+  /** @type {{adapter: Adapter, root: WeakRef<Element>, seen: WeakSet<object>, further: unknown[][]}} */
   let sought;
   /** @type {(adapter: Adapter, root: Element, widget: object) => void} */
   const serve = (adapter, root, widget) =>
@@ -31,7 +32,7 @@ export function startBridge(channel) {
             .flatMap((one) => (one.adapter === adapter && orNothing(() => adapter.others?.(one.ref.deref()))) || [])
             .find((one) => isObjectOf(adapter, root, one));
         if (!widget) {
-          sought = { adapter, root: new WeakRef(root), seen: new WeakSet(), left: MAX_OBJECTS };
+          sought = { adapter, root: new WeakRef(root), seen: new WeakSet(), further: [] };
           return root.parentElement ?? root;
         }
         serve(adapter, root, widget);
@@ -40,25 +41,29 @@ export function startBridge(channel) {
     },
 
     /**
-     * @param {unknown[]} leads
+     * @param {unknown[]} leads what one listener holds or, after the last, nothing
      * @returns {boolean} whether the search is over
      */
     search(leads) {
-      const { adapter, seen } = sought;
+      const { adapter, seen, further } = sought;
       const root = sought.root.deref();
-      for (const object of leads) {
-        if (!root || sought.left <= 0) return true;
+      const queue = leads.length ? leads : further.splice(0).flat();
+      let [at, left] = [0, leads.length ? MAX_OBJECTS.near : MAX_OBJECTS.far];
+      for (; root && left > 0 && at < queue.length; at++) {
+        const object = queue[at];
         if (typeof object !== "object" || !object || seen.has(object)) continue;
         seen.add(object);
-        sought.left--;
+        left--;
         if (isObjectOf(adapter, root, object)) {
           known.push({ adapter, ref: new WeakRef(object) });
           serve(adapter, root, object);
+          further.length = 0;
           return true;
         }
-        for (const value of orNothing(() => valuesOf(object)) ?? []) if (typeof value === "object") leads.push(value);
+        for (const value of orNothing(() => valuesOf(object)) ?? []) if (typeof value === "object") queue.push(value);
       }
-      return false;
+      if (queue === leads) further.push(queue.slice(at));
+      return !root;
     },
   };
 }

@@ -120,6 +120,8 @@ func (d *Document) callWithListeners(ctx context.Context, result any, method str
 		return err
 	case early != nil && !changed:
 		return early(result)
+	case early != nil:
+		_ = early(nil) // its value is out of date, but it alone tells of new secrets and editors
 	}
 	return d.Call(ctx, result, method, args...)
 }

@@ -248,6 +248,9 @@ const methods = {
 /** These change nothing, so Go can call them again once it has connected an editor that is new. */
 const READS_EDITORS = setOf("entryOf inspect outline shows textHolder visibleText");
 
+/** Go may not read the replies to these, and a secret is told only once. */
+const UNHEARD = setOf("actFor beginAction endAction endWatch guardStrayKeys releaseKeys uncoverTexts");
+
 /**
  * These give Go a handle on nodes, where the others give it text.
  * @type {Record<string, (...args: any[]) => unknown>}
@@ -263,7 +266,7 @@ const nodeMethods = { internalsHosts, newFileInput, unprobedHosts, element: elem
 function call(method, ...args) {
   if (method === "revealing") return withSecrets(() => call(String(args[0]), ...args.slice(1)));
   const head = (more = {}) =>
-    `${JSON.stringify({ next: nextId, secrets: newSecrets(), ...internalsNews(), ...more })}\n`;
+    `${JSON.stringify({ next: nextId, secrets: UNHEARD.has(method) ? [] : newSecrets(), ...internalsNews(), ...more })}\n`;
   /** @param {unknown} value */
   const reply = (value) => `${head()}${typeof value === "string" ? value : JSON.stringify(value ?? null)}`;
   /** @param {unknown} error */

@@ -122,8 +122,9 @@ func TestXtermGetsItsKeysOnceAndIsReadWhole(t *testing.T) {
 		base := served(t, h, "@xterm/xterm")
 		// Nothing in the page leads to the terminal's object, and its rows are not shown, as if they were on a canvas.
 		tab := page(t, h, `<link rel=stylesheet href="`+base+`css/xterm.css"><style>.xterm-rows {display: none}</style><div id=box></div>
-<script src="`+base+`lib/xterm.js"></script><script>{ const terminal = new Terminal({rows: 3}); terminal.open(box); terminal.write("$ ");
+<script src="`+base+`lib/xterm.js"></script><button id=open_>Open</button><script>open_.onclick = () => { const terminal = new Terminal({rows: 3}); terminal.open(box); terminal.write("$ ");
 terminal.onData((keys) => { say(keys); terminal.write(keys === "\r" ? "\r\nkale\r\nleek\r\nokra\r\n$ " : keys) }) }</script>`)
+		tab.Post("click", `{"name":"Open"}`).OK("Terminal input").Lacks("partial")
 		tab.Post("type", `{"name":"Terminal input","text":"ls -A","submit":true}`).OK(`text \"okra\"`)
 		tab.Post("fill", `{"name":"Terminal input","text":"pwd"}`).OK()
 		tab.Shows(`log.join("")`, `"ls -A\rpwd"`)

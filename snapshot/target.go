@@ -75,7 +75,7 @@ func (t Target) Validate() error {
 	case t.Ref != 0 && t != Ref(t.Ref):
 		return fault.BadRequest.Errorf("a ref is a whole target: leave out the other ways to name one")
 	case t.Ref == 0 && strings.TrimSpace(t.Selector+t.Name+t.Role+t.Label+t.Placeholder+t.TestID) == "":
-		return fault.BadRequest.Errorf("there is no target: give %w", fault.Hint{Go: "a Ref, a Selector or a Name", Agent: `"ref", "sel" or "name"`})
+		return fault.BadRequest.Errorf("there is no target: give %w", fault.Hint{Go: "a Ref, a Selector or a Name", Agent: `"ref", "sel" or "name"; "sel":":focus" is what has the focus`})
 	}
 	return nil
 }

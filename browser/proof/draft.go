@@ -56,15 +56,16 @@ func (r *Recorder) draft(name, description string) *draft {
 			a.Target.Name = d.choice(step, steps[:i])
 		}
 		a.To.Name, a.URL = d.withArguments(a.To.Name, false), d.addressWithArguments(a.URL)
-		if step.field.Secret && a.sets() && a.Secret == "" {
+		switch {
+		case step.field.Secret && a.sets() && a.Secret == "":
 			// A password that is typed twice is one argument.
 			if passwords[a.Value] == "" {
 				passwords[a.Value] = d.addParameter(step.field, propertyOf(step.field), true)
 			}
 			a.Value = passwords[a.Value]
-		} else if a.sets() && a.Op != "check" && a.Value != "" {
+		case a.sets() && a.Op != "check" && a.Value != "":
 			a.Value = d.parameter(step)
-		} else {
+		default:
 			d.addValues(&a, step)
 		}
 		if d.extends(a) {

@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/internal/fault"
@@ -44,10 +45,14 @@ type fillArgs struct {
 	Secret  string      `json:"secret,omitzero" jsonschema:"in place of text, the name of one of the user's secrets"`
 	Replace *string     `json:"replace,omitzero" jsonschema:"the one stretch to change, leaving the rest"`
 	Fields  []formField `json:"fields,omitzero" jsonschema:"several targets, each with its text"`
+	Submit  bool        `json:"submit,omitzero" jsonschema:"press Enter in the last of the fields"`
 	ActionArgs
 }
 
 func (a fillArgs) Validate() error {
+	if a.Submit && a.Fields == nil {
+		return fault.BadRequest.Errorf(`"submit" goes with "fields"; for one field, use type with "clear" and "submit"`)
+	}
 	if a.Fields == nil && (a.Text != nil || a.Secret != "" && a.Replace == nil) {
 		return formField{a.TargetArgs, a.Text, a.Secret}.Validate()
 	}
@@ -100,7 +105,7 @@ func fieldRows() Table {
 		OnTab(Spec{
 			Name: "type", Group: groupAct, Example: `{"ref":17,"text":"hi","submit":true}`,
 			Summary: `Real keys, after what is there unless "clear":true. submit presses Enter. Returns the value.`,
-			Help:    "A line break is inserted as text, and is Enter only in a terminal. If the page moves the focus, typing stops, unless that is to the next box of a code. At most 20,000 bytes.",
+			Help:    `A line break is inserted as text, and is Enter only in a terminal. If the page moves the focus, typing stops, unless that is to the next box of a code. "sel":":focus" is the field that has it. At most 20,000 bytes.`,
 		}, func(ctx context.Context, tab *browser.Tab, a typeArgs) (Acted, error) {
 			if a.Secret != "" {
 				return Report(tab.TypeSecret(ctx, a.Target(), a.Secret, a.options()))
@@ -111,7 +116,7 @@ func fieldRows() Table {
 		OnTab(Spec{
 			Name: "fill", Group: groupAct, Example: `{"ref":17,"text":"…"}`,
 			Summary: `Replaces any control's value at once: field, date, slider, cell, editor. "replace":"old" changes only that. {"fields":[{"name":"City","text":"Oslo"},…]} fills a form.`,
-			Help:    `A select takes an option, and a checkbox "true" or "false". Dates are written 2031-03-09, times 18:45. GET /secrets lists the names for secret.`,
+			Help:    `With fields, "submit":true presses Enter in the last. A select takes an option, and a checkbox "true" or "false". Dates are written 2031-03-09, times 18:45. GET /secrets lists the names for secret.`,
 		}, func(ctx context.Context, tab *browser.Tab, a fillArgs) (Acted, error) {
 			if a.Secret != "" {
 				return Report(tab.FillSecret(ctx, a.Target(), a.Secret, a.Options()))
@@ -126,7 +131,20 @@ func fieldRows() Table {
 			for i, field := range a.Fields {
 				fields[i] = browser.FormField{Target: field.Target(), Text: *cmp.Or(field.Text, new("")), Secret: field.Secret}
 			}
-			return Report(tab.FillForm(ctx, fields, a.Options()))
+			filled, err := tab.FillForm(ctx, fields, a.Options())
+			if err != nil || !a.Submit {
+				return Report(filled, err)
+			}
+			if filled.Dialog != nil || filled.Closed {
+				filled.Note = "Enter was not pressed"
+				return Report(filled, nil)
+			}
+			sent, err := tab.Key(ctx, "Enter", &browser.KeyOptions{ActionOptions: *a.Options(), Target: fields[len(fields)-1].Target})
+			if err != nil {
+				return Acted{}, fmt.Errorf("the fields were filled, but at Enter: %w", err)
+			}
+			sent.Values, sent.Target = filled.Values, ""
+			return Report(sent, nil)
 		}),
 
 		OnTab(Spec{

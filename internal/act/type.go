@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/espai/espai/internal/fault"
@@ -157,6 +158,10 @@ func (r *run) judgeTyped(ctx context.Context, f *script.Field, before, text stri
 	case typed.Partial:
 		return typed, r.confirmPart(f, before, value, text)
 	case sameText(f, value, typed.wanted), f.Kind == script.Combobox && typed.Received:
+	case f.Kind == script.Rich && tookShortcut(f, typed):
+		r.note("the editor took the first characters for a shortcut: see changes")
+		typed.FocusOn = ""
+		return typed, nil
 	case f.Kind != script.Code && f.Echoed(ctx, text):
 		r.noteEcho()
 		return typed, nil
@@ -172,6 +177,14 @@ func (r *run) judgeTyped(ctx context.Context, f *script.Field, before, text stri
 		r.expect(f, before, value)
 	}
 	return typed, nil
+}
+
+// blockShortcut is what many editors turn into a heading, a list or a quote.
+var blockShortcut = regexp.MustCompile(`^(#{1,6}|[-*+>]|\d+[.)]) `)
+
+func tookShortcut(f *script.Field, typed typedText) bool {
+	rest := blockShortcut.ReplaceAllString(typed.wanted, "")
+	return rest != typed.wanted && sameText(f, typed.Value, rest) && (rest != "" || typed.Spread || typed.Gone)
 }
 
 // InsertText enters text at once with no key events, at the end of the target or at the caret.

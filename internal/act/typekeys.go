@@ -45,7 +45,7 @@ func (r *run) keysTo(ctx context.Context, f *script.Field, chords ...string) err
 
 // sendText types text, until the field loses the focus. If it is cut off, it says how far it came.
 func (r *run) sendText(ctx context.Context, f *script.Field, typing *script.Typing, text string) error {
-	return r.sendKeys(ctx, f, typing, text, f.CodeBox || typing.Blanks)
+	return r.sendKeys(ctx, f, typing, text, f.CodeBox || typing.Blanks || f.Kind == script.Rich && blockShortcut.MatchString(text))
 }
 
 // sendKeys is sendText. With paced, the page gets a moment after each key from the start.

@@ -68,7 +68,8 @@ func (o *Outline) Render(w Window) (string, error) {
 func chartMarks(lines []line) []bool {
 	const shortest, samples = 100, 3
 	marks := make([]bool, len(lines))
-	for from, to := 0, 0; from < len(lines); from = to + 1 {
+	var to int
+	for from := 0; from < len(lines); from = to + 1 {
 		for to = from; to < len(lines) && lines[to].isBareShape(); {
 			to++
 		}

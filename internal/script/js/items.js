@@ -61,6 +61,7 @@ const wordsOf = (items) =>
  */
 export function closeItem(item, out, sign, scrolls, keep) {
   if (item.control) closeControl(item, sign);
+  else if (sign && sign !== "draggable" && !item.role && wrapsItsNamesake(item)) item.name = "";
   else if (sign && !item.role && !item.name && wrapsOneField(item))
     item.kids = item.kids.filter((kid) => !isDrawnOnly(kid));
   else if (sign === "listening" && !item.role && isPlainList(item)) item.kids = item.kids.map(asClickable);
@@ -97,6 +98,13 @@ function wrapsOneField({ el, kids }) {
   if (!drawn || !sameBox(el, drawn) || boxOf(el).width > boxOf(drawn).width + 100) return false;
   return kids.every((kid) => kid === field || holds(drawn, kid.el));
 }
+
+/**
+ * Whether an element passes its name on to the one control in it, as a component does to its inner button.
+ * @param {Item} item
+ */
+const wrapsItsNamesake = ({ el, name, kids }) =>
+  name !== "" && kids.length === 1 && kids[0].control && kids[0].name === name && sameBox(el, kids[0].el);
 
 /**
  * Whether an element is only the frame of a button or an option, which can then be dragged itself.
@@ -162,6 +170,7 @@ function closeControl(item, sign) {
     if (suggestions) item.kids.push({ ...newItem(el, "options", "", "", 0), states: suggestions });
   } else if (takeTick(item).length) {
     if (CHECKED_ROLES.has(role)) kids = item.kids = kids.filter((kid) => kid.role !== role && !isDrawnOnly(kid));
+    else if (role === "button" && item.name && kids.length === 1 && isDrawnOnly(kids[0])) kids = item.kids = []; // its icon
     if (!item.name && kids.every(isPlain)) item.name = wordsOf(kids);
     for (const kid of kids) item.flags |= kid.flags & TICKING;
     const echoed = kids.length === 1 && kids[0].name === item.name && !kids[0].control && !kids[0].kids.length;

@@ -19,6 +19,7 @@ const DRAIN_MS = 1000;
  * @typedef {object} Guard
  * @property {Element[]} typedInto the field, or the boxes of a code so far; empty in a frame that is to get no key
  * @property {Element | null} focused the element that is to get the next key
+ * @property {WeakSet<Element> | null} blocks the page's editable elements at the start, if the field is one
  * @property {string[]} expected the names of espai's keys that have yet to come; "" is text that comes with no key
  * @property {number} arrived how many of them the field has got
  * @property {number} foreign how many keys of someone else's were kept out
@@ -64,6 +65,7 @@ export function guardKeys(field) {
   guard = {
     typedInto: field && focused ? [field] : [],
     focused,
+    blocks: field?.hasAttribute("contenteditable") ? new WeakSet(document.querySelectorAll("[contenteditable]")) : null,
     expected: [],
     arrived: 0,
     foreign: 0,
@@ -153,12 +155,20 @@ function followFocus(g) {
   const now = focusedElement();
   if (!g.focused || !now) return false;
   if (now === g.focused) return true;
-  if (now === replacementOf(g.focused)) g.typedInto.splice(-1, 1, now);
+  if (now === replacementOf(g.focused) || isBlockInPlaceOf(g, now)) g.typedInto.splice(-1, 1, now);
   else if (isNextSegment(g.focused, now)) g.typedInto.push(now);
   else return false;
   g.focused = now;
   return true;
 }
+
+/**
+ * Whether an editor has put a new block in the place of the one being typed into, as for "## ".
+ * @param {Guard} g
+ * @param {Element} block
+ */
+const isBlockInPlaceOf = (g, block) =>
+  !g.focused?.isConnected && g.blocks !== null && block.hasAttribute("contenteditable") && !g.blocks.has(block);
 
 function describeFocus() {
   const now = focusedElement();
@@ -197,6 +207,7 @@ export function expectKeys(names) {
 export function endTyping() {
   if (!guard) return { typedInto: [], received: false };
   noteLostKeys(guard);
+  if (guard.blocks && !guard.problem) followFocus(guard);
   guard.ended = true;
   const { received, problem, foreign, focused } = guard;
   const focusOn = focused && focusedElement() === replacementOf(focused) ? "" : describeFocus();

@@ -116,3 +116,30 @@ func TestCollectFindsTheListBelowAToolbar(t *testing.T) {
 		tab.Post("collect", withRef(refOf(t, tab.Get("snapshot").Body, "main"), `"max":9`)).OK(`"text":"Leek in bed 2"`).Lacks("Sort")
 	})
 }
+
+func TestTypeGoesOnInTheBlockThatAShortcutMakes(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<main id=doc><p contenteditable aria-label=First></p><p contenteditable aria-label=Second></p></main><script>
+doc.oninput = ({target}) => { const tag = {"##": "h2", "-": "li"}[/^(\S+)\s$/.exec(target.textContent)?.[1]]; if (!tag) return;
+  const block = Object.assign(document.createElement(tag), {contentEditable: true}); target.replaceWith(block); block.focus() }</script>`)
+		tab.Post("type", `{"name":"First","text":"## Seeds"}`).OK("shortcut")
+		tab.Post("type", `{"name":"Second","text":"- "}`).OK("shortcut")
+		tab.Shows(`[...doc.children].map((el) => el.localName + el.textContent)`, `["h2Seeds","li"]`)
+	})
+}
+
+func TestAComponentsInnerButtonAndIconHaveOneLine(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<span aria-label=Save onclick="say(1)"><button aria-label=Save><i class=disk onclick="say(2)" style="display:block;width:9px;height:9px"></i></button></span>`)
+		tab.Get("snapshot").OK(`button "Save"`).Lacks("clickable")
+	})
+}
+
+func TestFillSubmitsFromItsLastField(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<form onsubmit="say(bed.value + crop.value); return false"><input id=bed aria-label=Bed><input id=crop aria-label=Crop><button>Sow</button></form>`)
+		tab.Post("fill", `{"fields":[{"name":"Bed","text":"4"},{"name":"Crop","text":"Kale"}],"submit":true}`).OK(`"values":["4","Kale"]`)
+		tab.Post("fill", `{"name":"Bed","text":"5","submit":true}`).Is(400, "use type")
+		tab.Shows("log", `["4Kale"]`)
+	})
+}

@@ -58,6 +58,7 @@ func New(b *browser.Browser, options *Options) *Handler {
 	}
 	h.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { h.notFound(w, r, "") })
 	h.route("GET /{$}", http.HandlerFunc(h.serveGuide))
+	h.route("GET /help", http.HandlerFunc(h.serveGuide))
 	h.route("GET /help/{name}", http.HandlerFunc(h.serveHelp))
 	h.route("GET /commands", http.HandlerFunc(h.serveCommands))
 	h.route("GET /commands/{name}", http.HandlerFunc(h.serveCommands))

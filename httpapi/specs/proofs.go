@@ -75,7 +75,7 @@ func (r *rows) proofRows() command.Table {
 	return command.Table{
 		command.OnTab(command.Spec{
 			Name: "run", Group: group, Navigates: true, Example: `{"spec":{},"args":{},"confirm":false}`,
-			Summary: "Runs a spec from scout or record, and answers with evidence: status is pass, fail or inconclusive. One that submits or deletes needs confirm.",
+			Summary: "Runs a spec from scout or record, and answers with evidence: status is pass, fail or inconclusive. One that may pay, delete or publish needs confirm.",
 			Help: "The tab goes to the spec's target, unless it is there. A submit, or a click on a name such as Delete, Pay, Send or Publish in any language, " +
 				"is a high risk and needs confirm. An error reply means that nothing was done; a run that fails is a 200. " +
 				"If the site has changed, call heal.",

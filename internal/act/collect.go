@@ -182,7 +182,7 @@ func (c *collector) turnPage(ctx context.Context) (last string, _ error) {
 	case errors.Is(err, fault.NoMatch):
 		return fmt.Sprintf("page %d has no %s", c.got.Pages, c.Next), nil
 	case isSwitchedOff(err):
-		return fmt.Sprintf("on page %d, %s", c.got.Pages, err), nil
+		return fmt.Sprintf("on page %d, %s is disabled", c.got.Pages, c.Next), nil
 	case err != nil:
 		return "", err
 	}

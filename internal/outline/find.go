@@ -25,7 +25,7 @@ func (o *Outline) Find(text string, w Window) (string, error) {
 	head := budget.Clip(o.head, w.Limit/4) + "\n"
 	s := o.search(text)
 	if len(s.hits) == 0 {
-		return head + "no line holds that text; what a virtual list has not drawn needs scroll with until\n", nil
+		return head + "no line holds that text; what a person cannot see is left out, and what a virtual list has not drawn needs scroll with until\n", nil
 	}
 	for _, h := range s.hits {
 		from, to := s.surroundings(h)

@@ -19,7 +19,10 @@ import (
 	"github.com/espai/espai/internal/version"
 )
 
-const module = "github.com/espai/espai"
+const (
+	module       = "github.com/espai/espai"
+	firstRelease = "40f1432" // the commit of 0.1.0
+)
 
 var releaseFrom = flag.String("release", "", "the git `repository` whose HEAD TestTheRelease builds")
 
@@ -49,6 +52,13 @@ func TestTheRelease(t *testing.T) {
 			t.Errorf("the host was built with:\n%s", built)
 		}
 		doTheMainJob(t, home)
+	})
+
+	t.Run("upgrade", func(t *testing.T) {
+		old := t.TempDir()
+		run(clone, "git", "worktree", "add", "--quiet", "--detach", old, firstRelease)
+		run(old, "go", "build", "-trimpath", "./cmd/espai-host")
+		upgrade(t, filepath.Join(old, "espai-host"))
 	})
 
 	t.Run("go install", func(t *testing.T) {
@@ -97,6 +107,30 @@ func outsider(t *testing.T, repository string, env ...string) func(dir string, c
 func doTheMainJob(t *testing.T, home installed.Home) {
 	t.Helper()
 	startInstalled(t, home)
+	doChores(t, home)
+	output(t, home, []string{installedHost(home), "doctor"}, "Every link holds")
+}
+
+// upgrade installs over an older release whose host and extension are running.
+func upgrade(t *testing.T, older string) {
+	t.Helper()
+	home := installed.Home(t.TempDir())
+	h, err := installed.Start(testbrowser.Context(t), older, home, testbrowser.Options{})
+	must.Do(t, err)
+	defer h.Chrome.Close()
+	must.Do(t, os.WriteFile(filepath.Join(string(home), "espai", "settings.toml"), []byte("[fetch]\npublic_only = true\n"), 0o600))
+	must.Do(t, home.Install(t.Context(), program))
+	doChores(t, home)
+	wantBroken(t, home, program, "version", "old worker")
+
+	host, err := os.FindProcess(h.PID)
+	must.Do(t, err, host.Signal(os.Interrupt))
+	awaitDoctor(t, home, "Every link holds")
+	doChores(t, home)
+}
+
+func doChores(t *testing.T, home installed.Home) {
+	t.Helper()
 	hosts, err := home.Registry().List(t.Context())
 	must.Do(t, err)
 	page, err := os.ReadFile("../../../examples/curl/chores.html")
@@ -105,5 +139,4 @@ func doTheMainJob(t *testing.T, home installed.Home) {
 	tab.Post("type", `{"role":"textbox","text":"walk the dog","submit":true}`).OK()
 	tab.Get("snapshot").OK("walk the dog", "1 left")
 	tab.Post("check", `{"role":"checkbox","near":"walk the dog"}`).OK("0 left")
-	output(t, home, []string{installedHost(home), "doctor"}, "Every link holds")
 }

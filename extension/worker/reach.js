@@ -69,7 +69,7 @@ export function checkAccess(tabId, reads) {
   if (access === "drive" || (access === "read" && reads)) return;
   const remedy = "Open a tab of your own, or ask the user to drag this one into espai's tab group";
   const why = {
-    asked: "the user's until they have answered; repeat the same ask to wait for that",
+    asked: "the user's until they have answered; only they can end that. Repeat the same ask to wait for it",
     read: `the user's own, and the reach that they have set in the extension's popup lets espai only read it. ${remedy}`,
     none: `outside espai's tab groups, and so beyond the reach that the user has set in the extension's popup. ${remedy}`,
   };

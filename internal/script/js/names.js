@@ -47,6 +47,7 @@ export const CAPTIONS = new Map([
  * @property {boolean} [hidden] whether hidden content counts, as it does under a hidden label
  * @property {boolean} [referenced] whether aria-labelledby has been followed, which happens only once
  * @property {boolean} [marked] whether struck, raised and lowered text is marked
+ * @property {Element[]} [used] the labels of the subject's parts so far, whose text the name already has
  */
 
 /**
@@ -98,7 +99,10 @@ function givenName(el, tag, naming) {
   if (!naming.referenced && attr(el, "aria-labelledby") !== null) {
     const labels = el.ariaLabelledByElements ?? referenced(el, "aria-labelledby");
     const name = labels.map((label) => labelText(label, { ...naming, referenced: true })).join(" ");
-    if (name.trim()) return name;
+    if (name.trim()) {
+      if (el !== naming.subject) naming.used = [...(naming.used ?? []), ...labels];
+      return name;
+    }
   }
   const label = attr(el, "aria-label");
   return label?.trim()
@@ -202,6 +206,7 @@ function contentName(el, tag, naming, look = new Look(), visible = true) {
 function childName(el, naming, outer) {
   const tag = tagOf(el);
   if (UNSHOWN_TAGS.has(tag)) return "";
+  if (!naming.referenced && naming.used?.includes(el)) return " ";
   const style = getComputedStyle(el);
   const display = style.display;
   if (!naming.hidden && (display === "none" || attr(el, "aria-hidden") === "true")) return "";
@@ -214,7 +219,8 @@ function childName(el, naming, outer) {
   if (value && (role !== "listbox" || !holds(naming.subject, el))) return ` ${value} `;
   if (role && UNNAMING_ROLES.has(role) && !naming.referenced) return "";
   if (tag === "ul" && attr(naming.subject, "role") === "treeitem") return "";
-  const given = value ?? givenName(el, tag, naming);
+  // A slot only stands for what is put in it.
+  const given = value ?? (tag === "slot" ? "" : givenName(el, tag, naming));
   if (given) return ` ${given} `;
   const name = contentName(el, tag, naming, look);
   if (!name && (tag === "svg" || (tag === "img" && attr(el, "alt") === null))) return ` ${attr(el, "title") ?? ""} `;

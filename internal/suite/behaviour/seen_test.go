@@ -178,3 +178,23 @@ func TestAControlIsNamedOnceAndByItsPurpose(t *testing.T) {
 		tab.Post("click", `{"name":"Edit Edit"}`).OK(`link \"Edit\"`)
 	})
 }
+
+func TestASlotLendsItsContentToANameAndNotItsLabel(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		const shadow = `<template shadowrootmode=open><button>Sow <slot aria-label=crop>anything</slot></button></template>`
+		wantOutline(t, page(t, h, `<div>`+shadow+`leeks</div><div>`+shadow+`</div>`), `
+[] button "Sow leeks"
+[] button "Sow anything"`)
+	})
+}
+
+func TestTextThatLabelsAPartOfAControlIsInItsNameOnce(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		wantOutline(t, page(t, h, `<a href=#k>Buy <span role=img aria-labelledby=kale></span> <b><span id=kale>curly kale</span></b> today</a>
+<button>Weigh <span role=img aria-labelledby=kale></span></button>
+<button><span role=img aria-labelledby="bed row"></span><span id=bed>North</span> <span id=row>3</span></button>`), `
+[] link "Buy curly kale today" #k
+[] button "Weigh curly kale"
+[] button "North 3"`)
+	})
+}

@@ -106,7 +106,7 @@ func TestAClickThatThePageGotIsNeverRepeated(t *testing.T) {
 }
 
 func TestClickButtonsAndModifiers(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<button id=b>Go</button><script>for (const type of ["click", "dblclick", "auxclick", "contextmenu"])
 b.addEventListener(type, (e) => { e.preventDefault(); if (e.button !== 2 || type === "contextmenu") say(type + e.button + (e.shiftKey ? "S" : "")) })</script>`)
 		for _, more := range []string{`"clicks":2`, `"modifiers":["Shift"]`, `"button":"middle"`, `"button":"right"`} {
@@ -139,7 +139,7 @@ func TestTargetsByName(t *testing.T) {
 }
 
 func TestHoverOpensAMenuThatStaysOpen(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<style>li ul{display:none} li:hover>ul{display:block}</style>
 <ul><li><a href=#a>Tools</a><ul><li><a href=#b onclick="say('rake')">Rakes</a><li><button>Hoes</button></ul></ul>`)
 		tab.Get("snapshot").OK().Lacks("Rakes", "Hoes")
@@ -150,7 +150,7 @@ func TestHoverOpensAMenuThatStaysOpen(t *testing.T) {
 }
 
 func TestDrag(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<style>div{width:150px;height:50px;margin:9px;border:1px solid}</style>
 <div draggable=true ondragstart="event.dataTransfer.setData('text/plain', 'bulb')">Bulb</div><div>Path</div><div id=knob>Knob</div><div id=slot>Slot</div>
 <p style="height:2000px"></p><div ondragover="return false" ondrop="say(event.dataTransfer.getData('text/plain')); return false">Bed</div>

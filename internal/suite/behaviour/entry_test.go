@@ -118,7 +118,7 @@ noUiSlider.create(a, {start: 20, range: {min: 0, max: 100}}); noUiSlider.create(
 }
 
 func TestXtermGetsItsKeysOnceAndIsReadWhole(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		base := served(t, h, "@xterm/xterm")
 		// Nothing in the page leads to the terminal's object, and its rows are not shown, as if they were on a canvas.
 		tab := page(t, h, `<link rel=stylesheet href="`+base+`css/xterm.css"><style>.xterm-rows {display: none}</style><div id=box></div>

@@ -100,7 +100,7 @@ func TestAFrameThatIsOneEditor(t *testing.T) {
 }
 
 func TestKey(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<input id=a aria-label=A><input id=b aria-label=B value=old>
 <iframe src="`+crossSite(h, `<input aria-label=Far onkeydown="say(event.key)">`)+`"></iframe>`)
 		tab.Post("key", `{"name":"B","key":"Control+a"}`).OK()
@@ -115,7 +115,7 @@ func TestKey(t *testing.T) {
 }
 
 func TestFill(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<form id=f oninput="seen[event.target.ariaLabel] = event.target.value ?? event.target.innerText">
 <input aria-label=Line value=old><input aria-label=Day type=date><input aria-label=Level type=range step=5><input aria-label=Count type=number>
 <select aria-label=Soil><option>clay<option>loam</select><input aria-label=Wet type=checkbox><div aria-label=Rich contenteditable><p>a</p><p>b</p></div>

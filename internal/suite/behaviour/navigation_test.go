@@ -47,7 +47,7 @@ func TestNavigateReportsWhatCame(t *testing.T) {
 }
 
 func TestNavigateReturnsFromAPageThatStaysLoading(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		picture, _, _ := held(h, "image/png", "")
 		tab := page(t, h, `<img src="`+picture+`"><button onclick="say('hit')">Go</button>`)
 		tab.Post("click", `{"name":"Go"}`).OK().Lacks("busy")
@@ -95,7 +95,7 @@ func TestAnActionAwaitsItsNavigation(t *testing.T) {
 }
 
 func TestANavigationIsAwaitedWithoutChangesToo(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<form><button name=n value=1>Send</button></form><button onclick="location.search = 'n=2'">Go</button>`)
 		for range 3 {
 			tab.Post("click", `{"name":"Send","changes":false}`).OK("?n=1", `"status":200`)
@@ -200,7 +200,7 @@ func TestPopups(t *testing.T) {
 }
 
 func TestWait(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		last := sameSite(h, `<p id=p>Loading</p><script>setTimeout(() => p.innerHTML = "All <b>done</b>", 100)</script>`)
 		tab := page(t, h, `<p class=note hidden>All done</p><p>Loading</p><input value="All done">`)
 		for _, condition := range []string{`"text":"All done"`, `"sel":".note"`, `"gone":"Loading"`, `"gone":"p"`, `"url":"elsewhere"`, `"js":"window.no.such"`} {
@@ -215,7 +215,7 @@ func TestWait(t *testing.T) {
 }
 
 func TestNetworkIdle(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		stream := handle(h, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "text/event-stream")
 			fmt.Fprint(w, "data: tick\n\n")

@@ -52,7 +52,7 @@ b</textarea><button disabled>Order</button><button type=button aria-pressed=fals
 }
 
 func TestControlsThatTheAccessibilityTreeOmits(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<div id=app><div id=a>By listener</div><span style="cursor:pointer"><b>By</b> cursor</span>
 <div draggable=true>By drag</div><div contenteditable aria-label=Draft>By edit</div><div id=z>By drop</div>
 <section aria-hidden=true><button>Under aria-hidden</button></section></div>
@@ -71,7 +71,7 @@ func TestControlsThatTheAccessibilityTreeOmits(t *testing.T) {
 
 // Reading listeners through an isolated world's handle crashed the renderer after a few large outlines.
 func TestRepeatedOutlinesOfAPageWithListeners(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<button id=b>Go</button>`+strings.Repeat(`<p>Some <a href=#x><span>words</span></a></p>`, 700))
 		run(tab, `b.addEventListener("click", () => {})`)
 		for range 6 {
@@ -184,7 +184,7 @@ func TestAStuckFrameDoesNotHoldUpItsPage(t *testing.T) {
 }
 
 func TestAPageCannotFoolTheScript(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<meta http-equiv=Content-Security-Policy content="script-src 'unsafe-inline'; require-trusted-types-for 'script'">
 <img name=body><img name=documentElement><img name=querySelectorAll><img name=title><img name=activeElement>
 <form onsubmit="say('sent'); return false"><input name=firstChild aria-label=One><input name=parentNode aria-label=Two>
@@ -199,7 +199,7 @@ Array.prototype.toJSON = () => "fooled"; HTMLElement.prototype.focus = HTMLEleme
 }
 
 func TestRefsStayWithTheirElements(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<div id=list><button id=b onclick="say('mine')">Join</button></div>
 <div id=row data-index=1><span>Ash</span> <button onclick="say(row.dataset.index)">Fell</button></div>`)
 		join, fell := on(t, tab, "Join"), on(t, tab, "Fell")

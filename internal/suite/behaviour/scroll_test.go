@@ -17,7 +17,7 @@ const draw = () => { for (let first = Math.min(392, pane.scrollTop / 40 | 0), n 
 pane.onscroll = () => requestAnimationFrame(draw); draw()</script>`
 
 func TestScroll(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<style>body{margin:0;height:100vh;display:flex;overflow:hidden} nav,main{overflow:auto;scroll-behavior:smooth} p{height:3000px;margin:0}</style>
 <nav id=side><p>Side</p></nav><main id=pane style="flex:1"><p>Main</p><button>Foot</button></main>`)
 		tab.Post("scroll", `{"by":[0,500]}`).OK(`"position":[0,500]`, `"moved":true`)
@@ -59,7 +59,7 @@ func wantRows(t *testing.T, got collection, field, format string, first, count i
 }
 
 func TestCollectRecycledRows(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<iframe height=300 src="`+sameSite(h, recycler)+`"></iframe>`)
 		var got collection
 		tab.Post("collect", `{"sel":"article","fields":{"link":"a@href"},"max":50}`).Decode(&got)

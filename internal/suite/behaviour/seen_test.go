@@ -151,7 +151,7 @@ func TestAGridIsReadAsItIsDrawn(t *testing.T) {
 }
 
 func TestElementInternalsGiveRoleNameAndState(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<tick-box tabindex=0>Mulch</tick-box><script>customElements.define("tick-box", class extends HTMLElement {
 	constructor() {
 		super();

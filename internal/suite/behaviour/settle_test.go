@@ -20,7 +20,7 @@ document.onclick = (e) => { if (e.target.matches("button")) { e.target.parentNod
 document.ondblclick = (e) => e.target.textContent += "!"</script>`
 
 func TestATaskNeedsOneSnapshot(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, todos)
 		box := refOf(t, tab.Get("snapshot").Body, "What next?")
 		first := tab.Post("type", withRef(box, `"text":"dig"`, `"submit":true`))
@@ -34,7 +34,7 @@ func TestATaskNeedsOneSnapshot(t *testing.T) {
 }
 
 func TestAnActionWaitsForWhatItStarted(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	once(t, func(t *testing.T, h *testhost.Host) {
 		first, asked, release := held(h, "text/plain", "one")
 		second := replying(h, 201, "two")
 		never, _, _ := held(h, "text/plain", "")

@@ -117,7 +117,7 @@ func behave(t *testing.T, test func(t *testing.T, h *testhost.Host)) {
 	}
 }
 
-// once runs a test of the page script alone, which is the same on every way, through the extension.
+// once runs a test that asks nothing new of a transport through the extension alone.
 func once(t *testing.T, test func(t *testing.T, h *testhost.Host)) {
 	if os.Getenv("ESPAI_ALL_WAYS") != "" {
 		behave(t, test)

@@ -191,7 +191,8 @@ func (b *Browser) prepare() (err error) {
 func (b *Browser) launch() (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
-	flags := append(QuietFlags(), "--password-store=basic", "--window-size=1280,860", "--window-position=0,0")
+	flags := append(QuietFlags(), "--password-store=basic", "--window-size=1280,860", "--window-position=0,0",
+		"--animation-duration-scale=0") // of the browser's own windows, not of pages
 	env := Env(b.Home)
 	if b.opts.Via != Pipe {
 		flags = append(flags, "--load-extension="+strings.Join(append([]string{ExtensionDir(b.Home)}, b.opts.Extensions...), ","))

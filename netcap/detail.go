@@ -29,6 +29,8 @@ type DetailOptions struct {
 	Shape   bool    // the structure of a JSON response or, with Path, of the value there
 	Path    string  // a JSON Pointer into the response, such as /items/0
 	Secrets bool    // shows what is otherwise masked, and long headers whole
+	// RequestOnly has Body read only what was sent. The response, which may be large, stays in the browser.
+	RequestOnly bool
 	// Max is a budget in bytes, and 0 means none. It cuts long headers and a socket's
 	// messages, and a value at Path that is past it gives way to its shape.
 	Max int
@@ -82,7 +84,11 @@ func (l *Log) Get(ctx context.Context, id int, options *DetailOptions) (*Detail,
 	}
 	if window != nil {
 		r := l.reader(o.Secrets)
-		if err := r.addBodies(ctx, &d.Item, e, *window); err != nil {
+		add := r.addBodies
+		if o.RequestOnly {
+			add = r.addRequestBody
+		}
+		if err := add(ctx, &d.Item, e, *window); err != nil {
 			return nil, err
 		}
 	}

@@ -35,3 +35,17 @@ func TestBodiesPastTheirLimitsAreLeftWithTheBrowser(t *testing.T) {
 	must.Do(t, err)
 	has(t, string(archive), "an archive holds 32 MiB", "bodies past 4194304 are not read")
 }
+
+func TestWhatWasSentIsReadWithoutTheResponse(t *testing.T) {
+	log, s := netcap.New(nil), source{} // which panics if the browser is asked
+	defer log.Close()
+	log.Feed().Observe(s, "Network.requestWillBeSent", []byte(
+		`{"requestId":"1","loaderId":"L","type":"XHR","request":{"method":"POST","url":"http://a/","hasPostData":true,"postDataEntries":[{"bytes":"cT1sYW1w"}]}}`))
+	log.Feed().Observe(s, "Network.responseReceived", []byte(`{"requestId":"1","response":{"status":200}}`))
+	log.Feed().Observe(s, "Network.dataReceived", []byte(`{"requestId":"1","dataLength":50000000}`))
+	log.Feed().Observe(s, "Network.loadingFinished", []byte(`{"requestId":"1"}`))
+	d, err := log.Get(t.Context(), 1, &netcap.DetailOptions{Body: &netcap.Window{To: 100}, RequestOnly: true})
+	if err != nil || d.RequestBody != "q=lamp" || d.Body != nil {
+		t.Errorf("%+v, %v", d, err)
+	}
+}

@@ -116,6 +116,10 @@ func (r *reader) addBodies(ctx context.Context, item *Item, e *entry, w Window) 
 		part, length := w.of(text)
 		item.Body, item.BodyLength = &part, length
 	}
+	return r.addRequestBody(ctx, item, e, w)
+}
+
+func (r *reader) addRequestBody(ctx context.Context, item *Item, e *entry, w Window) error {
 	if r.stuck != nil {
 		e.sessions = nil
 	}

@@ -97,15 +97,8 @@ func (l *tokenSource) queryField(name string) (string, error) {
 
 func (l *tokenSource) bodyField(ctx context.Context, name string) (string, error) {
 	for _, d := range l.calls {
-		if d.RequestHeaders["content-type"] == "" {
-			continue
-		}
-		if body, _, err := l.page.bodies(ctx, d.ID); err == nil {
-			sent, _ := decode(d.RequestHeaders["content-type"], body)
-			object, _ := sent.(map[string]any)
-			if value, _ := object[name].(string); value != "" {
-				return l.lend("field", name, value)
-			}
+		if value, _ := l.page.sentFields(ctx, d)[name].(string); value != "" {
+			return l.lend("field", name, value)
 		}
 	}
 	return l.lend("field", name, "")

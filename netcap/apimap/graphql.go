@@ -161,7 +161,7 @@ func (a graphAnswer) hasData() bool { return len(a.Data) > 0 && string(a.Data) !
 // is not enough, or it could pass off any POST as a query.
 func (l *tokenSource) speaksGraphQL(ctx context.Context, path string) bool {
 	for _, d := range l.calls {
-		if u, err := url.Parse(d.URL); err != nil || u.EscapedPath() != path || d.Method != http.MethodPost {
+		if u, err := url.Parse(d.URL); err != nil || u.EscapedPath() != path || d.Method != http.MethodPost || d.Size > maxAnswer {
 			continue
 		}
 		if sent, answer, err := l.page.bodies(ctx, d.ID); err == nil && graphAnswerOf(answer).hasData() {

@@ -109,6 +109,21 @@ func (p *page) bodies(ctx context.Context, id int) (sent, answer string, err err
 	return d.RequestBody, *cmp.Or(d.Body, new("")), nil
 }
 
+// sentFields returns the fields that a call sent as a form or a JSON object.
+func (p *page) sentFields(ctx context.Context, call *netcap.Detail) map[string]any {
+	contentType := call.RequestHeaders["content-type"]
+	if contentType == "" {
+		return nil
+	}
+	d, err := p.log.Get(ctx, call.ID, &netcap.DetailOptions{Secrets: true, Body: &netcap.Window{To: maxAnswer}, RequestOnly: true})
+	if err != nil {
+		return nil // the log has just dropped it
+	}
+	sent, _ := decode(contentType, d.RequestBody)
+	fields, _ := sent.(map[string]any)
+	return fields
+}
+
 // allowance is the bytes of answers that may yet be read.
 type allowance int
 

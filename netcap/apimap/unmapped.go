@@ -76,10 +76,8 @@ func (l *tokenSource) withTokens(ctx context.Context, e Endpoint, u *url.URL, bo
 				}
 			}
 		}
-		if sent, _, err := l.page.bodies(ctx, d.ID); err == nil && body != nil {
-			fields, _ := decode(d.RequestHeaders["content-type"], sent)
-			object, _ := fields.(map[string]any)
-			names = sortedKeys(object)
+		if body != nil {
+			names = sortedKeys(l.page.sentFields(ctx, d))
 		}
 	}
 	if form, isForm := body.(map[string]any); isForm {

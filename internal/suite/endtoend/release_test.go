@@ -120,13 +120,13 @@ func upgrade(t *testing.T, older string) {
 	defer h.Chrome.Close()
 	must.Do(t, os.WriteFile(filepath.Join(string(home), "espai", "settings.toml"), []byte("[fetch]\npublic_only = true\n"), 0o600))
 	must.Do(t, home.Install(t.Context(), program))
-	doChores(t, home)
+	t.Run("the old host works on", func(t *testing.T) { doChores(t, home) })
 	wantBroken(t, home, program, "version", "old worker")
 
 	host, err := os.FindProcess(h.PID)
 	must.Do(t, err, host.Signal(os.Interrupt))
 	awaitDoctor(t, home, "Every link holds")
-	doChores(t, home)
+	t.Run("the new host takes over", func(t *testing.T) { doChores(t, home) })
 }
 
 func doChores(t *testing.T, home installed.Home) {

@@ -51,7 +51,7 @@ func (a *agent) runCold(spec json.RawMessage, values ...any) {
 	}
 	a.close()
 	a.tab = a.client.Open(a.t, "about:blank")
-	evidence := a.do("run", args{"spec": spec, "args": given, "confirm": true, "patience_ms": 30_000, "timeout_ms": 240_000})
+	evidence := a.do("run", args{"spec": spec, "args": given, "confirm": true, "patience_ms": 30_000, "timeout_ms": 55_000})
 	if !strings.Contains(evidence, `"status":"pass"`) {
 		a.t.Fatalf("%s\nof %s", evidence, spec)
 	}

@@ -175,12 +175,13 @@ export function isCaption(text, dropdown) {
 }
 
 /**
- * Whether an empty box that listens is only a strip between two panes, which cannot be moved.
+ * Whether an empty box that listens is only a strip that cannot be moved: between two panes, or a scrollbar that is put away.
  * @param {Element} el
  */
 export function isIdleStrip(el) {
   const { pointerEvents, cursor } = getComputedStyle(el);
-  if (pointerEvents === "none") return !el.firstElementChild;
   const { width, height } = boxOf(el);
-  return Math.min(width, height) <= 5 && Math.max(width, height) > 40 && !cursor.endsWith("resize") && !swatchColor(el);
+  const [across, along] = [Math.min(width, height), Math.max(width, height)];
+  if (pointerEvents === "none") return !el.firstElementChild || (across <= 16 && along > 2 * across);
+  return across <= 5 && along > 40 && !cursor.endsWith("resize") && !swatchColor(el);
 }

@@ -198,3 +198,13 @@ func TestTextThatLabelsAPartOfAControlIsInItsNameOnce(t *testing.T) {
 [] button "North 3"`)
 	})
 }
+
+func TestOnlyAStripThatCanBeMovedHasALine(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<style>div{width:200px;height:4px;margin:9px}</style>
+<div id=splitter style="cursor:ns-resize"></div><div id=edge></div><div id=locked style="pointer-events:none"></div>
+<div id=scrollbar style="height:10px;pointer-events:none;opacity:0"><span style="display:block;width:40px;height:10px"></span></div>
+<script>for (const strip of document.querySelectorAll("div")) strip.addEventListener("mousedown", () => {})</script>`)
+		wantOutline(t, tab, `[] clickable ~"splitter"`)
+	})
+}

@@ -75,6 +75,9 @@ func (r *runner) assertAll(ctx context.Context) {
 		}
 		if r.weigh(err); err != nil {
 			detail = err.Error()
+			if refusal := r.refusal(); refusal != "" && a.Kind == "textPresent" {
+				detail += "; " + refusal
+			}
 		}
 		e.Assertions = append(e.Assertions, Asserted{a.Kind, err == nil, detail})
 	}

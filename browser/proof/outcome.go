@@ -115,12 +115,20 @@ func (r *runner) doubt(ctx context.Context) error {
 	case r.pageStatus >= http.StatusBadRequest:
 		return unjudgeable(fmt.Sprintf("the run ended on a page that answered %d, and no assertion checks the outcome", r.pageStatus))
 	}
-	writes := only(r.ownRequests(), func(q netcap.Request) bool { return q.Method != http.MethodGet && q.Method != http.MethodHead })
-	if n := len(writes) - 1; len(actions) > 0 && n >= 0 && writes[n].Status >= http.StatusBadRequest {
-		return unjudgeable(fmt.Sprintf("the page's last write, to %s, answered %d, and no assertion checks the outcome", withoutAccess(writes[n].URL), writes[n].Status))
+	if refusal := r.refusal(); refusal != "" {
+		return unjudgeable(refusal + ", and no assertion checks the outcome")
 	}
 	if !slices.ContainsFunc(r.spec.Assert, func(a Assertion) bool { return a.Kind != "noErrors" }) {
 		return r.silence
 	}
 	return nil
+}
+
+// refusal tells of the last write that the actions brought about, if the server refused it.
+func (r *runner) refusal() string {
+	writes := only(r.ownRequests(), func(q netcap.Request) bool { return q.Method != http.MethodGet && q.Method != http.MethodHead })
+	if n := len(writes) - 1; len(r.evidence.Actions) > 0 && n >= 0 && writes[n].Status >= http.StatusBadRequest {
+		return fmt.Sprintf("the page's last write, to %s, answered %d", withoutAccess(writes[n].URL), writes[n].Status)
+	}
+	return ""
 }

@@ -152,6 +152,7 @@ func TestResponses(t *testing.T) {
 	refused := tab.runs(acts(step("click", "button", "Save")), proof.Options{}, proof.Inconclusive)
 	holds(t, refused, "/things/1, answered 409")
 	lacks(t, refused, "heron")
+	holds(t, tab.runs(acts(step("click", "button", "Save"))+`,"assert":[{"kind":"textPresent","value":"All is well"}]`, proof.Options{}, proof.Fail), "/things/1, answered 409")
 	holds(t, tab.runs(acts(step("click", "link", "Lost"))+`,"assert":[{"kind":"urlMatches","pattern":"nothing"}]`, proof.Options{}, proof.Inconclusive), "answered 404")
 }
 

@@ -111,7 +111,7 @@ func actionRows() Table {
 	return Table{
 		OnTab(Spec{
 			Name: "click", Group: groupAct, Example: `{"ref":17}`,
-			Summary: `Also "clicks":2, "button":"right", "modifiers":["Shift"], "at":[x,y] from its top left.`,
+			Summary: `Clicks a target. Also "clicks":2, "button":"right", "modifiers":["Shift"], "at":[x,y] from its top left.`,
 			Help:    "It scrolls the target into view, hovers its row if only that shows it, presses a point that is its own, and confirms that it got the click.",
 		}, func(ctx context.Context, tab *browser.Tab, a clickArgs) (Acted, error) {
 			options, _ := a.options() // validated
@@ -136,7 +136,7 @@ func actionRows() Table {
 
 		OnTab(Spec{
 			Name: "scroll", Group: groupAct, Example: `{"by":[0,800]}`,
-			Summary: `Or "to":[0,0], or "until":"TEXT"; in a target, else the window or main pane. A target alone comes into view.`,
+			Summary: `Scrolls by pixels. Or "to":[0,0], or "until":"TEXT"; in a target, else the window or main pane. A target alone comes into view.`,
 		}, func(ctx context.Context, tab *browser.Tab, a scrollArgs) (scrollResult, error) {
 			result, err := tab.Scroll(ctx, a.options())
 			if err != nil {
@@ -147,7 +147,7 @@ func actionRows() Table {
 
 		OnTab(Spec{
 			Name: "drag", Group: groupAct, Example: `{"ref":17,"to":{"ref":20}}`,
-			Summary: `Also "place":"before", "after" or "into"; or "by":[x,y], or "path":[[x,y],…]. note says where it went.`,
+			Summary: `Drags onto a target. Also "place":"before", "after" or "into"; or "by":[x,y], or "path":[[x,y],…]. note says where it went.`,
 			Help: "Without place, a row of a list takes the goal's place. Both ends may have at. " +
 				"A thing that lands elsewhere, or that the page puts back, is not_applied.",
 		}, func(ctx context.Context, tab *browser.Tab, a dragArgs) (Acted, error) {

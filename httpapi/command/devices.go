@@ -37,7 +37,7 @@ func mouseRows() Table {
 		"moves drag meanwhile, also HTML5 drags, and click and drag are refused."
 	mouse := OnTab(Spec{
 		Name: "mouse", Group: groupInput, Example: `{"action":"down","x":40,"y":90}`,
-		Summary: `Or "move", "up", "wheel" with "by":[0,300]. For a canvas or a map.`, Help: help,
+		Summary: `Presses at a point. Or "move", "up", "wheel" with "by":[0,300]. For a canvas or a map.`, Help: help,
 	}, func(ctx context.Context, tab *browser.Tab, a mouseArgs) (Acted, error) {
 		return Report(browser.Mouse(ctx, tab, a.Action, a.options()))
 	})

@@ -103,7 +103,7 @@ func emulate(ctx context.Context, tab *browser.Tab, a emulateArgs) (_ *browser.E
 func emulationRows() Table {
 	all := OnTab(Spec{
 		Name: "emulate", Group: groupEmulate, Example: `{"device":"iphone","color_scheme":"dark"}`,
-		Summary: `Also width and height, locale, timezone, offline and more, until {"reset":true} or release.`,
+		Summary: `Acts as a device. Also width and height, locale, timezone, offline and more, until {"reset":true} or release.`,
 		Help: `It changes only what is given, and returns all that is in force; "", 0 or false ends one setting. ` +
 			"Settings hold in frames and workers, and across navigations. A page that read one as it loaded needs a reload, as does a worker's user agent. " +
 			"Permissions are the origin's, so they hold in its other tabs too. If any setting is refused, none changes.",

@@ -97,7 +97,7 @@ func waitRows() Table {
 	const counts = "A request, download or new tab counts from when the tab's last action began, so wait after the click. Of several, it gives the latest."
 	wait := OnTab(Spec{
 		Name: "wait", Group: groupWait, Example: `{"text":"Saved"}`,
-		Summary: `Or "sel", "gone", "url", "js", "network_idle":true, {"for":"response","url":"/api"}. Outlives navigations. Seldom needed: actions wait by themselves.`,
+		Summary: `Waits for a text. Or "sel", "gone", "url", "js", "network_idle":true, {"for":"response","url":"/api"}. Outlives navigations. Seldom needed: actions wait by themselves.`,
 		Help:    "Conditions that are given together must hold together. " + counts,
 	}, func(ctx context.Context, tab *browser.Tab, a waitArgs) (waited, error) {
 		condition, _ := a.condition() // validated

@@ -180,7 +180,7 @@ func (c *collector) turnPage(ctx context.Context) (last string, _ error) {
 	before, err := c.pressNext(ctx)
 	switch {
 	case errors.Is(err, fault.NoMatch):
-		return fmt.Sprintf("page %d has no %s", c.got.Pages, c.Next), nil
+		return fmt.Sprintf("page %d is the last: it has no %s", c.got.Pages, c.Next), nil
 	case isSwitchedOff(err):
 		return fmt.Sprintf("on page %d, %s is disabled", c.got.Pages, c.Next), nil
 	case err != nil:

@@ -16,8 +16,19 @@ import (
 	"github.com/espai/espai/internal/catalog"
 )
 
-// maxBatch is the most that the host takes in a body.
-const maxBatch = 16 << 20
+// maxBody is the most that the host takes in a body.
+const maxBody = 16 << 20
+
+// readText reads what goes into a body.
+func readText(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxBody+1))
+	if err != nil {
+		return nil, failure{err}
+	} else if len(data) > maxBody {
+		return nil, fmt.Errorf("the input is over %d MiB", maxBody>>20)
+	}
+	return data, nil
+}
 
 func (s *shell) batchCommand() *cobra.Command {
 	return &cobra.Command{
@@ -29,11 +40,9 @@ func (s *shell) batchCommand() *cobra.Command {
 }
 
 func (s *shell) batch(ctx context.Context) error {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(s.In, unicode.BOMOverride(transform.Nop)), maxBatch+1))
+	data, err := readText(s.In)
 	if err != nil {
-		return failure{err}
-	} else if len(data) > maxBatch {
-		return fmt.Errorf("a batch has at most %d MiB", maxBatch>>20)
+		return err
 	}
 	steps, err := s.steps(ctx, strings.TrimSpace(string(data)))
 	if err != nil {

@@ -72,7 +72,8 @@ func (s *shell) tree(ctx context.Context, args []string) (*cobra.Command, error)
 	cobra.MousetrapHelpText = ""
 	root := &cobra.Command{
 		Use: "espai", Version: version.Number, SilenceUsage: true, SilenceErrors: true,
-		Long: "Drives the user's browser. A target is a number from the outline, or a name. Every argument is also a flag.",
+		Long: "Drives the user's browser. A target is a number from the outline, or a name. Every argument is also a flag.\n" +
+			"To install, launch a browser or find a fault (doctor), use espai-host.",
 	}
 	root.SetIn(s.In)
 	root.SetOut(s.Out)

@@ -20,6 +20,7 @@ import (
 	"github.com/espai/espai/httpapi/command"
 	"github.com/espai/espai/httpapi/web"
 	"github.com/espai/espai/internal/catalog"
+	"github.com/espai/espai/internal/testkit/must"
 )
 
 type custom struct {
@@ -71,6 +72,8 @@ func (f *fake) run(t *testing.T, args ...string) *fake {
 
 func TestWordsBecomeArguments(t *testing.T) {
 	here, _ := filepath.Abs("a.txt")
+	saved := filepath.Join(t.TempDir(), "saved.json")
+	must.Do(t, os.WriteFile(saved, []byte("\ufeff{\"X-Né\": \"1\"}\r\n"), 0o600))
 	for line, want := range map[string]string{
 		"open|https://a.test":                        `{"command":"open","args":{"url":"https://a.test"}}`,
 		"type|2|walk the dog|--submit":               `"tab_id":7,"args":{"ref":2,"submit":true,"text":"walk the dog"}`,
@@ -93,6 +96,9 @@ func TestWordsBecomeArguments(t *testing.T) {
 		"text|5":                                     `"args":{"ref":5}`,
 		"dialog|true":                                `{"accept":true}`,
 		"collect|--sel|li|--fields|who=b":            `{"fields":{"who":"b"},"sel":"li"}`,
+		"collect|5|--next|More":                      `{"next":{"name":"More"},"ref":5}`,
+		"request|3|--shape":                          `{"n":3,"shape":true}`,
+		"headers|" + saved:                           `{"headers":{"X-Né":"1"}}`,
 		"eval|args[0]|--args|9007199254740993":       `{"args":[9007199254740993],"js":"args[0]"}`,
 		`my-own|tea|--json-arg|{"a":1}|--json|-t|11`: `{"command":"my_own","tab_id":11,"args":{"json":{"a":1},"word":"tea"}}`,
 	} {
@@ -121,11 +127,13 @@ func TestRepliesAsPlainText(t *testing.T) {
 
 func TestErrorsAndTheirStatus(t *testing.T) {
 	for line, want := range map[string]string{
-		"click|2":          "1 espai: not_applied: no; raise --timeout-ms",
-		"goto|https://a.b": `2 espai: bad_request: there is no command "goto"; the nearest is "navigate"`,
-		"type|2|two|words": `2 espai: "words" is one word too many`,
-		"click|2|--nth|x":  "2 espai: --nth must be of type integer",
-		"click|2|--nope":   "2 espai: unknown flag: --nope",
+		"click|2":           "1 espai: not_applied: no; raise --timeout-ms",
+		"goto|https://a.b":  `2 espai: bad_request: there is no command "goto"; the nearest is "navigate"`,
+		"type|2|two|words":  `2 espai: "words" is one word too many`,
+		"click|2|--nth|x":   "2 espai: --nth must be of type integer",
+		"headers|none.json": "2 espai: --headers cannot be read",
+		"doctor":            `2 espai: bad_request: there is no command "doctor"; espai help lists them all, and espai-host has`,
+		"click|2|--nope":    "2 espai: unknown flag: --nope",
 	} {
 		f := (&fake{status: http.StatusConflict, body: `{"error":"not_applied","message":"no; raise timeout_ms"}`}).run(t, strings.Split(line, "|")...)
 		if got := fmt.Sprint(f.exit, " ", f.errs); !strings.HasPrefix(got, want) || f.out != "" {

@@ -154,6 +154,7 @@ func (r *reply) err() error {
 
 // ownWords turns the advice that is meant for curl into commands.
 var ownWords = strings.NewReplacer("GET /help/", "espai help ", "GET /tabs", "espai tabs", "GET / lists", "espai help lists",
+	"; GET / lists them all", "; espai help lists them all, and espai-host has install and doctor",
 	"timeout_ms", "--timeout-ms", "force=1", "--force", `dialog {"accept":true} or false`, "espai dialog true, or false")
 
 func (r *reply) decode(value any) error {

@@ -36,15 +36,20 @@ var exampleKey = regexp.MustCompile(`"(\w+)":|(\w+)=`)
 // slots returns the arguments that may be given as bare words, in order: the required ones and the
 // first of the command's example, with its target. optional means that the first slot is a target that the example leaves out.
 func (p *parser) slots() (slots []string, optional bool) {
-	leads := true
+	var shown []string
 	for _, match := range exampleKey.FindAllStringSubmatch(p.Example, -1) {
-		name := match[1] + match[2]
+		shown = append(shown, match[1]+match[2])
+	}
+	// An example leaves out what is a part of the route.
+	slots = slices.DeleteFunc(slices.Clone(p.Args.Required), func(name string) bool { return slices.Contains(shown, name) })
+	leads := len(slots) == 0
+	for _, name := range shown {
 		switch schema := p.Args.Properties[name]; {
 		case name == "ref" && p.Args.IsTarget():
 			name = target
 		case schema == nil, name == "secrets":
 			continue
-		case slices.Contains(p.Args.Required, name), leads && !schema.Allows("integer"):
+		case slices.Contains(p.Args.Required, name), leads && (name == "ref" || !schema.Allows("integer")):
 			leads = false
 		default:
 			continue
@@ -55,11 +60,6 @@ func (p *parser) slots() (slots []string, optional bool) {
 	}
 	if optional = p.Args.IsTarget() && !slices.Contains(slots, target); optional {
 		slots = slices.Insert(slots, 0, target)
-	}
-	for _, name := range p.Args.Required {
-		if !slices.Contains(slots, name) {
-			slots = append(slots, name)
-		}
 	}
 	return slots, optional
 }
@@ -91,6 +91,9 @@ func (p *parser) addFlags(flags *pflag.FlagSet) {
 	})
 	for name, schema := range p.Args.Properties {
 		usage := schema.Description
+		if name == "secrets" {
+			usage = cmp.Or(usage, "shows what is otherwise masked")
+		}
 		if len(schema.Enum) > 0 {
 			usage = strings.TrimSpace("one of " + strings.Join(schema.Enum, ", ") + ". " + usage)
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -26,6 +27,9 @@ func valueOf(schema *catalog.Schema, texts []string) (any, error) {
 	case schema.Allows("array") && (len(texts) > 1 || !schema.Allows("string")):
 		return listOf(schema, texts)
 	case schema.Allows("object") && !schema.IsTarget() && !strings.HasPrefix(text, "{"):
+		if len(texts) == 1 && strings.HasSuffix(text, ".json") && !strings.Contains(text, "=") {
+			return objectIn(text)
+		}
 		return pairsOf(texts)
 	case len(texts) > 1:
 		return nil, errors.New("is given more than once")
@@ -81,9 +85,26 @@ func pairsOf(texts []string) (any, error) {
 	for _, text := range texts {
 		name, value, ok := strings.Cut(text, "=")
 		if !ok {
-			return nil, fmt.Errorf("takes NAME=VALUE, once for each, or a JSON object, not %.40q", text)
+			return nil, fmt.Errorf("takes NAME=VALUE, once for each, a JSON object or a .json file, not %.40q", text)
 		}
 		pairs[name] = value
 	}
 	return pairs, nil
+}
+
+func objectIn(path string) (any, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", err)
+	}
+	defer file.Close()
+	data, err := readText(file)
+	var object json.RawMessage
+	if err == nil {
+		err = json.Unmarshal(data, &object)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read from %s: %w", path, err)
+	}
+	return object, nil
 }

@@ -3,7 +3,9 @@ package act
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/espai/espai/input"
@@ -12,27 +14,28 @@ import (
 	"github.com/espai/espai/internal/script"
 )
 
-// needsCalendar reports whether text is a date for a field that takes no keys, or for a button that opens a popup.
+// needsCalendar reports whether text is a date for a field that takes no keys, or for a button that opens a popup or shows a date.
 func needsCalendar(f *script.Field, text string) bool {
-	return (f.Kind == script.Line && f.ReadOnly || f.Kind == "" && f.Entry.Opens) && isDate(text)
+	return (f.Kind == script.Line && f.ReadOnly || f.Kind == "" && (f.Entry.Opens || isDate(f.Entry.Caption))) && isDate(text)
 }
 
-// oneDay reads a date for choosing in a calendar.
-func oneDay(f *script.Field, text string) (time.Time, error) {
-	dates := fieldvalue.ParseDate(text)
-	for _, d := range dates {
-		if len(dates) > 1 && fieldvalue.InPattern(d.Format(time.DateOnly), f.Entry.Placeholder) == text {
-			return d.Time, nil
+// daysOf reads a date, or the two ends of a range, for choosing in a calendar.
+func daysOf(f *script.Field, text string) ([]fieldvalue.Date, error) {
+	readings := fieldvalue.ParseRange(text)
+	for _, d := range fieldvalue.ParseDate(text) {
+		if !d.HasClock && fieldvalue.InPattern(d.Format(time.DateOnly), f.Entry.Placeholder) == text {
+			return []fieldvalue.Date{d}, nil
 		}
+		readings = append(readings, []fieldvalue.Date{d})
 	}
-	if len(dates) != 1 || dates[0].HasClock {
-		return time.Time{}, fault.BadValue.Errorf("%s takes a day from its calendar: write it like 2031-03-09, with no time; nothing was changed", f.Description)
+	if len(readings) != 1 || slices.ContainsFunc(readings[0], func(d fieldvalue.Date) bool { return d.HasClock }) {
+		return nil, fault.BadValue.Errorf("%s takes a day from its calendar: write it like 2031-03-09, or a range like 2031-03-09 - 2031-03-20, with no time; nothing was changed", f.Description)
 	}
-	return dates[0].Time, nil
+	return readings[0], nil
 }
 
 func (r *run) fillFromCalendar(ctx context.Context, f *script.Field, text string, attempt int) error {
-	day, err := oneDay(f, text)
+	days, err := daysOf(f, text)
 	if err == nil {
 		err = f.NoteCalendars(ctx)
 	}
@@ -43,11 +46,25 @@ func (r *run) fillFromCalendar(ctx context.Context, f *script.Field, text string
 	if err != nil {
 		return err
 	}
-	return r.unlessLeft(r.chooseDay(ctx, f, day, before.Value, attempt))
+	return r.unlessLeft(r.chooseDays(ctx, f, days, before.Value, attempt))
 }
 
-// chooseDay opens a field's calendar, turns to the month, and presses the day.
-func (r *run) chooseDay(ctx context.Context, f *script.Field, day time.Time, before string, attempt int) error {
+// chooseDays presses a day in a field's calendar, or the two ends of a range.
+func (r *run) chooseDays(ctx context.Context, f *script.Field, days []fieldvalue.Date, before string, attempt int) error {
+	for i, day := range days {
+		err := r.pressDay(ctx, f, day.Time, i == 0, attempt)
+		if i > 0 && (errors.Is(err, fault.BadValue) || errors.Is(err, fault.NotApplied)) {
+			return fault.NotApplied.Errorf("%s was pressed in the calendar of %s, but %s could then not be chosen as the end of a range",
+				days[0].Format(time.DateOnly), f.Description, day.Format(time.DateOnly))
+		} else if err != nil {
+			return err
+		}
+	}
+	return r.confirmDays(ctx, f, days, before, attempt)
+}
+
+// pressDay turns a field's calendar to the month, and presses the day. With open, it first opens one that is closed.
+func (r *run) pressDay(ctx context.Context, f *script.Field, day time.Time, open bool, attempt int) error {
 	look := func() (script.CalendarStep, error) {
 		if _, err := r.activity.Quiet(ctx, reactionLimit/2); err != nil {
 			return script.CalendarStep{}, err
@@ -55,7 +72,7 @@ func (r *run) chooseDay(ctx context.Context, f *script.Field, day time.Time, bef
 		return f.CalendarStep(ctx, day.Year(), int(day.Month()), day.Day())
 	}
 	next, err := look()
-	if err == nil && next.Step == "" {
+	if err == nil && next.Step == "" && open {
 		if err = r.clickInWidget(ctx, f.Element, attempt); err == nil {
 			_, err = soon(ctx, func() (opened bool, err error) {
 				next, err = look()
@@ -87,14 +104,11 @@ func (r *run) chooseDay(ctx context.Context, f *script.Field, day time.Time, bef
 	case next.Step != script.PressDay:
 		return fault.NotApplied.Errorf("the calendar of %s could not be turned to %s; it is open, and no day was chosen", f.Description, day.Format("January 2006"))
 	}
-	if err := r.clickInWidget(ctx, next.On, attempt); err != nil {
-		return err
-	}
-	return r.confirmDay(ctx, f, day, before, attempt)
+	return r.clickInWidget(ctx, next.On, attempt)
 }
 
-// confirmDay presses the calendar's own OK if it has one, and reads the field.
-func (r *run) confirmDay(ctx context.Context, f *script.Field, day time.Time, before string, attempt int) error {
+// confirmDays presses the calendar's own OK if it has one, and reads the field.
+func (r *run) confirmDays(ctx context.Context, f *script.Field, days []fieldvalue.Date, before string, attempt int) error {
 	_, err := r.activity.Quiet(ctx, reactionLimit/2)
 	if err != nil {
 		return err
@@ -106,16 +120,29 @@ func (r *run) confirmDay(ctx context.Context, f *script.Field, day time.Time, be
 	if err != nil {
 		return err
 	}
+	first := days[0].Format(time.DateOnly)
+	wanted := first
+	if len(days) > 1 {
+		wanted += " - " + days[1].Format(time.DateOnly)
+	}
 	var state script.State
 	same, err := soon(ctx, func() (same bool, err error) {
 		state, err = f.State(ctx, true)
-		return fieldvalue.Formatted(state.Value, day.Format(time.DateOnly)), err
+		return fieldvalue.Formatted(state.Value, wanted), err
 	})
 	r.setValue(f, state.Value)
+	var endsElsewhere bool // a range may have a field for each end, and its calendar closes once it has both
+	if err == nil && !same && fieldvalue.Formatted(state.Value, first) {
+		var calendar script.CalendarStep
+		calendar, err = f.CalendarStep(ctx, 1, 1, 1)
+		endsElsewhere = calendar.Step == ""
+	}
 	switch {
 	case err != nil:
 		return err
-	case !same && (state.Value == before || isDate(state.Value)):
+	case endsElsewhere:
+		r.note("both days were pressed in the calendar, and the field holds the first: see changes for the last")
+	case !same && (state.Value == before || isDate(strings.TrimRight(state.Value, " -–—~→"))):
 		return fault.NotApplied.Errorf("the day was pressed in the calendar, but %s holds %q", f.Description, *r.result.Value)
 	case !same:
 		r.note("the day was pressed in the calendar; see value for what the field has made of it")

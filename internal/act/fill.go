@@ -74,7 +74,7 @@ func (t *Tab) vet(ctx context.Context, field FormField) error {
 func vetFill(ctx context.Context, f *script.Field, text string) (string, error) {
 	switch {
 	case needsCalendar(f, text):
-		_, err := oneDay(f, text)
+		_, err := daysOf(f, text)
 		return text, err
 	case f.Kind == script.Segments && splitAmong(f, text) == nil:
 		return "", fault.BadValue.Errorf("%s has %d parts, which the text does not fit; a date is written like 2031-03-09. Nothing was changed",

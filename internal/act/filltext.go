@@ -13,11 +13,12 @@ import (
 )
 
 // method is how text gets into an input or a textarea.
-type method bool
+type method int
 
 const (
-	atOnce method = false
-	byKeys method = true // which masks and the boxes of a code may need
+	atOnce  method = iota
+	byKeys         // which masks and the boxes of a code may need
+	byPaste        // which a date that is edited part by part may need
 )
 
 // write replaces what an input or a textarea holds, and reads it back.
@@ -33,8 +34,12 @@ func (r *run) write(ctx context.Context, f *script.Field, text string, how metho
 	case err != nil || text == "":
 	case how == byKeys:
 		err = r.sendKeys(ctx, f, typing, text, true)
+	case how == byPaste:
+		_, err = f.Paste(ctx, text)
 	default:
-		err = r.tab.keyboard.Insert(ctx, text)
+		if err = r.tab.keyboard.Insert(ctx, text); err == nil {
+			err = f.AnnounceKeyUp(ctx)
+		}
 	}
 	if err == nil {
 		typed, err = r.readBack(ctx, typing)
@@ -77,7 +82,10 @@ func leaving(f *script.Field, text string) script.Leaving {
 	return script.Return
 }
 
-func isDate(text string) bool { return len(fieldvalue.ParseDate(text)) > 0 }
+// isDate reports whether text is a date, or a range of them.
+func isDate(text string) bool {
+	return len(fieldvalue.ParseDate(text)) > 0 || len(fieldvalue.ParseRange(text)) > 0
+}
 
 // textFill is one fill of an input or a textarea.
 type textFill struct {
@@ -114,12 +122,22 @@ func (r *run) fillText(ctx context.Context, f *script.Field, text string, attemp
 
 func (t *textFill) taken() bool { return holds(t.field, t.got.Value, t.text) }
 
-// enter puts the text in. A field that refuses it whole may take it key by key, or with its own decimal mark.
+// enter puts the text in. A field that refuses it whole may take it pasted, key by key, or with its own decimal mark.
 func (t *textFill) enter(ctx context.Context) (err error) {
 	f := t.field
 	t.typed = true
-	if t.before, t.got, err = t.write(ctx, f, t.text, method(f.CodeBox), t.attempt); err != nil || f.Kind != script.Line || f.CodeBox {
+	how := atOnce
+	if f.CodeBox {
+		how = byKeys
+	}
+	if t.before, t.got, err = t.write(ctx, f, t.text, how, t.attempt); err != nil || f.Kind != script.Line || f.CodeBox {
 		return err
+	}
+	// In a field that holds the parts of a date, keys go to whichever part it takes for the current one.
+	if ignored := t.got.Value == t.before && !t.got.Gone && !t.taken(); ignored && (isDate(t.text) || fieldvalue.IsClock(t.text)) {
+		if _, t.got, err = t.write(ctx, f, t.text, byPaste, t.attempt); err != nil {
+			return err
+		}
 	}
 	return t.retype(ctx, func() error { return nil })
 }
@@ -207,8 +225,8 @@ func (t *textFill) enterDate(ctx context.Context) (done bool, err error) {
 			err = t.closeCalendar(ctx)
 		}
 	}
-	if day, dayErr := oneDay(f, t.text); err == nil && !t.taken() && dayErr == nil && (calendar.Step != "" || f.Entry.Opens) {
-		err = t.chooseDay(ctx, f, day, t.before, t.attempt)
+	if days, dayErr := daysOf(f, t.text); err == nil && !t.taken() && dayErr == nil && (calendar.Step != "" || f.Entry.Opens) {
+		err = t.chooseDays(ctx, f, days, t.before, t.attempt)
 		if kind := fault.KindOf(err); kind == fault.BadValue || kind == fault.NotApplied || kind == fault.NotActionable {
 			state, err := f.State(ctx, true)
 			t.got.Value = state.Value

@@ -21,6 +21,7 @@ var (
 	dateToken   = regexp.MustCompile(`\d+|\pL+`)
 	fillerWord  = regexp.MustCompile(`^(st|nd|rd|th|at|of|de|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?)$`)
 	patternPart = regexp.MustCompile(`(?i)^(yyyy|aaaa|jjjj|mm?|dd?|tt|jj)(\W{1,3})(mm?|dd?|tt|jj)(\W{1,3})(yyyy|aaaa|jjjj|yy|dd?)$`)
+	rangeMark   = regexp.MustCompile(`\s+(?:-|to)\s+|\s*[~–—→]\s*`)
 	// The months in English, German, French, Spanish, Italian, Portuguese and Dutch. A word may be cut short.
 	monthNames = [12]string{
 		"january januar janvier enero gennaio janeiro januari", "february februar février febrero febbraio fevereiro februari",
@@ -82,6 +83,31 @@ func parseDate(text string, shown bool) (readings []Date) {
 	return readings
 }
 
+// ParseRange returns the first and last days that a text such as "03/09/2031 - 03/20/2031" can mean.
+// Both ends have the same order of day and month, so one may settle the other.
+func ParseRange(text string) (readings [][]Date) {
+	ends := rangeMark.Split(text, 3)
+	if len(ends) != 2 {
+		return nil
+	}
+	first, last := ParseDate(ends[0]), ParseDate(ends[1])
+	for _, a := range first {
+		for _, b := range last {
+			dayFirst := func(d Date, end string) bool { return leadingNumber(end) == d.Day() }
+			sameOrder := dayFirst(a, ends[0]) == dayFirst(b, ends[1]) || a.Day() == int(a.Month()) || b.Day() == int(b.Month())
+			if sameOrder || len(first)+len(last) == 2 {
+				readings = append(readings, []Date{a, b})
+			}
+		}
+	}
+	return readings
+}
+
+func leadingNumber(text string) int {
+	n, _ := strconv.Atoi(dateToken.FindString(text))
+	return n
+}
+
 func monthOf(word string) int {
 	return 1 + slices.IndexFunc(monthNames[:], func(names string) bool {
 		return len(word) >= 3 && strings.Contains(" "+names, " "+word)
@@ -118,6 +144,11 @@ func cutClock(text string) (clock time.Duration, rest string, found bool) {
 
 // compareDates reports whether two texts are one date or time. It leaves undecided those that are none.
 func compareDates(shown, given string) (same, decided bool) {
+	if got, wanted := rangeMark.Split(shown, 3), rangeMark.Split(given, 3); len(got) == 2 && ParseRange(given) != nil {
+		first, firstDecided := compareDates(got[0], wanted[0])
+		last, lastDecided := compareDates(got[1], wanted[1])
+		return first && last, firstDecided && lastDecided
+	}
 	got, wanted := parseDate(shown, true), ParseDate(given)
 	if len(got) == 0 || len(wanted) == 0 {
 		a, restA, okA := cutClock(strings.Map(plainRune, shown))

@@ -23,6 +23,9 @@ func TestDatesAndPhonesAreComparedByMeaning(t *testing.T) {
 		{"12:05 am", "00:05", true},
 		{"+1 (202) 555-0143", "2025550143", true},
 		{"020 7946 0123", "+442079460123", true},
+		{"Mar 9, 2031 – Mar 20, 2031", "2031-03-09 to 2031-03-20", true},
+		{"03/09/2031 - 03/21/2031", "2031-03-09 - 2031-03-20", false},
+		{"03/09/2031 - ", "2031-03-09 - 2031-03-20", false},
 		{"09/03/2031", "03/09/2031", false},
 		{"2031-03-10", "2031-03-09", false},
 		{"1/11/2031", "11/1/2031", false},
@@ -35,6 +38,26 @@ func TestDatesAndPhonesAreComparedByMeaning(t *testing.T) {
 	} {
 		if got := Formatted(c.shown, c.given); got != c.same {
 			t.Errorf("Formatted(%q, %q) = %v", c.shown, c.given, got)
+		}
+	}
+}
+
+func TestParseRange(t *testing.T) {
+	for text, want := range map[string]string{
+		"03/09/2031 - 03/20/2031":  "Mar 9 Mar 20 ",
+		"09.03.2031~20.03.2031":    "Mar 9 Mar 20 ",
+		"03/03/2031 - 03/20/2031":  "Mar 3 Mar 20 ",
+		"9 Mar 2031 to 2031-03-20": "Mar 9 Mar 20 ",
+		"03/09/2031 - 04/10/2031":  "Mar 9 Apr 10 Sep 3 Oct 4 ",
+		"2031-03-09":               "",
+		"Oslo to Bergen":           "",
+	} {
+		var got strings.Builder
+		for _, ends := range ParseRange(text) {
+			got.WriteString(ends[0].Format("Jan 2 ") + ends[1].Format("Jan 2 "))
+		}
+		if got.String() != want {
+			t.Errorf("ParseRange(%q) = %q", text, &got)
 		}
 	}
 }

@@ -15,6 +15,7 @@ type Entry struct {
 	Segments    []Segment `json:"segments"`   // those of a group, or this one and those after it
 	Overwrites  bool      `json:"overwrites"` // a key replaces what it shows
 	Placeholder string    `json:"placeholder"`
+	Caption     string    `json:"caption"`    // the text on a button that sends no form
 	Suggests    bool      `json:"suggests"`   // it may open a list, which leaving it would close
 	Autofills   bool      `json:"autofills"`  // it has not turned off the browser's suggestions in favour of its own
 	Opens       bool      `json:"opens"`      // it says that it opens a popup

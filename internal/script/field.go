@@ -88,6 +88,11 @@ func (f *Field) Paste(ctx context.Context, text string) (taken bool, err error) 
 	return Ask[bool](ctx, f.doc, "paste", f.id, text)
 }
 
+// AnnounceKeyUp sends the keyup event that inserted text lacks.
+func (f *Field) AnnounceKeyUp(ctx context.Context) error {
+	return f.doc.Call(ctx, nil, "announceKeyUp", f.id)
+}
+
 // Choose selects the options of a [Select] by value or whole label, and returns their labels.
 func (f *Field) Choose(ctx context.Context, values []string) (labels string, err error) {
 	return Ask[string](ctx, f.doc, "selectOptions", f.id, values)

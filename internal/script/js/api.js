@@ -69,7 +69,17 @@ import { numbersAround } from "./thumb.js";
 import { actFor, noteCall } from "./ticks.js";
 import { drawsFrames, nextFrame } from "./timers.js";
 import { toggleOf, toggleState } from "./toggle.js";
-import { allowSubmit, blockSubmit, commitField, focusField, hasEchoed, keepPace, paste, readTyped } from "./typing.js";
+import {
+  allowSubmit,
+  announceKeyUp,
+  blockSubmit,
+  commitField,
+  focusField,
+  hasEchoed,
+  keepPace,
+  paste,
+  readTyped,
+} from "./typing.js";
 import { isWorthKeeping, pageVersion } from "./version.js";
 import { aimWheel, wheelShift, wheelState } from "./wheel.js";
 
@@ -117,6 +127,7 @@ const methods = {
   aimThrough,
   aimWheel,
   allowSubmit,
+  announceKeyUp,
   anchorOf,
   arrive,
   awaitHandled,

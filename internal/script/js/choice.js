@@ -9,7 +9,16 @@ import { rememberField, replacementOf } from "./replacement.js";
 import { CHECKED_ROLES, isControl, roleOf } from "./roles.js";
 import { hasWord } from "./strings.js";
 import { textOf } from "./text.js";
-import { controlFor, faceOf, isClippedAway, isSeen, retiredFor, standInOf, wrappersOf } from "./widget.js";
+import {
+  comboboxUnder,
+  controlFor,
+  faceOf,
+  isClippedAway,
+  isSeen,
+  retiredFor,
+  standInOf,
+  wrappersOf,
+} from "./widget.js";
 
 /** @import { Row, Scene } from "./popup.js" */
 
@@ -58,6 +67,7 @@ export function beginChoice(id) {
   const part = elementOf(id);
   const found =
     controlFor(part, opensList) ??
+    comboboxUnder(part) ??
     controlFor(part, (el) => matches(el, "input") && mayOpenList(el) && isInSight(el)) ??
     (matches(part, "input") && retiredFor(part) instanceof HTMLSelectElement ? retiredFor(part) : null) ??
     [...lineage(part)]
@@ -121,7 +131,11 @@ function beginAt(control, native) {
 /** @param {number} id an input */
 export function beginSuggesting(id) {
   const el = elementOf(id);
-  const suggests = opensList(el) || matches(el, "[role=combobox] *") || retiredFor(el) instanceof HTMLSelectElement;
+  const suggests =
+    opensList(el) ||
+    matches(el, "[role=combobox] *") ||
+    comboboxUnder(el) ||
+    retiredFor(el) instanceof HTMLSelectElement;
   return suggests && matches(el, `${TEXT_INPUT}:not([list], [type=search], search *, [role=search] *)`)
     ? beginChoice(id)
     : null;

@@ -14,7 +14,7 @@ import { fieldValue } from "./states.js";
 import { squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 import { isThumb, thumbFor } from "./thumb.js";
-import { controlFor, isSeen, retiredFor } from "./widget.js";
+import { comboboxUnder, controlFor, isSeen, retiredFor } from "./widget.js";
 
 const SUGGESTS = "[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete], [aria-haspopup]";
 const EDIT_WORDS = /(?<![a-z]|no[nt]?-)edit|sheet/i;
@@ -48,6 +48,7 @@ export function entryOf(id) {
   const cell =
     !plain || field.kind || row.length ? null : closest(target, (outer) => matches(outer, "td, [role=gridcell]"));
   if (cell) field = { ...fieldOf(idOf(cell)), id: idOf(cell) };
+  const searches = Boolean(comboboxUnder(el));
   const editor = isEditorInput(el);
   if (editor) editorText(el); // finds out whether it needs the bridge
   const [min, max] = ["aria-valuemin", "aria-valuemax"].map((name) => Number.parseFloat(attr(el, name) ?? ""));
@@ -56,14 +57,15 @@ export function entryOf(id) {
     ...field,
     kind: cell ? "cell" : drawn ? "line" : row.length && !row.includes(el) ? "segments" : field.kind,
     boxes: row.includes(el),
-    combobox: field.combobox || retiredFor(el) instanceof HTMLSelectElement,
+    combobox: field.combobox || searches || retiredFor(el) instanceof HTMLSelectElement,
     entry: {
       sort: editor ? editorSort(el) : "",
       surface: surface ? idOf(surface) : 0,
       segments: (row.includes(el) ? row.slice(row.indexOf(el)) : row).map(describeSegment),
       overwrites: drawn,
       placeholder: attr(el, "placeholder") ?? "",
-      suggests: matches(el, SUGGESTS),
+      caption: el instanceof HTMLButtonElement && (el.type === "button" || !el.form) ? squeeze(textOf(el)) : "",
+      suggests: searches || matches(el, SUGGESTS),
       autofills: !matches(el, "[autocomplete=off]"),
       opens: matches(el, "[aria-haspopup]:not([aria-haspopup=false])") || (field.readOnly && invitesPress(el)),
       tags: field.kind === "line" && !matches(el, "[type=password]") && takesTags(el, field.combobox),

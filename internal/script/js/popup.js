@@ -307,14 +307,13 @@ export function twistyOf(row) {
   const start = labelBox(row);
   const leftToRight = getComputedStyle(row.el).direction === "ltr";
   const outside = branchState(row) ? (row.el.previousElementSibling ?? []) : [];
-  return inRow(row, "*")
-    .concat(outside)
-    .find((el) => {
-      const box = boxOf(el);
-      const before = leftToRight ? box.right <= start.left + 1 : box.left >= start.right - 1;
-      if (!before || box.width > 48 || !isSeen(el) || select(TICK_BOX, el).found.length) return false;
-      return matches(el, "button, svg, i, [role=button], [aria-expanded]") || isControl(el);
-    });
+  // The arrow comes first on its line, before any picture of the row's own.
+  return [outside, inRow(row, "*")].flat().find((el) => {
+    const box = boxOf(el);
+    const before = leftToRight ? box.right <= start.left + 1 : box.left >= start.right - 1;
+    if (!before || box.width > 48 || !isSeen(el) || select(TICK_BOX, el).found.length) return false;
+    return matches(el, "button, svg, i, [role=button], [aria-expanded]") || isControl(el);
+  });
 }
 
 export const TICK_BOX = "[type=checkbox], [type=radio], [role=checkbox], [role=radio]";

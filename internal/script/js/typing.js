@@ -152,6 +152,15 @@ export async function keepPace() {
 }
 
 /**
+ * Ends text that came without keys as an on-screen keyboard does. Many pages read a field only when a key comes up.
+ * @param {number} id
+ */
+export function announceKeyUp(id) {
+  const init = { key: "Unidentified", bubbles: true, cancelable: true, composed: true };
+  elementsById.get(id)?.deref()?.dispatchEvent(new KeyboardEvent("keyup", init));
+}
+
+/**
  * Reads back what was typed, once the page has had a frame in which to undo it.
  * @param {number} id
  */

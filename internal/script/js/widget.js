@@ -226,6 +226,24 @@ export function controlFor(part, fits) {
 
 /**
  * @param {Element} input
+ * @returns {Element | undefined} the combobox that it is drawn on, and so searches, without being inside it
+ */
+export function comboboxUnder(input) {
+  if (!matches(input, "input:not([role])")) return undefined;
+  const own = boxOf(input);
+  const [x, y] = [own.x + own.width / 2, own.y + own.height / 2];
+  return [...lineage(input)]
+    .slice(0, 5)
+    .flatMap((outer) => outer.previousElementSibling ?? [])
+    .find((el) => {
+      if (!matches(el, "[role=combobox]:not(input, select)")) return false;
+      const box = boxOf(el);
+      return x > box.left && x < box.right && y > box.top && y < box.bottom;
+    });
+}
+
+/**
+ * @param {Element} input
  * @returns {Element | null} the hidden field that keeps the value of a widget whose input this is, and grows with its text
  */
 export function retiredFor(input) {

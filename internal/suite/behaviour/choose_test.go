@@ -51,6 +51,22 @@ func TestSelectFollowsAPathAndJudgesByWhatShows(t *testing.T) {
 	})
 }
 
+func TestChoosingByPartsThatLieBesideTheirWidget(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<style>i {display:inline-block;width:16px;height:16px;background:gray}</style>
+<div role=tree aria-label=Beds onclick="event.target.closest('[role=treeitem]')?.setAttribute('aria-selected', true)">
+<i onclick="nextSibling.ariaExpanded = true; beds.hidden = false"></i><span role=treeitem aria-expanded=false><i></i>North</span>
+<div id=beds role=group hidden style="margin-left:40px"><span role=treeitem onclick="say('kale')"><i></i>Kale</span></div></div>
+<p>Herbs</p><div style="position:relative;width:200px"><div id=face role=combobox aria-expanded=false style="height:30px;border:1px solid"></div>
+<input aria-label=Search style="position:absolute;top:4px;left:60px;width:120px" oninput="offers.hidden = false; face.ariaExpanded = true">
+<div id=offers role=listbox hidden style="position:absolute"
+ onclick="say('mint'); face.append('Mint'); face.ariaExpanded = false; hidden = true"><div role=option>Mint</div></div></div>`)
+		tab.Post("select", `{"name":"Beds","value":["North","Kale"]}`).OK()
+		tab.Post("fill", `{"name":"Search","text":"Mint"}`).OK()
+		tab.Shows("log", `["kale","mint"]`)
+	})
+}
+
 func TestSelectKeepsEarlierChoicesAndSendsNoForm(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<div id=box role=combobox tabindex=0 aria-label=Seeds onclick="pop.hidden = !pop.hidden">Kale</div>

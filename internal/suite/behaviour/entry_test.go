@@ -11,7 +11,10 @@ func TestFillCommits(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<form onchange="say(event.target.value)" onsubmit="say('sent'); return false">
 <p><input aria-label=Seats value=2 onblur="value = Math.min(value, 9)"><p><input aria-label=Find type=search onblur="say('left')"><button>Go</button></form>
-<p><input aria-label=Chore onchange="chores.append(value); value = ''"><p id=chores>`)
+<p><input aria-label=Chore onchange="chores.append(value); value = ''"><p id=chores></p>
+<p><input aria-label=Area onkeyup="seen.textContent = value; line.focus()"><input id=line><p id=seen>`)
+		tab.Post("fill", `{"name":"Area","text":"020"}`).OK()
+		tab.Shows("seen.textContent", `"020"`)
 		tab.Post("fill", `{"name":"Seats","text":"4"}`).OK()
 		tab.Post("key", `{"key":"Enter"}`).OK()
 		tab.Post("fill", `{"name":"Find","text":"kale"}`).OK()
@@ -52,6 +55,29 @@ due.onkeydown = ({key, target}) => { if (/^\d$/.test(key) && (target.ariaLabel !
 		tab.Post("fill", `{"name":"day","text":"21"}`).OK()
 		tab.Post("fill", `{"name":"Sow","text":"30.14.2032"}`).Is(409, "set back")
 		tab.Shows("due.textContent", `"21.03.2031"`)
+	})
+}
+
+func TestFillTakesRangesAndDatesThatCannotBeTyped(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<input id=stay aria-label=Stay readonly onclick="show(2, (days) => value = days.join(' ~ '))">
+<input id=trip aria-label=Trip onfocus="show(2, (days) => value = days.join(' ~ '))" onkeydown="if (event.key === 'Enter') { say(value); month.hidden = true }">
+<input id=from aria-label=From readonly onclick="show(2, (days) => [value, until.value] = days)"><input id=until readonly>
+<input id=one aria-label=One readonly onclick="show(1, ([day]) => value = day)">
+<button id=due aria-label=Due onclick="show(1, ([day]) => textContent = day)">1 March 2031</button><button onclick="say('deleted')">Delete</button>
+<input id=parts aria-label=Parts value=dd/mm/yyyy onbeforeinput="return false" onpaste="value = event.clipboardData.getData('text'); return false">
+<div id=month hidden style="width:210px">March 2031<div id=grid style="display:grid;grid-template-columns:repeat(7,30px)"></div></div><script>
+for (let day = 1; day <= 31; day++) grid.appendChild(document.createElement("button")).append(day);
+function show(count, take) { const days = []; month.hidden = false;
+  grid.onclick = ({target}) => { if (days.push(target.textContent + " March 2031") === count) { take(days); month.hidden = true } } }</script>`)
+		tab.Post("fill", `{"name":"Stay","text":"03/09/2031 - 03/20/2031"}`).OK(`"value":"9 March 2031 ~ 20 March 2031"`)
+		tab.Post("fill", `{"name":"Trip","text":"2031-03-09 to 2031-03-20"}`).OK()
+		tab.Post("fill", `{"name":"From","text":"2031-03-09 - 2031-03-20"}`).OK("holds the first")
+		tab.Post("fill", `{"name":"One","text":"2031-03-09 - 2031-03-20"}`).Is(409, "end of a range")
+		tab.Post("fill", `{"name":"Due","text":"2031-03-09"}`).OK()
+		tab.Post("fill", `{"name":"Delete","text":"2031-03-09"}`).Is(409, "not that kind")
+		tab.Post("fill", `{"name":"Parts","text":"20/03/2031"}`).OK()
+		tab.Shows("[log, until.value, due.textContent, parts.value]", `[["2031-03-09 to 2031-03-20"],"20 March 2031","9 March 2031","20/03/2031"]`)
 	})
 }
 

@@ -6,6 +6,7 @@ import {
   closest,
   contentOf,
   holds,
+  isShown,
   isVisible,
   lineage,
   matches,
@@ -219,13 +220,20 @@ function hoveredNear(el) {
 }
 
 /**
+ * A box keeps :hover for good if it is hidden, and then loses the child that the pointer was on.
+ * The target itself may have been hidden just now, for a successor.
+ * @param {Element} el
+ */
+const hasStaleHover = (el) => !isShown(el) && !(aimed.el && holds(aimed.el, el));
+
+/**
  * @param {Document | ShadowRoot} root
  * @returns {Element | null}
  */
 function hoveredElement(root = document) {
   // A label passes its hover on to its control.
   const own = [...root.querySelectorAll(HOVERED)].findLast(
-    (el) => !labelsOf(el).some((label) => matches(label, HOVERED)),
+    (el) => !labelsOf(el).some((label) => matches(label, HOVERED)) && !hasStaleHover(el),
   );
   const shadow = own && shadowOf(own);
   return (shadow && hoveredElement(shadow)) ?? own ?? null;

@@ -165,8 +165,10 @@ function rowIn(drag, branch) {
 export function planDrag(drag, native, press) {
   const { sources, goals, place } = drag;
   const lifted = sources.findLast(({ el, look }) => lookOf(el) !== look) ?? sources.find(({ el }) => el === native);
-  // What is marked as draggable may be only the handle.
-  const whole = lifted && (hasWord(lifted.words) || lifted.el !== native) ? lifted : null;
+  // What the browser drags may be only the row's handle, or a link in its line.
+  const isPart = (/** @type {Seen} */ { el, words }) =>
+    el === native && (!hasWord(words) || (matches(el, "a") && getComputedStyle(el).display === "inline"));
+  const whole = lifted && !isPart(lifted) ? lifted : null;
   const item = whole ?? (isEntryForCell(drag) ? sources[0] : rowIn(drag, sources));
   drag.item = item;
   drag.lifted = lifted !== undefined && lookOf(lifted.el) !== lifted.look;

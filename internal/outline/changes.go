@@ -62,6 +62,7 @@ func NewPage(o *Outline) []string {
 	ranks := rankLines(o.lines)
 	var all, chief []change
 	size := 0
+	rankOutcomes(o.lines, ranks)
 	for i, l := range o.lines {
 		isChief := ranks[i].isNotice() && len(chief) < 6 || l.headingLevel() == 1 && len(chief) < 8
 		if size > maxChangesBytes && !isChief {

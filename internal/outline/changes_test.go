@@ -123,6 +123,21 @@ func TestChangesOverBudgetKeepWhatMatters(t *testing.T) {
 	}
 }
 
+func TestALargeNewPageSaysWhatCameOfAForm(t *testing.T) {
+	got := NewPage(read(`
+[1] link "Home" /
+text "The order"
+[2] link "Seeds" /7 !j
+text "was added successfully." !j
+[3] listitem "This field is required."
+text "To sow successfully, wait for rain."
+` + repeated(200, func(i int) string { return fmt.Sprintf(`[%d] row "Bed %d"`, 10+i, i) })))
+	want := `+ text "The order"|+ [2] link "Seeds" /7|+ text "was added successfully."|+ [3] listitem "This field is required."|…`
+	if !strings.HasPrefix(strings.Join(got, "|"), want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestScrolled(t *testing.T) {
 	old := read("[1] link \"a\" !v\n[2] link \"b\" !v\n[3] link \"c\"\n[4] link \"d\"")
 	now := read("[2] link \"b\" !v\n[3] link \"c\" !v\n[5] link \"e\" !v\n[4] link \"d\"\n[6] link \"f\"\n[7] status \"Loaded\"")

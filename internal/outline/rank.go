@@ -72,6 +72,26 @@ func (l line) isError() bool {
 	return strings.Contains(states, " invalid") || l.role() == "text" && errorText.MatchString(name[:min(len(name), 60)])
 }
 
+// outcomeText is how a page tends to say what came of a form, where it gives that no role.
+var outcomeText = regexp.MustCompile(`(?i)^successfully |\b\w+ed successfully\W*$|\b(has|have) been (saved|added|created|updated|deleted|sent)\W*$|^please (correct|fix) |\bfield is required\W*$`)
+
+// rankOutcomes ranks as alerts the short sentences that say what came of a form.
+func rankOutcomes(lines []line, ranks []rank) {
+	const longest, mostParts = 160, 3
+	for i, l := range lines {
+		name, _ := l.name()
+		prose := (l.role() == "text" || l.role() == "listitem") && len(name) <= longest
+		if !prose || !outcomeText.MatchString(name) {
+			continue
+		}
+		ranks[i] = rankAlert
+		// A link in the sentence splits it into lines.
+		for k := i; k > 0 && k > i-mostParts+1 && lines[k].flags&joined != 0; k-- {
+			ranks[k-1] = rankAlert
+		}
+	}
+}
+
 // rankLineNumbers finds the runs of lines that only count up by one.
 func rankLineNumbers(lines []line, ranks []rank) {
 	const shortest = 4

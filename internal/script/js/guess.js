@@ -13,7 +13,8 @@ const LOOKS =
   rounded circle ghost flat light dark active disabled focus hover wrapper wrap container inner outer root base item link
   control input field form text bg flex inline block grid absolute relative fixed center items justify cursor pointer
   border shadow transition px py mx my mt mb ml mr pt pb pl pr gap png jpg jpeg gif webp static assets symbol sprite
-  white black gray grey none full fill stroke current the and widget component clickable action`);
+  white black gray grey none full fill stroke current the and widget component clickable action col pristine dirty touched
+  untouched valid invalid`);
 
 /**
  * @param {string | null} token an id, a class or a file's name
@@ -80,6 +81,33 @@ export function rowText(el) {
   return beside instanceof Text ? squeeze(beside.data) : "";
 }
 
+/** What a row of a form has besides its words. */
+const ROW_CONTROLS = "input, select, textarea, button, a:not([href]), a[href='#'], a[href^='javascript:' i]";
+
+/**
+ * The heading of a field's column, if its row has only controls, and so no text to go by.
+ * @param {Element} field
+ */
+function columnTitle(field) {
+  const cell = field.closest("td");
+  const row = cell?.parentElement;
+  if (!cell || !(row instanceof HTMLTableRowElement)) return "";
+  const headings = row.closest("table")?.rows[0]?.cells;
+  const heading = headings?.length === row.cells.length ? headings[cell.cellIndex] : null;
+  if (!heading || tagOf(heading) !== "th" || outnumbers(row, 300)) return "";
+  return hasWord(textOf(row, { skip: (el) => matches(el, ROW_CONTROLS) })) ? "" : squeeze(textOf(heading));
+}
+
+/**
+ * The text of a label that is tied to nothing and comes before a field, with at most a link for help between them.
+ * @param {Element} field
+ */
+function looseLabel(field) {
+  const before = field.previousElementSibling;
+  const label = before && tagOf(before) === "a" ? before.previousElementSibling : before;
+  return label instanceof HTMLLabelElement && !label.control ? squeeze(textOf(label)) : "";
+}
+
 /**
  * @param {Element} el
  * @param {string} role
@@ -89,5 +117,6 @@ export function guessName(el, role) {
   const field = FIELD_ROLES.has(role) || CHECKED_ROLES.has(role);
   // A shape's neighbours in the tree may be drawn anywhere.
   const alone = role === "link" || (el instanceof SVGElement && el.ownerSVGElement !== null);
-  return cut(field ? rowText(el) || own() : own() || (alone ? "" : rowText(el)), 60);
+  const title = FIELD_ROLES.has(role) ? looseLabel(el) || columnTitle(el) : "";
+  return cut(field ? title || rowText(el) || own() : own() || (alone ? "" : rowText(el)), 60);
 }

@@ -320,12 +320,13 @@ function closeStructure(item) {
 }
 
 /**
- * Drops text that only repeats the name beside or above it, or separates two links.
+ * Drops text that only repeats the name beside or above it, or separates two links, and the drawn box of a toggle.
  * @param {Item[]} items
  * @param {string} name the parent's
  */
 export function withoutEchoes(items, name) {
   return items.filter((item, i) => {
+    if (i && isDrawnOnly(item) && isBoxOf(item, items[i - 1])) return false;
     if (!isText(item) && !(item.role === "clickable" && tagOf(item.el) === "label" && !item.kids.length)) return true;
     if (item.name === name) return false;
     const before = items[i - 1];
@@ -334,6 +335,17 @@ export function withoutEchoes(items, name) {
       return false;
     return !((before?.control && labels(item, before)) || (after?.control && labels(item, after)));
   });
+}
+
+/**
+ * Whether an item is drawn in the very place of the checkbox or radio button before it.
+ * @param {Item} item
+ * @param {Item} toggle
+ */
+function isBoxOf({ el }, toggle) {
+  if (!CHECKED_ROLES.has(toggle.role) || toggle.el.nextElementSibling !== el) return false;
+  const [a, b] = [boxOf(el), boxOf(toggle.el)];
+  return [a.x - b.x, a.y - b.y, a.width - b.width, a.height - b.height].every((gap) => Math.abs(gap) <= 4);
 }
 
 /**

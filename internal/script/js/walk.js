@@ -42,6 +42,7 @@ import { hasWord, leadingIndent, squeeze, withoutInvisible, wording } from "./st
 import { hasArea } from "./text.js";
 import { isTicking } from "./ticks.js";
 import { isDecoy, settleUnseen } from "./unseen.js";
+import { isClippedAway } from "./widget.js";
 
 /** @import { Pseudo } from "./generated.js" */
 /** @import { Look } from "./looks.js" */
@@ -285,6 +286,8 @@ export function walk(root, { keep, ticks } = {}) {
     const inline = isInline(display);
     const overflow = inline ? "visible" : style.overflow;
     if (!inline && hidesContent(el, style, overflow)) return;
+    // A dropdown may keep its closed list for screen readers.
+    if (overflow === "hidden" && attr(el, "role") === "listbox" && isClippedAway(el)) return;
     if ((isFrame(el, tag) && !hasArea(el)) || ((tag === "textarea" || tag === "input") && isDecoy(el))) return;
     const shown = style.visibility === "visible";
     if (!shown && visible) visitHidden(el, tag);

@@ -109,7 +109,7 @@ type Details struct {
 
 // Inspect reads a target as it is now, with the CSS properties that styles names. It does not wait for one.
 func (p *Page) Inspect(ctx context.Context, target Target, styles ...string) (*Details, error) {
-	e, err := p.resolve(ctx, target)
+	e, err := p.resolve(ctx, target, false)
 	if err != nil {
 		return nil, err
 	}

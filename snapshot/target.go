@@ -91,18 +91,24 @@ type candidates struct {
 
 // Resolve finds a target as the page is now. It does not wait for one.
 func (p *Page) Resolve(ctx context.Context, t Target) (*Element, error) {
-	e, err := p.resolve(ctx, t)
+	e, err := p.resolve(ctx, t, false)
 	return (*Element)(e), err
 }
 
-func (p *Page) resolve(ctx context.Context, t Target) (*script.Element, error) {
+// ResolveField is [Page.Resolve] for a caller who has a value to enter: a field wins over a link or a button of its name.
+func (p *Page) ResolveField(ctx context.Context, t Target) (*Element, error) {
+	e, err := p.resolve(ctx, t, true)
+	return (*Element)(e), err
+}
+
+func (p *Page) resolve(ctx context.Context, t Target, field bool) (*script.Element, error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
 	if t.Ref != 0 {
 		return p.script().Element(ctx, t.Ref)
 	}
-	matches, similar, err := p.matches(ctx, t)
+	matches, similar, err := p.matches(ctx, t, field)
 	switch {
 	case err != nil:
 		return nil, err
@@ -121,10 +127,10 @@ func (p *Page) resolve(ctx context.Context, t Target) (*script.Element, error) {
 }
 
 // matches returns a target's best matches in the whole tab and, if there are none, near misses.
-func (p *Page) matches(ctx context.Context, t Target) (matches []*script.Element, similar []string, err error) {
+func (p *Page) matches(ctx context.Context, t Target, field bool) (matches []*script.Element, similar []string, err error) {
 	wanted := map[string]any{
 		"sel": t.Selector, "name": t.Name, "role": t.Role, "near": t.Near, "nth": t.Nth,
-		"label": t.Label, "placeholder": t.Placeholder, "test_id": t.TestID,
+		"label": t.Label, "placeholder": t.Placeholder, "test_id": t.TestID, "field": field,
 	}
 	all, err := script.Read(ctx, p.script(), 0, func(root *script.Element) ([]candidates, error) {
 		all, _, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (candidates, []int, error) {

@@ -20,7 +20,11 @@ func (r *run) find(ctx context.Context, target snapshot.Target) (*script.Element
 	if err := r.site.check("the tab", page); err != nil || target.IsZero() {
 		return e, err
 	}
-	if e, err = r.tab.resolve(ctx, target); err != nil {
+	resolve := r.tab.resolve
+	if r.account.field && r.account.verb != "check" {
+		resolve = r.tab.resolveField
+	}
+	if e, err = resolve(ctx, target); err != nil {
 		return nil, err
 	}
 	page, frame := e.URLs() // the tab may have moved during the search

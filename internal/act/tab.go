@@ -74,6 +74,12 @@ func (t *Tab) resolve(ctx context.Context, target snapshot.Target) (*script.Elem
 	return (*script.Element)(e), err
 }
 
+// resolveField is resolve for an action that enters a value.
+func (t *Tab) resolveField(ctx context.Context, target snapshot.Target) (*script.Element, error) {
+	e, err := t.reader().ResolveField(ctx, target)
+	return (*script.Element)(e), err
+}
+
 // Queue waits for the tab's earlier actions. The caller has the mouse and the keyboard until it calls done.
 func (t *Tab) Queue(ctx context.Context) (done func(), err error) {
 	if t.queued.Add(1) > MaxQueued {

@@ -3,7 +3,7 @@
 import { hitAt } from "./aim.js";
 import { choice, expandedState, sceneNow } from "./choice.js";
 import { currentRows, marksOf, meansChosen } from "./choicefind.js";
-import { attr, boxOf, closest, focusedElement, holds, isShown, lineage, matches, outnumbers } from "./dom.js";
+import { attr, boxOf, focusedElement, holds, isInDialog, isShown, lineage, matches, outnumbers } from "./dom.js";
 import { drawnText } from "./generated.js";
 import { elementAround, floats, isStandingList, listedRows, partsOf, seenTexts } from "./popup.js";
 import { select } from "./query.js";
@@ -188,7 +188,6 @@ export function choiceState(labels) {
   const confirm = open ? confirmButton() : undefined;
   const { x, y, width, height } = boxOf(choice.scene.face);
   const covered = !holds(choice.scene.face, hitAt({ x: x + width / 2, y: y + height / 2 }));
-  const inDialog = closest(control, (el) => matches(el, "dialog, [role$=dialog]")) !== null;
   return {
     open,
     shown: shown.join(", "),
@@ -196,6 +195,6 @@ export function choiceState(labels) {
     counts: shown.some((part) => /^\d+$|\+ ?\d|\d+ \p{L}|…|\.\.\./u.test(part) && !choice.read.has(part)),
     confirm: confirm ? idOf(confirm) : 0,
     // A list that has not taken the focus may leave Escape to the dialog around it.
-    escapes: !inDialog || covered || [...lists].some((list) => holds(list, focusedElement())),
+    escapes: !isInDialog(control) || covered || [...lists].some((list) => holds(list, focusedElement())),
   };
 }

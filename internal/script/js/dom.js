@@ -388,6 +388,23 @@ export function isFrame(el, tag = tagOf(el)) {
 /** @returns {Element | undefined} the dialog that shuts off the rest of the page, if one does */
 export const openModal = () => [...document.querySelectorAll("dialog:modal, [aria-modal=true]")].findLast(isShown);
 
+/**
+ * Whether el is a modal that does not say so: a fixed layer that fills the window, and lies over other content.
+ * @param {Element} el
+ */
+export function isOverlay(el) {
+  if (getComputedStyle(el).position !== "fixed") return false;
+  const { width, height } = boxOf(el);
+  if (width < innerWidth * 0.95 || height < innerHeight * 0.95) return false;
+  const stack = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
+  const at = stack.indexOf(el);
+  return at >= 0 && stack.slice(at + 1).some((below) => !holds(below, el) && !holds(el, below));
+}
+
+/** @param {Element} el */
+export const isInDialog = (el) =>
+  closest(el, (outer) => matches(outer, "dialog, [role$=dialog]") || isOverlay(outer)) !== null;
+
 /** @returns {Element | null} the focused element, inside shadow roots too */
 export function focusedElement() {
   let el = document.activeElement;

@@ -1,6 +1,6 @@
 // Finding the element that a caller means.
 
-import { surfacesOf } from "./aim.js";
+import { hitAt, surfacesOf } from "./aim.js";
 import {
   attr,
   closest,
@@ -9,6 +9,7 @@ import {
   holds,
   isFadedOut,
   isInline,
+  isOverlay,
   isParked,
   lineage,
   matches,
@@ -43,6 +44,7 @@ import { isPartOf } from "./widget.js";
  * @property {string} [test_id]
  * @property {string} [near]
  * @property {number} [nth]
+ * @property {boolean} [field] whether the caller has a value to enter
  */
 
 /** @typedef {{el: Element, rank: number, phrase?: boolean, occurrence?: number, item?: Item}} Candidate */
@@ -62,7 +64,8 @@ export function findTargets(wanted) {
   let { candidates, frames, similar } =
     wanted.sel || wanted.label || wanted.placeholder || wanted.test_id ? byLocator(wanted) : byName(wanted);
   if (wanted.near) candidates = nearest(candidates, phrasePattern(wanted.near));
-  const modal = candidates.length > 1 ? openModal() : null;
+  if (wanted.field && wanted.name && typeof wanted.nth !== "number") preferField(candidates);
+  const modal = candidates.length > 1 ? (openModal() ?? topOverlay()) : null;
   for (const candidate of candidates) {
     const { el } = candidate;
     const shutOff = (modal && !holds(modal, el)) || matches(el, "[inert], [inert] *");
@@ -80,6 +83,22 @@ export function findTargets(wanted) {
     line: i < described ? lineOfMatch(match) : "",
   }));
   return { rank, frames, similar, matches: found };
+}
+
+const topOverlay = () => closest(hitAt({ x: innerWidth / 2, y: innerHeight / 2 }), isOverlay);
+
+/**
+ * A value is meant for the one field of a name, and not for the link, the tab or the plain button that shares it.
+ * @param {Candidate[]} candidates
+ */
+function preferField(candidates) {
+  const named = candidates.filter(({ rank }) => rank < RANK_TEXT);
+  if (named.filter(({ item }) => item && FIELD_ROLES.has(item.role)).length !== 1) return;
+  for (const candidate of named) {
+    const { el, item } = candidate;
+    const plain = /^(link|tab)$/.test(item?.role ?? "") || (item?.role === "button" && !matches(el, "[aria-expanded]"));
+    if (plain && !matches(el, "[aria-haspopup]")) candidate.rank = RANK_TEXT;
+  }
 }
 
 /**
@@ -163,6 +182,9 @@ function byName({ name = "", role }) {
       candidates.push({ el: item.el, item, rank: control && !borrowed ? RANK_LOOSE_NAME : RANK_PHRASE + 1 });
     } else if (item.control && single !== loose && bare(item.name) === single && iconsIn(item.el).length) {
       candidates.push({ el: item.el, item, rank: RANK_PHRASE + 1 });
+    } else if (item.role === "button" && item.kids.some((kid) => isText(kid) && bare(kid.name) === loose)) {
+      // It is named otherwise than it reads, and is meant if a modal has shut off the control of that name.
+      if (bare(textOf(item.el)) === loose) candidates.push({ el: item.el, item, rank: RANK_TEXT });
     }
   }
   if (name && !candidates.some(({ rank }) => rank < RANK_TEXT)) {

@@ -58,7 +58,7 @@ func (t *Tab) FillForm(ctx context.Context, fields []FormField, options Options)
 
 // vet returns the errors that filling earlier fields would not cure.
 func (t *Tab) vet(ctx context.Context, field FormField) error {
-	e, err := t.resolve(ctx, field.Target)
+	e, err := t.resolveField(ctx, field.Target)
 	if err == nil {
 		var f *script.Field
 		if f, err = e.TextField(ctx); err == nil {

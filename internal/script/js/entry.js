@@ -1,7 +1,19 @@
 // What fill and type need to know of a target, beyond the field that it stands for.
 
 import { hitAt, stateObstacle } from "./aim.js";
-import { attr, boxOf, closest, focusedElement, holds, isShown, isVisible, lineage, matches, parentOf } from "./dom.js";
+import {
+  attr,
+  boxOf,
+  closest,
+  focusedElement,
+  holds,
+  isInDialog,
+  isShown,
+  isVisible,
+  lineage,
+  matches,
+  parentOf,
+} from "./dom.js";
 import { editorBox, editorInputAt, editorSort, editorText, isEditorInput } from "./editors.js";
 import { FIELDS, fieldOf, kindOf } from "./field.js";
 import { HEARS_PRESS, hears } from "./listeners.js";
@@ -17,6 +29,7 @@ import { isThumb, thumbFor } from "./thumb.js";
 import { comboboxUnder, controlFor, isSeen, retiredFor } from "./widget.js";
 
 const SUGGESTS = "[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete], [aria-haspopup]";
+const OPENS_POPUP = "[aria-haspopup]:not([aria-haspopup=false])";
 const EDIT_WORDS = /(?<![a-z]|no[nt]?-)edit|sheet/i;
 const TAG_CLASS = /(^|[^a-z])(tags?|chips?|pills?|token-?(field|izer))([^a-z]|$)/i;
 const TAG_INPUT_CLASS = /(tag|chip)s?-?input|input-?(tag|chip)/i;
@@ -67,11 +80,11 @@ export function entryOf(id) {
       caption: el instanceof HTMLButtonElement && (el.type === "button" || !el.form) ? squeeze(textOf(el)) : "",
       suggests: searches || matches(el, SUGGESTS),
       autofills: !matches(el, "[autocomplete=off]"),
-      opens: matches(el, "[aria-haspopup]:not([aria-haspopup=false])") || (field.readOnly && invitesPress(el)),
+      opens: matches(el, OPENS_POPUP) || (field.readOnly && invitesPress(el)) || isDateFace(el),
       tags: field.kind === "line" && !matches(el, "[type=password]") && takesTags(el, field.combobox),
       slides: undeclared || attr(el, "role") === "slider",
       undeclared,
-      inDialog: closest(el, (outer) => matches(outer, "dialog, [role$=dialog]")) !== null,
+      inDialog: isInDialog(el),
       min: Number.isNaN(min) ? 0 : min,
       max: Number.isNaN(max) ? 100 : max,
     },
@@ -81,6 +94,15 @@ export function entryOf(id) {
 /** @param {Element} el a read-only field */
 const invitesPress = (el) =>
   getComputedStyle(el).cursor === "pointer" || matches(el, "[role=combobox], :is([role=button], [role=combobox]) *");
+
+/**
+ * Whether el is the box that a page shows in the place of a date input, which it has hidden.
+ * @param {Element} el
+ */
+function isDateFace(el) {
+  if (kindOf(el) || !matches(el, "[tabindex]:not(a, button, [role])")) return false;
+  return [...(parentOf(el)?.children ?? [])].some((other) => matches(other, "input[type=date]") && !isShown(other));
+}
 
 /**
  * @param {Element} label
@@ -99,7 +121,8 @@ function labelledBy(label) {
 function fieldBeside(words) {
   const cell = closest(words, (outer) => matches(outer, "td, [role=gridcell]"));
   if (closest(words, (outer) => CONTROL_ROLES.has(roleOf(outer))) || (cell && cellInvitesEdit(idOf(cell)))) return;
-  const field = controlFor(words, (el) => !/^(|checkbox|radio|file)$/.test(kindOf(el)) && isVisible(el));
+  const takesText = (/** @type {Element} */ el) => !/^(|checkbox|radio|file)$/.test(kindOf(el)) || isDateFace(el);
+  const field = controlFor(words, (el) => takesText(el) && isVisible(el));
   return field ? (fieldInPlaceOf(field) ?? field) : undefined;
 }
 

@@ -25,7 +25,7 @@ func TestFormsAsApplicationsBuildThem(t *testing.T) {
 <div><label>Soil</label> <a href="/help">Help</a> <select><option>Clay<option>Loam</select></div>
 <input aria-label=Search><button>Search</button>`)
 		tab.Post("select", `{"name":"Soil","value":"Loam"}`).OK(`combobox ~\"Soil\" value=\"Loam\"`)
-		tab.Post("fill", `{"name":"Search","text":"pea"}`).OK(`value=\"pea\"`)
+		tab.Post("fill", `{"fields":[{"name":"Search","text":"pea"}]}`).OK(`value=\"pea\"`)
 		tab.Post("click", `{"name":"Search"}`).Is(409, "ambiguous")
 
 		show("a modal with no role", `<main style="height:100vh"><button>Sign in</button></main>
@@ -46,6 +46,12 @@ func TestFormsAsApplicationsBuildThem(t *testing.T) {
 		show("a closed list that is kept for screen readers", `<div role=combobox aria-label=Zone aria-expanded=false>Oslo</div>
 <div role=listbox style="position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(1px,1px,1px,1px)"><div role=option>Lima</div></div>`)
 		tab.Get("snapshot").OK("Oslo").Lacks("Lima")
+
+		show("a box in the place of a date input", `<label>Sown</label><div><input type=date hidden>
+<div id=face tabindex=0 onclick="month.hidden = false">No date</div></div>
+<div id=month hidden onclick="face.textContent = event.target.textContent + ' March 2031'; this.hidden = true">March 2031
+<div style="display:grid;grid-template-columns:repeat(7,30px)">${Array.from({length: 31}, (_, i) => "<b>" + (i + 1) + "</b>").join("")}</div></div>`)
+		tab.Post("fill", `{"name":"Sown","text":"2031-03-09"}`).OK(`"value":"9 March 2031"`)
 
 		row := func(name string) string {
 			return `<div ondragstart="window.held = this" ondragover="return false" ondrop="this.before(held); return false">

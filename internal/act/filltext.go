@@ -133,6 +133,12 @@ func (t *textFill) enter(ctx context.Context) (err error) {
 	if t.before, t.got, err = t.write(ctx, f, t.text, how, t.attempt); err != nil || f.Kind != script.Line || f.CodeBox {
 		return err
 	}
+	if whole := fieldvalue.AfterCountryCode(t.before, t.text, t.got.Value); whole != "" {
+		t.text = whole
+		if _, t.got, err = t.write(ctx, f, t.text, how, t.attempt); err != nil {
+			return err
+		}
+	}
 	// In a field that holds the parts of a date, keys go to whichever part it takes for the current one.
 	if ignored := t.got.Value == t.before && !t.got.Gone && !t.taken(); ignored && (isDate(t.text) || fieldvalue.IsClock(t.text)) {
 		if _, t.got, err = t.write(ctx, f, t.text, byPaste, t.attempt); err != nil {

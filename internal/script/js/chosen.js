@@ -141,6 +141,9 @@ export async function choiceOutcome() {
   if (added.some((part) => isOtherOption(part, row.label))) return "refused";
   if (added.length || isHeldNatively(row.label) || marked.drawn > marks.drawn) return "changed";
   if (marked.drawn < marks.drawn) return "undone";
+  // A list of commands stands below its search box, and only highlights the row that was pressed.
+  const stands = !floats(row.el, control) && row.texts.some((node) => choice.scene.standing.has(node));
+  if (open && stands && marked.selected && !confirmButton()) return "unread";
   if (open)
     return (marked.selected !== marks.selected || marked.look !== marks.look) && confirmButton() ? "marked" : "refused";
   // A menu's button and a box that jumps to a result never show a choice, but the page answers.

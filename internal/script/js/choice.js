@@ -1,6 +1,7 @@
 // Choosing in a widget that opens a list: which widget that is, and what one action knows of it.
 
 import { attr, closest, focusedElement, holds, lineage, matches } from "./dom.js";
+import { nameOf } from "./names.js";
 import { describe } from "./outline.js";
 import { elementAround, floats, isStandingList, newScene } from "./popup.js";
 import { select } from "./query.js";
@@ -128,6 +129,21 @@ function beginAt(control, native) {
   };
 }
 
+/**
+ * Whether an input without a role says that it has suggestions of its own. Those of a search box may lead to another page.
+ * @param {Element} el
+ */
+function hintsAtSuggestions(el) {
+  if (!matches(el, "[autocomplete=off]") || !/auto-?complete|type-?ahead|suggest/i.test(attr(el, "class") ?? ""))
+    return false;
+  const said = ["id", "name", "class"]
+    .map((name) => attr(el, name))
+    .concat(attr(el, "placeholder"), nameOf(el, "textbox"));
+  const form = el instanceof HTMLInputElement ? el.form : null;
+  const alone = form && select("input:read-write, select, textarea", form).found.length === 1;
+  return !alone && !said.some((words) => /search|query|find|jump|go ?to|^[qs]$/i.test(words ?? ""));
+}
+
 /** @param {number} id an input */
 export function beginSuggesting(id) {
   const el = elementOf(id);
@@ -135,6 +151,7 @@ export function beginSuggesting(id) {
     opensList(el) ||
     matches(el, "[role=combobox] *") ||
     comboboxUnder(el) ||
+    hintsAtSuggestions(el) ||
     retiredFor(el) instanceof HTMLSelectElement;
   return suggests && matches(el, `${TEXT_INPUT}:not([list], [type=search], search *, [role=search] *)`)
     ? beginChoice(id)

@@ -75,6 +75,9 @@ func (r *run) setSegments(ctx context.Context, f *script.Field, parts []string, 
 			if round > 0 && !wrong(i) || part == "" && values[i] == "" {
 				continue
 			}
+			if round > 0 && f.Entry.Segments[i].Unit == "hour" && len(part) == 2 {
+				part = strings.TrimPrefix(part, "0") // a 12-hour clock may turn a first 0 into 12, and move on
+			}
 			r.received = i == len(parts)-1
 			if err := r.setSegment(ctx, f, i, part, len(parts) > 1 && i == len(parts)-1, attempt); err != nil {
 				return "", false, err
@@ -104,6 +107,12 @@ func (r *run) setSegment(ctx context.Context, row *script.Field, i int, part str
 		return err
 	}
 	f.Secret = f.Secret || row.Secret
+	if f.Kind == script.Select {
+		if part != "" { // it need not have an empty option
+			_, err = f.Choose(ctx, []string{part})
+		}
+		return err
+	}
 	if row.Entry.Segments[i].Unit == "meridiem" && f.Entry.Overwrites && part != "" {
 		part = strings.ToLower(part[:1])
 	}

@@ -18,7 +18,12 @@ const UNIT_WORDS = [
 ];
 
 /** @param {Element} el */
+const isMeridiemSelect = (el) =>
+  el instanceof HTMLSelectElement && el.length <= 3 && [...el.options].some(({ label }) => /^pm$/i.test(label));
+
+/** @param {Element} el */
 function isSegment(el) {
+  if (isMeridiemSelect(el)) return true;
   if (!(el instanceof HTMLInputElement)) return attr(el, "role") === "spinbutton";
   if (!/^(text|tel|number|password)$/.test(el.type)) return false;
   return (el.maxLength > 0 && el.maxLength <= 6) || boxOf(el).width < 80;
@@ -36,7 +41,9 @@ const fieldsIn = (outer) =>
  */
 export function segmentsIn(outer, fields = fieldsIn(outer)) {
   const inRow = (/** @type {Element} */ el) => boxOf(el).top < boxOf(fields[0]).bottom;
-  return fields.length > 1 && fields.every((el) => isSegment(el) && inRow(el)) ? fields : [];
+  // One input beside an AM/PM select takes the whole time.
+  const typed = fields.filter((el) => !isMeridiemSelect(el));
+  return typed.length > 1 && fields.every((el) => isSegment(el) && inRow(el)) ? fields : [];
 }
 
 /**
@@ -56,7 +63,7 @@ export function segmentsAround(el) {
  * Whether el is a segment that is drawn, and so takes each key over what it shows.
  * @param {Element} el
  */
-export const isDrawnSegment = (el) => !(el instanceof HTMLInputElement) && segmentsAround(el).length > 0;
+export const isDrawnSegment = (el) => !matches(el, "input, select") && segmentsAround(el).length > 0;
 
 /**
  * @param {Element} el
@@ -64,6 +71,7 @@ export const isDrawnSegment = (el) => !(el instanceof HTMLInputElement) && segme
  */
 export function segmentValue(el) {
   if (el instanceof HTMLInputElement) return el.value;
+  if (el instanceof HTMLSelectElement) return el.selectedOptions[0]?.label ?? "";
   if (matches(el, "[data-placeholder=true]")) return "";
   return /\d+|\b[ap]\.?m\b/i.exec(contentOf(el))?.[0] ?? attr(el, "aria-valuenow") ?? "";
 }
@@ -73,6 +81,7 @@ export function segmentValue(el) {
  * @returns {string} which part of a date or a time it holds, if that can be told
  */
 function unitOf(el) {
+  if (isMeridiemSelect(el)) return "meridiem";
   const said = [...el.attributes].filter(({ name }) => /^(data-.*(type|segment|part)|name|placeholder)/.test(name));
   const words = `${said.map(({ value }) => value).join(" ")} ${attr(el, "aria-label") ?? nameOf(el, "textbox")}`;
   // A segment's label may end with that of the whole field, as in "day, First month".

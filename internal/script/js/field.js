@@ -11,7 +11,7 @@ import { fieldNow, rememberField } from "./replacement.js";
 import { CHECKED_ROLES, CONTROL_ROLES, INPUT_ROLES, isControl, isEditingHost, roleOf } from "./roles.js";
 import { isSecret } from "./secrets.js";
 import { segmentsAround } from "./segments.js";
-import { checkedOf, isDisabled, isReadOnly } from "./states.js";
+import { checkedOf, isDisabled, isReadOnly, THUMB_VALUE } from "./states.js";
 import { Refusal } from "./strings.js";
 import { nextFrame } from "./timers.js";
 import { enteredText } from "./typing.js";
@@ -40,6 +40,7 @@ export function kindOf(el) {
     return /radio/.test(role) ? "radio" : "checkbox";
   if (el instanceof HTMLInputElement) {
     if (el.type === "file") return "file";
+    if (matches(el, THUMB_VALUE)) return "slider";
     return SET_AT_ONCE.has(el.type) ? "picker" : INPUT_ROLES.get(el.type) === "button" ? "" : "line";
   }
   if (isEditorInput(el)) return "code";

@@ -57,8 +57,12 @@ export function checkedOf(el) {
 /** @param {Element} el */
 export const isDisabled = (el) => matches(el, ":disabled, [aria-disabled=true], [aria-disabled=true] *");
 
+/** A range input that only reports the value of the thumb around it, which takes the keys and the pointer. */
+export const THUMB_VALUE = "[tabindex='0'] > input[type=range][readonly][tabindex='-1']:not([aria-readonly=true])";
+
 /** @param {Element} el */
-export const isReadOnly = (el) => matches(el, "input[readonly], textarea[readonly], [aria-readonly=true]");
+export const isReadOnly = (el) =>
+  matches(el, "input[readonly], textarea[readonly], [aria-readonly=true]") && !matches(el, THUMB_VALUE);
 
 /**
  * A link's target: relative where it can be, without the scheme where that is the page's, and cut when long.

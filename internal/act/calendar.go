@@ -49,10 +49,50 @@ func (r *run) fillFromCalendar(ctx context.Context, f *script.Field, text string
 	return r.unlessLeft(r.chooseDays(ctx, f, days, before.Value, attempt))
 }
 
+// isCalendar reports whether text is one date for a calendar that stands in the page, with no field of its own.
+func isCalendar(f *script.Field, text string) bool {
+	return f.Entry.Calendar && !needsCalendar(f, text) && len(fieldvalue.ParseDate(text)) > 0
+}
+
+// fillCalendar presses a day in a calendar that stands in the page, and judges by which day is then marked.
+func (r *run) fillCalendar(ctx context.Context, f *script.Field, text string, attempt int) error {
+	days, err := daysOf(f, text)
+	if err == nil {
+		err = f.NoteOtherCalendars(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	day := days[0].Time
+	now, err := r.turnTo(ctx, f, day, false, attempt)
+	if err == nil && !now.Chosen { // a second press may undo the choice
+		if err = r.clickInWidget(ctx, now.On, attempt); err == nil {
+			_, err = soon(ctx, func() (chosen bool, err error) {
+				now, err = f.CalendarStep(ctx, day.Year(), int(day.Month()), day.Day())
+				return now.Chosen || !now.Marks, err
+			})
+		}
+	}
+	switch {
+	case err != nil:
+		return r.unlessLeft(err)
+	case now.Chosen:
+		r.result.Value = new(day.Format(time.DateOnly))
+	case now.Marks:
+		return fault.NotApplied.Errorf("%s was pressed in the calendar of %s, but another day is marked as chosen", day.Format(time.DateOnly), f.Description)
+	default:
+		r.note("the day was pressed, but the calendar does not show it as chosen: see changes")
+	}
+	return nil
+}
+
 // chooseDays presses a day in a field's calendar, or the two ends of a range.
 func (r *run) chooseDays(ctx context.Context, f *script.Field, days []fieldvalue.Date, before string, attempt int) error {
 	for i, day := range days {
-		err := r.pressDay(ctx, f, day.Time, i == 0, attempt)
+		found, err := r.turnTo(ctx, f, day.Time, i == 0, attempt)
+		if err == nil {
+			err = r.clickInWidget(ctx, found.On, attempt)
+		}
 		if i > 0 && (errors.Is(err, fault.BadValue) || errors.Is(err, fault.NotApplied)) {
 			return fault.NotApplied.Errorf("%s was pressed in the calendar of %s, but %s could then not be chosen as the end of a range",
 				days[0].Format(time.DateOnly), f.Description, day.Format(time.DateOnly))
@@ -63,8 +103,8 @@ func (r *run) chooseDays(ctx context.Context, f *script.Field, days []fieldvalue
 	return r.confirmDays(ctx, f, days, before, attempt)
 }
 
-// pressDay turns a field's calendar to the month, and presses the day. With open, it first opens one that is closed.
-func (r *run) pressDay(ctx context.Context, f *script.Field, day time.Time, open bool, attempt int) error {
+// turnTo turns a field's calendar to the month, and finds the day. With open, it first opens one that is closed.
+func (r *run) turnTo(ctx context.Context, f *script.Field, day time.Time, open bool, attempt int) (script.CalendarStep, error) {
 	look := func() (script.CalendarStep, error) {
 		if _, err := r.activity.Quiet(ctx, reactionLimit/2); err != nil {
 			return script.CalendarStep{}, err
@@ -96,15 +136,14 @@ func (r *run) pressDay(ctx context.Context, f *script.Field, day time.Time, open
 	}
 	switch {
 	case err != nil:
-		return err
 	case next.Step == "":
-		return fault.NotApplied.Errorf("%s takes no keys, and a click on it opened no calendar; its value is unchanged", f.Description)
+		err = fault.NotApplied.Errorf("%s takes no keys, and a click on it opened no calendar; its value is unchanged", f.Description)
 	case next.Step == script.DayDisabled:
-		return fault.BadValue.Errorf("the calendar of %s does not offer %s; it is open, and no day was chosen", f.Description, day.Format(time.DateOnly))
+		err = fault.BadValue.Errorf("the calendar of %s does not offer %s; it is open, and no day was chosen", f.Description, day.Format(time.DateOnly))
 	case next.Step != script.PressDay:
-		return fault.NotApplied.Errorf("the calendar of %s could not be turned to %s; it is open, and no day was chosen", f.Description, day.Format("January 2006"))
+		err = fault.NotApplied.Errorf("the calendar of %s could not be turned to %s; it is open, and no day was chosen", f.Description, day.Format("January 2006"))
 	}
-	return r.clickInWidget(ctx, next.On, attempt)
+	return next, err
 }
 
 // confirmDays presses the calendar's own OK if it has one, and reads the field.

@@ -73,7 +73,7 @@ func (t *Tab) vet(ctx context.Context, field FormField) error {
 
 func vetFill(ctx context.Context, f *script.Field, text string) (string, error) {
 	switch {
-	case needsCalendar(f, text):
+	case isCalendar(f, text), needsCalendar(f, text):
 		_, err := daysOf(f, text)
 		return text, err
 	case f.Kind == script.Segments && splitAmong(f, text) == nil:
@@ -120,6 +120,8 @@ func fill(text string) step {
 			return final{err}
 		}
 		switch {
+		case isCalendar(f, text):
+			return r.fillCalendar(ctx, f, text, attempt)
 		case needsCalendar(f, text):
 			return r.fillFromCalendar(ctx, f, text, attempt)
 		case f.Kind == script.Line && f.ReadOnly && f.Entry.Opens && text != "":

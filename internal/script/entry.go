@@ -22,6 +22,7 @@ type Entry struct {
 	Tags        bool      `json:"tags"`       // Enter may turn its text into a tag
 	Slides      bool      `json:"slides"`     // it has a thumb, which a spin button lacks
 	Undeclared  bool      `json:"undeclared"` // a slider whose value is only a number that stands near it
+	Calendar    bool      `json:"calendar"`   // it is a calendar that stands in the page, or a part of one
 	InDialog    bool      `json:"inDialog"`
 	Min         float64   `json:"min"` // of a slider
 	Max         float64   `json:"max"`
@@ -119,6 +120,11 @@ func (f *Field) NoteCalendars(ctx context.Context) error {
 	return f.doc.Call(ctx, nil, "noteCalendars", f.id)
 }
 
+// NoteOtherCalendars notes the calendars that show beside the one that the field is a part of.
+func (f *Field) NoteOtherCalendars(ctx context.Context) error {
+	return f.doc.Call(ctx, nil, "noteOtherCalendars", f.id)
+}
+
 // The steps towards a day in a calendar. The zero value means that none is open.
 const (
 	PressDay     = "day"
@@ -133,6 +139,8 @@ type CalendarStep struct {
 	On       *Element `json:"-"`
 	Step     string   `json:"step"`
 	Distance int      `json:"distance"` // in months
+	Chosen   bool     `json:"chosen"`   // the day to press is marked as chosen
+	Marks    bool     `json:"marks"`    // some day of its month is
 }
 
 // CalendarStep looks at the calendar that the field has opened.

@@ -10,7 +10,7 @@ import {
   waitForMutation,
 } from "./activity.js";
 import { aimThrough, frameMatrix } from "./aim.js";
-import { calendarButton, calendarStep, noteCalendars } from "./calendar.js";
+import { calendarButton, calendarStep, noteCalendars, noteOtherCalendars } from "./calendar.js";
 import { beginCellChoice, beginChoice, beginSuggesting, blurChoice, forgetClosedList } from "./choice.js";
 import { findOption, followBranch, noteSearch } from "./choicefind.js";
 import { choiceOutcome, choiceRemover, choiceState } from "./chosen.js";
@@ -150,6 +150,7 @@ const methods = {
   keepPace,
   newSelection,
   noteCalendars,
+  noteOtherCalendars,
   pointOn,
   segmentValues,
   selectPhrase,

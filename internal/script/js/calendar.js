@@ -52,6 +52,42 @@ export function noteCalendars(id) {
 }
 
 /**
+ * @param {Element} el
+ * @returns {Element[]} the first days of the months that el holds, or is a part of
+ */
+export function ownMonths(el) {
+  const all = shownMonths();
+  return all
+    .filter((days) => boxOf(days[10]).x !== boxOf(days[11]).x) // not the numbers of a table's rows
+    .filter((days) => holds(el, days[0]) || holds(monthOf(days, all).panel, el))
+    .map(([first]) => first);
+}
+
+/**
+ * Notes the calendars other than the one that is being filled.
+ * @param {number} id any part of it
+ */
+export function noteOtherCalendars(id) {
+  const own = ownMonths(elementOf(id));
+  standingMonths = new WeakSet(shownMonths().flatMap(([first]) => (own.includes(first) ? [] : first)));
+}
+
+/**
+ * @param {Element} day
+ * @returns {Element[]} its number, and the button and the cell around that
+ */
+const dayCell = (day) => [...lineage(day)].filter((el) => contentOf(el).length < 40).slice(0, 3);
+
+/** @param {Element} day */
+const isChosenDay = (day) =>
+  dayCell(day).some(
+    (el) =>
+      contentOf(el) === contentOf(day) &&
+      (matches(el, "[aria-selected=true], [aria-pressed=true], [aria-checked=true]") ||
+        /(?<![a-z]|not?-)(selected|active)(\s|$)/i.test(attr(el, "class")?.replace(/\S*:\S*/g, "") ?? "")),
+  );
+
+/**
  * @param {string} text
  * @returns {number} the first month that it names with a year, counted from year 0, or NaN
  */
@@ -141,7 +177,8 @@ function arrowIn(panel, distance) {
  * @param {number} year
  * @param {number} month from 1
  * @param {number} day
- * @returns {{step: "" | "lost" | "disabled" | "day" | "arrow" | "year", id?: number, distance?: number}} see CalendarStep
+ * @returns {{step: "" | "lost" | "disabled" | "day" | "arrow" | "year", id?: number, distance?: number,
+ *   chosen?: boolean, marks?: boolean}} see CalendarStep
  */
 export function calendarStep(year, month, day) {
   const all = shownMonths().filter(([first]) => !standingMonths.has(first));
@@ -152,12 +189,14 @@ export function calendarStep(year, month, day) {
   const distance = wanted - nearest.month;
   if (Number.isNaN(distance)) return { step: "lost" };
   if (distance === 0) {
-    const cell = [...lineage(nearest.days[day - 1])].filter((el) => contentOf(el).length < 40).slice(0, 3);
+    const cell = dayCell(nearest.days[day - 1]);
     const pressable = cell.find((el) => getComputedStyle(el).pointerEvents !== "none");
     const off = (/** @type {Element} */ el) =>
       matches(el, ":disabled, [aria-disabled=true]") ||
       /disabled(\s|$)/.test(attr(el, "class")?.replace(/\S*:\S*/g, "") ?? "");
-    return !pressable || cell.some(off) ? { step: "disabled" } : { step: "day", id: idOf(pressable) };
+    if (!pressable || cell.some(off)) return { step: "disabled" };
+    const chosen = nearest.days.map(isChosenDay);
+    return { step: "day", id: idOf(pressable), chosen: chosen[day - 1], marks: chosen.includes(true) };
   }
   const shownYear = Math.floor(nearest.month / 12);
   const yearField = select("input, select", nearest.panel).found.find(

@@ -1,6 +1,7 @@
 // What fill and type need to know of a target, beyond the field that it stands for.
 
 import { hitAt, stateObstacle } from "./aim.js";
+import { ownMonths } from "./calendar.js";
 import {
   attr,
   boxOf,
@@ -13,6 +14,7 @@ import {
   lineage,
   matches,
   parentOf,
+  referenced,
 } from "./dom.js";
 import { editorBox, editorInputAt, editorSort, editorText, isEditorInput } from "./editors.js";
 import { FIELDS, fieldOf, kindOf } from "./field.js";
@@ -85,6 +87,7 @@ export function entryOf(id) {
       slides: undeclared || attr(el, "role") === "slider",
       undeclared,
       inDialog: isInDialog(el),
+      calendar: !field.kind && !cell && !row.length && ownMonths(el).length > 0,
       min: Number.isNaN(min) ? 0 : min,
       max: Number.isNaN(max) ? 100 : max,
     },
@@ -111,7 +114,7 @@ function isDateFace(el) {
 function labelledBy(label) {
   const id = attr(label, "id");
   const named = id ? select(`[aria-labelledby~="${CSS.escape(id)}"]`, parentOf(label)).found : [];
-  return named.find((el) => kindOf(el) || segmentsIn(el).length);
+  return [...named, ...referenced(label, "for")].find((el) => kindOf(el) || segmentsIn(el).length);
 }
 
 /**

@@ -20,7 +20,8 @@ const (
 		<form onsubmit="return false"><input type=hidden name=authenticity_token value="hidden5521csrf0"><input type=hidden name=order value="order-77120031">
 		<label>Phrase <input id=p type=password oninput="this.setAttribute('value', this.value)"></label>
 		<label>Saved <input id=s type=password></label> <label>Card number <input value="4000123412341234"></label>
-		<input aria-label=Code autocomplete=cc-csc value="95170"><input aria-label=Texted autocomplete=one-time-code value="48151623"></form>
+		<input aria-label=Code autocomplete=cc-csc value="95170"><input aria-label=Texted autocomplete=one-time-code value="48151623">
+		<label>Api key <input readonly value="shown6072key"></label></form>
 		<p id=out></p><button id=go>Go</button><iframe src="about:blank#access_token=frame8812token"></iframe>
 		<script>
 		s.value = "fern-" + 9035
@@ -37,7 +38,7 @@ const (
 )
 
 // Parts of the secrets that no encoding changes.
-var planted = []string{"kettle", "fern-9035", "meta9944", "hidden5521", "4000123412341234", `95170"`, `95170\"`, "48151623", "url4417", "frame8812", "body91c4e7"}
+var planted = []string{"kettle", "fern-9035", "meta9944", "hidden5521", "4000123412341234", `95170"`, `95170\"`, "48151623", "shown6072", "url4417", "frame8812", "body91c4e7"}
 
 func plant(t *testing.T) *page {
 	t.Helper()

@@ -12,6 +12,7 @@ const SECRET_USE = /current-password|cc-number|cc-csc|one-time-code/;
 // These go by the end of a name or a label, in words: "Card number" is a secret, and "Card holder" is not.
 const SECRET_NAME =
   /\b((credit |debit )?card ?(number|num|no|code)|credit ?card|cc ?(number|num)|cvv|cvc|csc|t?otp|(security|verification|one ?time|otp|mfa|2fa|authentication) ?(code|password))( ?\d)?$/;
+const KEY_NAME = /\b((api|secret|private) ?key|(api|app|client) ?secret|(api|access|auth) ?token)$/;
 const TOKEN_NAME =
   /[cx]srf|(authenticity|verification|forgery|access|refresh|auth|session|security|\bid) ?token$|^(token|wpnonce|sesskey|form key)$|passw(or)?d$|secret$|api ?key$/;
 const ORDINARY_NAME = /\b(e ?mail|\w*name|address|street|city|zip|country|phone|search|title|date|company)\b/;
@@ -45,7 +46,7 @@ function looksSecret(el) {
   const labels = labelsOf(el).map((label) => label.textContent?.trim());
   const names = [el.name, el.id, attr(el, "aria-label"), el.placeholder, ...labels];
   const words = names.map(nameInWords);
-  if (words.some((name) => SECRET_NAME.test(name))) return true;
+  if (words.some((name) => SECRET_NAME.test(name) || KEY_NAME.test(name))) return true;
   // Pages also say this of other fields, only to keep the browser's suggestions away.
   if (!/password/.test(el.autocomplete) || matches(el, "[role=combobox], [aria-autocomplete]")) return false;
   return /pass|pwd/.test(words.join()) || !ORDINARY_NAME.test(words.join());

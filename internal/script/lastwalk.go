@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,7 +24,7 @@ var (
 	// An action's last walk spares the next action its first.
 	actionThreshold = threshold{500, 8 * time.Millisecond}
 	// A read gains nothing itself, and may never be followed by an action.
-	readThreshold = threshold{3000, 30 * time.Millisecond}
+	readThreshold = threshold{3000, 60 * time.Millisecond}
 )
 
 // lastWalk lets an action compare a large document with the outline that was last made of it, if nothing has changed since.
@@ -33,8 +34,7 @@ type lastWalk struct {
 }
 
 type keptWalk struct {
-	version, text string
-	elements      int // the page had more than these
+	version, passes, text string
 }
 
 // walk returns what the script's outline writes of the document.
@@ -48,7 +48,11 @@ func (d *Document) walk(ctx context.Context, options WalkOptions) (text string, 
 			return "", err
 		}
 	}
-	if kept := d.last.kept.Load(); kept != nil && kept.version == version && options.Ticks && options.View == nil {
+	passes := func() string { return "" }
+	if version != "" {
+		passes = d.countPasses(ctx)
+	}
+	if kept := d.last.kept.Load(); kept != nil && kept.version == version && options.Ticks && options.View == nil && kept.passes == passes() {
 		return kept.text, nil
 	}
 	began := time.Now()
@@ -59,41 +63,46 @@ func (d *Document) walk(ctx context.Context, options WalkOptions) (text string, 
 		err = d.Call(ctx, &text, "outline", options) // version has surveyed it
 	}
 	d.last.took.Store(int64(time.Since(began)))
-	if d.last.kept.Store(nil); err == nil && version != "" {
-		d.last.kept.Store(&keptWalk{version, text, least.elements})
+	if d.last.kept.Store(nil); err == nil && passes() != "" {
+		d.last.kept.Store(&keptWalk{version, passes(), text})
 	}
 	return text, err
 }
 
-// version returns a text that stays the same for as long as the document's outline does, or "" if that cannot be told.
-// The script sees the DOM and the fields. Only the browser's own counts tell of a style that changes without them:
-// by a rule, a hover, a popover, an animation or the window's size.
-func (d *Document) version(ctx context.Context, least threshold) (string, error) {
+// version returns a text that stays the same for as long as the DOM and the fields do, or "" if that cannot be told.
+func (d *Document) version(ctx context.Context, least threshold) (version string, err error) {
 	// A page that had a version last time is still large, and asking would cost a round trip.
-	if kept := d.last.kept.Load(); kept == nil || kept.elements < least.elements {
+	if d.last.kept.Load() == nil {
 		if worthIt, err := Ask[bool](ctx, d, "isWorthKeeping", least.elements); err != nil || !worthIt {
 			return "", err
 		}
 	}
 	enabled := protocol.Send(ctx, d.session, performance.Enable, performance.EnableParams{})
-	var version string
-	if err := d.CallSurveyed(ctx, &version, "pageVersion"); err != nil || version == "" {
+	if err := d.CallSurveyed(ctx, &version, "pageVersion"); err != nil {
 		return "", err
 	}
-	// getMetrics overtakes earlier commands, so it is sent once they are answered.
-	_, err := enabled()
-	var reply performance.GetMetricsResult
-	if err == nil {
-		reply, err = protocol.Call(ctx, d.session, performance.GetMetrics, cdp.Empty{})
-	}
-	counts := 0
-	for _, metric := range reply.Metrics {
-		if metric.Name == "RecalcStyleCount" || metric.Name == "LayoutCount" {
-			version, counts = fmt.Sprint(version, " ", metric.Value), counts+1
-		}
-	}
-	if err != nil || counts != 2 {
+	if _, err := enabled(); err != nil {
 		return "", context.Cause(ctx) // the walk does without
 	}
 	return version, nil
+}
+
+// countPasses asks for the browser's counts of style and layout passes, which are "" if it gives none. Only they tell of
+// a style that changes without the DOM: by a rule, a hover, a popover, an animation or the window's size.
+// The question overtakes earlier commands, so those must have been answered.
+func (d *Document) countPasses(ctx context.Context) (wait func() string) {
+	answer := protocol.Send(ctx, d.session, performance.GetMetrics, cdp.Empty{})
+	return sync.OnceValue(func() string {
+		reply, err := answer()
+		var counts []float64
+		for _, metric := range reply.Metrics {
+			if metric.Name == "RecalcStyleCount" || metric.Name == "LayoutCount" {
+				counts = append(counts, metric.Value)
+			}
+		}
+		if err != nil || len(counts) != 2 {
+			return ""
+		}
+		return fmt.Sprint(counts)
+	})
 }

@@ -172,9 +172,9 @@ func (r *run) confirmDays(ctx context.Context, f *script.Field, days []fieldvalu
 	r.setValue(f, state.Value)
 	var endsElsewhere bool // a range may have a field for each end, and its calendar closes once it has both
 	if err == nil && !same && fieldvalue.Formatted(state.Value, first) {
-		var calendar script.CalendarStep
-		calendar, err = f.CalendarStep(ctx, 1, 1, 1)
-		endsElsewhere = calendar.Step == ""
+		var open bool
+		open, err = f.CalendarIsOpen(ctx)
+		endsElsewhere = !open
 	}
 	switch {
 	case err != nil:

@@ -221,17 +221,17 @@ func (t *textFill) enterDate(ctx context.Context) (done bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	calendar, err := f.CalendarStep(ctx, 1, 1, 1)
+	open, err := f.CalendarIsOpen(ctx)
 	switch {
 	case err != nil:
-	case calendar.Step == "" && !f.Entry.Opens:
+	case !open && !f.Entry.Opens:
 		err = t.commit(ctx, script.Return)
 	case t.taken():
 		if err = t.confirmByEnter(ctx, script.Leave); err == nil && t.taken() {
 			err = t.closeCalendar(ctx)
 		}
 	}
-	if days, dayErr := daysOf(f, t.text); err == nil && !t.taken() && dayErr == nil && (calendar.Step != "" || f.Entry.Opens) {
+	if days, dayErr := daysOf(f, t.text); err == nil && !t.taken() && dayErr == nil && (open || f.Entry.Opens) {
 		err = t.chooseDays(ctx, f, days, t.before, t.attempt)
 		if kind := fault.KindOf(err); kind == fault.BadValue || kind == fault.NotApplied || kind == fault.NotActionable {
 			state, err := f.State(ctx, true)
@@ -251,7 +251,7 @@ func (t *textFill) closeCalendar(ctx context.Context) error {
 	if _, err := t.activity.Quiet(ctx, reactionLimit/2); err != nil {
 		return err
 	}
-	if calendar, err := t.field.CalendarStep(ctx, 1, 1, 1); err != nil || calendar.Step == "" {
+	if open, err := t.field.CalendarIsOpen(ctx); err != nil || !open {
 		return err
 	}
 	if err := t.keys(ctx, "Escape"); err != nil {

@@ -154,6 +154,12 @@ func (f *Field) CalendarStep(ctx context.Context, year, month, day int) (Calenda
 	return found.CalendarStep, err
 }
 
+// CalendarIsOpen reports whether the field has opened a calendar.
+func (f *Field) CalendarIsOpen(ctx context.Context) (bool, error) {
+	anyDay, err := f.CalendarStep(ctx, 1, 1, 1)
+	return anyDay.Step != "", err
+}
+
 // CalendarButton returns the button that confirms the choice in the field's calendar, or nil.
 func (f *Field) CalendarButton(ctx context.Context) (*Element, error) {
 	return f.doc.askElement(ctx, "calendarButton", f.id)

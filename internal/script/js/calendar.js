@@ -78,13 +78,19 @@ export function noteOtherCalendars(id) {
  */
 const dayCell = (day) => [...lineage(day)].filter((el) => contentOf(el).length < 40).slice(0, 3);
 
+/**
+ * A class such as "disabled:opacity-50" only says how a state would look.
+ * @param {Element} el
+ */
+const plainClasses = (el) => attr(el, "class")?.replace(/\S*:\S*/g, "") ?? "";
+
 /** @param {Element} day */
 const isChosenDay = (day) =>
   dayCell(day).some(
     (el) =>
       contentOf(el) === contentOf(day) &&
       (matches(el, "[aria-selected=true], [aria-pressed=true], [aria-checked=true]") ||
-        /(?<![a-z]|not?-)(selected|active)(\s|$)/i.test(attr(el, "class")?.replace(/\S*:\S*/g, "") ?? "")),
+        /(?<![a-z]|not?-)(selected|active)(\s|$)/i.test(plainClasses(el))),
   );
 
 /**
@@ -192,8 +198,7 @@ export function calendarStep(year, month, day) {
     const cell = dayCell(nearest.days[day - 1]);
     const pressable = cell.find((el) => getComputedStyle(el).pointerEvents !== "none");
     const off = (/** @type {Element} */ el) =>
-      matches(el, ":disabled, [aria-disabled=true]") ||
-      /disabled(\s|$)/.test(attr(el, "class")?.replace(/\S*:\S*/g, "") ?? "");
+      matches(el, ":disabled, [aria-disabled=true]") || /disabled(\s|$)/.test(plainClasses(el));
     if (!pressable || cell.some(off)) return { step: "disabled" };
     const chosen = nearest.days.map(isChosenDay);
     return { step: "day", id: idOf(pressable), chosen: chosen[day - 1], marks: chosen.includes(true) };

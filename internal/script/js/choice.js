@@ -7,7 +7,7 @@ import { elementAround, floats, isStandingList, newScene } from "./popup.js";
 import { select } from "./query.js";
 import { elementOf, idOf } from "./refs.js";
 import { rememberField, replacementOf } from "./replacement.js";
-import { CHECKED_ROLES, isControl, roleOf } from "./roles.js";
+import { CHECKED_ROLES, isControl, OPENS_POPUP, roleOf } from "./roles.js";
 import { hasWord } from "./strings.js";
 import { textOf } from "./text.js";
 import {
@@ -23,7 +23,7 @@ import {
 
 /** @import { Row, Scene } from "./popup.js" */
 
-const OPENER = "select, [role=combobox], [aria-haspopup]:not([aria-haspopup=false]), input[aria-autocomplete]";
+const OPENER = `select, [role=combobox], ${OPENS_POPUP}, input[aria-autocomplete]`;
 /** A type that the browser does not know is text. */
 export const TEXT_INPUT =
   "input:read-write:not([type=password], [type=number], [type=url], [type*=date], [type=time], [type=month], [type=week])";

@@ -22,7 +22,7 @@ import { HEARS_PRESS, hears } from "./listeners.js";
 import { labelsOf } from "./names.js";
 import { select } from "./query.js";
 import { elementOf, elementsById, idOf } from "./refs.js";
-import { CONTROL_ROLES, roleOf } from "./roles.js";
+import { CONTROL_ROLES, OPENS_POPUP, roleOf } from "./roles.js";
 import { describeSegment, isDrawnSegment, segmentsAround, segmentsIn } from "./segments.js";
 import { fieldValue } from "./states.js";
 import { squeeze } from "./strings.js";
@@ -31,7 +31,6 @@ import { isThumb, thumbFor } from "./thumb.js";
 import { comboboxUnder, controlFor, isSeen, retiredFor } from "./widget.js";
 
 const SUGGESTS = "[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete], [aria-haspopup]";
-const OPENS_POPUP = "[aria-haspopup]:not([aria-haspopup=false])";
 const EDIT_WORDS = /(?<![a-z]|no[nt]?-)edit|sheet/i;
 const TAG_CLASS = /(^|[^a-z])(tags?|chips?|pills?|token-?(field|izer))([^a-z]|$)/i;
 const TAG_INPUT_CLASS = /(tag|chip)s?-?input|input-?(tag|chip)/i;

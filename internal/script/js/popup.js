@@ -19,7 +19,7 @@ import {
 } from "./dom.js";
 import { nameOf } from "./names.js";
 import { select } from "./query.js";
-import { isControl, roleOf } from "./roles.js";
+import { isControl, OPENS_POPUP, roleOf } from "./roles.js";
 import { hasWord, squeeze } from "./strings.js";
 import { textOf } from "./text.js";
 import { faceOf, isClippedAway, isSeen } from "./widget.js";
@@ -295,7 +295,7 @@ export const inRow = ({ el }, selector) =>
  * @returns {string} "true" or "false" if a row has rows below it, by whether they show; otherwise ""
  */
 export function branchState(row) {
-  const [owner] = inRow(row, "[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])");
+  const [owner] = inRow(row, `[aria-expanded], ${OPENS_POPUP}`);
   return owner ? (attr(owner, "aria-expanded") ?? "false") : "";
 }
 

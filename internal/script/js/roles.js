@@ -4,6 +4,8 @@ import { attr, isFrame, matches, parentOf, setOf, tagOf } from "./dom.js";
 import { declaredRole } from "./internals.js";
 import { HEARS_PRESS, hears } from "./listeners.js";
 
+export const OPENS_POPUP = "[aria-haspopup]:not([aria-haspopup=false])";
+
 export const CONTROL_ROLES = setOf(`button link checkbox radio switch textbox searchbox combobox listbox option menuitem
   menuitemcheckbox menuitemradio tab treeitem slider spinbutton`);
 export const FIELD_ROLES = setOf("textbox searchbox combobox listbox slider spinbutton");

@@ -19,6 +19,7 @@ type request struct {
 	Method  string              `json:"method,omitempty"`
 	Params  easyjson.RawMessage `json:"params,omitempty"`
 	Active  bool                `json:"active,omitempty"`
+	Silent  bool                `json:"silent,omitempty"` // no reply is wanted
 }
 
 // envelope is a message from the worker: a reply if it has an ID, else an event.

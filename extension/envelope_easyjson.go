@@ -74,6 +74,12 @@ func easyjson11af3d8cDecodeGithubComEspaiEspaiExtension(in *jlexer.Lexer, out *r
 			} else {
 				out.Active = bool(in.Bool())
 			}
+		case "silent":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Silent = bool(in.Bool())
+			}
 		default:
 			in.SkipRecursive()
 		}
@@ -122,6 +128,11 @@ func easyjson11af3d8cEncodeGithubComEspaiEspaiExtension(out *jwriter.Writer, in 
 		const prefix string = ",\"active\":"
 		out.RawString(prefix)
 		out.Bool(bool(in.Active))
+	}
+	if in.Silent {
+		const prefix string = ",\"silent\":"
+		out.RawString(prefix)
+		out.Bool(bool(in.Silent))
 	}
 	out.RawByte('}')
 }

@@ -46,6 +46,7 @@ var (
 // stdout. It returns after the extension's first message; ctx bounds only that wait.
 // The relay owns both streams, and closes those that are an io.Closer when it ends.
 func NewRelay(ctx context.Context, in io.Reader, out io.Writer, opts *RelayOptions) (*Relay, error) {
+	in = pollable(in)
 	r := &Relay{
 		link:    link.New(port{in: in, out: out, buffered: bufio.NewReaderSize(in, 64<<10)}),
 		log:     slog.New(slog.DiscardHandler),
@@ -81,7 +82,7 @@ func (r *Relay) About() transport.About {
 // Report implements transport.Reporter. The extension's popup shows it.
 func (r *Relay) Report(report transport.Report) {
 	params, _ := protocol.Marshal(report) // strings and numbers
-	r.call(context.Background(), link.Session{}, request{Op: "report", Params: params})
+	r.call(protocol.Unhurried(context.Background()), link.Session{}, request{Op: "report", Params: params})
 }
 
 // Tabs implements transport.Transport.
@@ -153,7 +154,7 @@ func (r *Relay) Close() error { return r.link.Close() }
 
 func (r *Relay) call(ctx context.Context, session link.Session, req request) link.Wait {
 	return r.link.Call(ctx, session, func(id int64) ([]byte, error) {
-		req.ID = id
+		req.ID, req.Silent = id, protocol.IsUnhurried(ctx)
 		return easyjson.Marshal(req)
 	})
 }

@@ -9,6 +9,7 @@
  * @property {string} method
  * @property {Record<string, unknown>} [params]
  * @property {boolean} [active]
+ * @property {boolean} [silent] whether no reply is wanted
  */
 
 /** @typedef {Record<string, unknown>} Message */
@@ -53,7 +54,7 @@ export function connect(hostName, answer, onEnd) {
       // To the port that asked: the next host uses the same ids.
       answer(one).then((reply) => {
         if (--unanswered > BURST && holds === 0) holdUntil(new Promise((resolve) => setTimeout(resolve, GATHER_MS)));
-        send(own, { id: one.id, ...reply });
+        if (!one.silent) send(own, { id: one.id, ...reply });
       });
     }
   });

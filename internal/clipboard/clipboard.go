@@ -86,7 +86,7 @@ func (c *Clipboard) Guard(ctx context.Context, f Frame, limit time.Duration) (co
 
 // Finish ends a frame's guard after grace, or sooner at the user's first key or click.
 func Finish(ctx context.Context, f Frame, grace time.Duration) {
-	f.start(ctx, installed(), "finish", grace.Milliseconds())
+	f.start(protocol.Unhurried(ctx), installed(), "finish", grace.Milliseconds())
 }
 
 // Edit calls press, which sends a clipboard key to a guarded frame, and then makes the key's edit there.

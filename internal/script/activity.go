@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/espai/espai/internal/protocol"
 )
 
 // Activity is what a page does in answer to one action.
@@ -31,7 +33,7 @@ func (e *Element) Track(ctx context.Context) *Activity {
 	}
 	p.mu.Unlock()
 	for _, d := range slices.Concat(a.docs, a.others) {
-		d.start(ctx, "beginAction", timeLeft(ctx).Milliseconds())
+		d.start(protocol.Unhurried(ctx), "beginAction", timeLeft(ctx).Milliseconds())
 	}
 	return a
 }
@@ -105,6 +107,6 @@ func (a *Activity) Settle(ctx context.Context, limit, grace time.Duration) (all 
 // End notes that the action is over, and ends any watch that it left, even if ctx has ended.
 func (a *Activity) End(ctx context.Context) {
 	for _, d := range slices.Concat(a.docs, a.others) {
-		d.start(detachedContext(ctx), "endAction")
+		d.start(protocol.Unhurried(context.WithoutCancel(ctx)), "endAction")
 	}
 }

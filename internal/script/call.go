@@ -120,7 +120,7 @@ func (d *Document) object(ctx context.Context, method string, args ...any) (hand
 // release frees handles, which would keep their nodes alive.
 func (d *Document) release(ctx context.Context, handles ...handle) {
 	for _, h := range handles {
-		protocol.Send(ctx, d.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: h})
+		protocol.Send(protocol.Unhurried(ctx), d.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: h})
 	}
 }
 

@@ -29,11 +29,9 @@ const (
 // Dir returns the install folder. For an installed program that is its own, since
 // a browser passes on no shell's variables. For any other it is ESPAI_PREFIX, or ~/espai.
 func Dir() (string, error) {
-	if program, err := os.Executable(); err == nil {
-		if program, err = filepath.EvalSymlinks(program); err == nil {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(program), "espai-install.json")); err == nil {
-				return filepath.Dir(program), nil
-			}
+	if dir, err := programDir(); err == nil {
+		if _, err := os.Stat(filepath.Join(dir, "espai-install.json")); err == nil {
+			return dir, nil
 		}
 	}
 	dir := cmp.Or(os.Getenv("ESPAI_PREFIX"), "~/espai")
@@ -43,6 +41,14 @@ func Dir() (string, error) {
 	}
 	return filepath.Abs(dir)
 }
+
+var programDir = sync.OnceValues(func() (string, error) {
+	program, err := os.Executable()
+	if err == nil {
+		program, err = filepath.EvalSymlinks(program)
+	}
+	return filepath.Dir(program), err
+})
 
 // File follows the settings file as it changes. The zero value is the one in [Dir],
 // with no variables on top. It is safe for concurrent use.

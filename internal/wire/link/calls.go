@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"unicode/utf8"
 
@@ -31,6 +32,8 @@ type call struct {
 	result  []byte
 	err     error
 }
+
+var errUnhurried = errors.New("an unhurried command has no reply")
 
 // Failed returns the Wait of a call that was never sent.
 func Failed(err error) Wait {
@@ -68,6 +71,10 @@ func (l *Link) Call(ctx context.Context, session Session, encode func(id int64) 
 	}
 	if l.queued+len(message) > maxQueued {
 		return Failed(fault.Timeout.Errorf("the browser has yet to read %d bytes of commands: nothing was sent; try again later", l.queued))
+	}
+	if protocol.IsUnhurried(ctx) {
+		l.hold(message)
+		return Failed(errUnhurried)
 	}
 	c := &call{session: session, done: make(chan struct{})}
 	c.replied, _ = ctx.Value(repliedKey{}).(func([]byte, error))

@@ -20,6 +20,8 @@ const (
 	maxQueued  = 4 * MaxMessage
 	// closeGrace is how long Close waits for I/O that closing does not interrupt, as on stdin.
 	closeGrace = time.Second
+	// holdLimit is how long an unhurried message waits for company.
+	holdLimit = 5 * time.Millisecond
 )
 
 // Conn carries whole messages. Read and Write each have one caller; Close interrupts both.
@@ -131,6 +133,19 @@ func (l *Link) Close() error {
 func (l *Link) enqueue(message []byte) {
 	l.queue = append(l.queue, message)
 	l.queued += len(message)
+	l.wakeWriter()
+}
+
+// hold is enqueue for a message that may wait for the next.
+func (l *Link) hold(message []byte) {
+	if len(l.queue) == 0 {
+		time.AfterFunc(holdLimit, l.wakeWriter)
+	}
+	l.queue = append(l.queue, message)
+	l.queued += len(message)
+}
+
+func (l *Link) wakeWriter() {
 	select {
 	case l.wake <- struct{}{}:
 	default:

@@ -21,7 +21,7 @@ const METHODS = setOf(`
   about addClosedRoots addListening check controlsInView coverTexts describeInRow describePart document drawsFrames
   element elementBox fieldOf fieldState findPane findTargets focusedId frameMatrix heldRefs hideOffscreenFixed inspect
   internalsHosts isWorthKeeping ownFile setInternals
-  isFrame listParts listTexts locate location nextFrame outline pageLine pageVersion paneState prose query
+  isFrame listParts listTexts locate location nextFrame outline outlineUnless pageLine paneState prose query
   renderedHTML reserveScrollbar restoreDeferred restoreScrollbars setListeners showDeferred showOffscreenFixed
   shownMatch shows sourceHTML steadyViewport textHolder uncoverTexts unprobedHosts visibleText`);
 

@@ -230,6 +230,11 @@ func (r *run) resolve(ctx context.Context, target snapshot.Target) (e *script.El
 	if r.quick || r.baseline != nil {
 		return e, nil
 	}
+	if target.IsZero() {
+		if err := e.LayOut(ctx); err != nil {
+			return nil, err
+		}
+	}
 	r.baseline, err = page.Baseline(ctx, r.scrolls())
 	return e, err
 }

@@ -74,7 +74,7 @@ func (a *Activity) WaitForMutation(ctx context.Context, limit time.Duration) {
 }
 
 // Quiet waits for two frames in which nothing changes and none of the action's
-// animations runs. If limit comes first, busy says what is still going on.
+// animations runs, and for the page's tasks to end. If limit comes first, busy says what is still going on.
 func (a *Activity) Quiet(ctx context.Context, limit time.Duration) (busy string, err error) {
 	settled, err := a.Settle(ctx, limit, 0)
 	return settled.Busy, err

@@ -104,6 +104,9 @@ func (p *Page) Element(ctx context.Context, ref int) (*Element, error) {
 	return Read(ctx, p, ref, func(e *Element) (*Element, error) { return e, e.doc.Call(ctx, nil, "check", e.id) })
 }
 
+// LayOut brings the style and layout of e's document up to date, as finding an element does.
+func (e *Element) LayOut(ctx context.Context) error { return e.doc.Call(ctx, nil, "layOut") }
+
 // Match is an element that the script has found for a target.
 type Match struct {
 	ID         int    `json:"id"`

@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -37,59 +38,63 @@ type keptWalk struct {
 	version, passes, text string
 }
 
-// walk returns what the script's outline writes of the document.
+// walk returns what the script's outline writes of the document. For an action's, the page must have been laid out
+// a moment ago, as it is by finding a target and by settling: a style that is still pending has not been counted.
 func (d *Document) walk(ctx context.Context, options WalkOptions) (text string, err error) {
-	version, least := "", readThreshold
-	if options.Ticks {
-		least = actionThreshold
+	keepable, err := d.isKeepable(ctx, options)
+	if err != nil {
+		return "", err
 	}
-	if took := time.Duration(d.last.took.Load()); (took == 0 || took >= least.took) && options.Keep == 0 && !secret.Revealed(ctx) {
-		if version, err = d.version(ctx, least); err != nil {
-			return "", err
-		}
-	}
-	passes := func() string { return "" }
-	if version != "" {
-		passes = d.countPasses(ctx)
-	}
-	if kept := d.last.kept.Load(); kept != nil && kept.version == version && options.Ticks && options.View == nil && kept.passes == passes() {
-		return kept.text, nil
-	}
-	began := time.Now()
-	options.Formats = options.Ticks || version != ""
-	if version == "" {
+	options.Formats = options.Ticks || keepable
+	if !keepable {
+		d.last.kept.Store(nil)
+		began := time.Now()
 		err = d.CallSurveyed(ctx, &text, "outline", options)
-	} else {
-		err = d.Call(ctx, &text, "outline", options) // version has surveyed it
+		d.last.took.Store(int64(time.Since(began)))
+		return text, err
+	}
+	kept := d.last.kept.Load()
+	if kept == nil || !options.Ticks || options.View != nil {
+		kept = &keptWalk{}
+	}
+	passes, began := d.countPasses(ctx), time.Now()
+	err = d.CallSurveyed(ctx, &text, "outlineUnless", kept.version, options)
+	if err == nil && text == "" {
+		if passes() == kept.passes {
+			return kept.text, nil
+		}
+		began = time.Now()
+		err = d.Call(ctx, &text, "outlineUnless", "", options)
 	}
 	d.last.took.Store(int64(time.Since(began)))
-	if d.last.kept.Store(nil); err == nil && passes() != "" {
+	version, text, _ := strings.Cut(text, "\n")
+	if d.last.kept.Store(nil); err == nil && version != "" && passes() != "" {
 		d.last.kept.Store(&keptWalk{version, passes(), text})
 	}
 	return text, err
 }
 
-// version returns a text that stays the same for as long as the DOM and the fields do, or "" if that cannot be told.
-func (d *Document) version(ctx context.Context, least threshold) (version string, err error) {
-	// A page that had a version last time is still large, and asking would cost a round trip.
-	if d.last.kept.Load() == nil {
-		if worthIt, err := Ask[bool](ctx, d, "isWorthKeeping", least.elements); err != nil || !worthIt {
-			return "", err
-		}
+// isKeepable reports whether this walk's outline is worth keeping, and if so has the browser count its passes.
+func (d *Document) isKeepable(ctx context.Context, options WalkOptions) (bool, error) {
+	least := readThreshold
+	if options.Ticks {
+		least = actionThreshold
 	}
-	enabled := protocol.Send(ctx, d.session, performance.Enable, performance.EnableParams{})
-	if err := d.CallSurveyed(ctx, &version, "pageVersion"); err != nil {
-		return "", err
+	if took := time.Duration(d.last.took.Load()); took != 0 && took < least.took || options.Keep != 0 || secret.Revealed(ctx) {
+		return false, nil
 	}
-	if _, err := enabled(); err != nil {
-		return "", context.Cause(ctx) // the walk does without
+	if d.last.kept.Load() != nil {
+		return true, nil
 	}
-	return version, nil
+	if worthIt, err := Ask[bool](ctx, d, "isWorthKeeping", least.elements); err != nil || !worthIt {
+		return false, err
+	}
+	return protocol.Do(ctx, d.session, performance.Enable, performance.EnableParams{}) == nil, context.Cause(ctx)
 }
 
 // countPasses asks for the browser's counts of style and layout passes, which are "" if it gives none. Only they tell of
 // a style that changes without the DOM: by a rule, a hover, a popover, an animation or the window's size.
-// The question overtakes earlier commands, so those must have been answered.
+// The question overtakes earlier commands, but never falls behind a later one.
 func (d *Document) countPasses(ctx context.Context) (wait func() string) {
 	answer := protocol.Send(ctx, d.session, performance.GetMetrics, cdp.Empty{})
 	return sync.OnceValue(func() string {

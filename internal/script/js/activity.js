@@ -9,13 +9,18 @@ import { idsByElement } from "./refs.js";
 import { selectedText } from "./selection.js";
 import { squeeze } from "./strings.js";
 import { textOf } from "./text.js";
-import { actFor, changeCount, scrollCount, trySuspects } from "./ticks.js";
-import { frameWhen, nextFrame, pageTimers } from "./timers.js";
+import { actFor, changeCount, lastChangeAt, scrollCount, trySuspects } from "./ticks.js";
+import { frameWhen, later, nextFrame, pageFrames, pageTimers, whenIdle } from "./timers.js";
+
+/** The time between two frames. */
+const FRAME_MS = 17;
 
 /** @type {WeakSet<Animation>} */
 let standingAnimations = new WeakSet();
 /** The counts as the action began. */
 let atStart = { changes: 0, timers: 0 };
+/** A page that was never idle anyway is not waited for. */
+let idleAtStart = { done: false };
 let selectionAtStart = "";
 let askedToSave = false;
 /** @type {Map<Element, string>} what alerts have said during the action */
@@ -34,6 +39,7 @@ export function beginAction(ms) {
   actFor(ms);
   standingAnimations = new WeakSet(document.getAnimations());
   atStart = { changes: changeCount, timers: pageTimers() };
+  idleAtStart = whenIdle();
   selectionAtStart = selectedText();
   askedToSave = false;
   alerts.clear();
@@ -88,16 +94,19 @@ export const passedAlerts = () =>
   [...alerts].flatMap(([el, said]) => (el.isConnected && isShown(el) && textOf(el) ? [] : said));
 
 /**
- * Waits for two frames in which nothing changes and no animation of the action's runs.
+ * Waits for two frames in which nothing changes and no animation of the action's runs, and for the page to run out of
+ * tasks: a framework may render in slices, and show nothing until the last.
  * @param {number} ms the most to wait
  * @param {number} grace how long to wait for a timer, if that is all that the action has started
  * @returns {Promise<{busy: string, download: boolean}>} busy is what is still going on
  */
 export async function quiet(ms, grace) {
   const deadline = performance.now() + ms;
+  const [frames, canIdle] = [pageFrames(), idleAtStart.done];
+  let idle = whenIdle();
   for (let still = 0; ; ) {
     const [seen, scrolls] = [changeCount, scrollCount];
-    await nextFrame();
+    await Promise.race([nextFrame(), ...(still && grace ? [simpleEnd(frames)] : [])]);
     if (still && grace && changeCount === atStart.changes && hasSetTimers()) {
       await frameWhen(() => seen !== changeCount || askedToSave, grace);
     }
@@ -107,12 +116,27 @@ export async function quiet(ms, grace) {
     const room = deadline - performance.now();
     const stirred = seen !== changeCount || scrolls !== scrollCount || running.some(({ left }) => left < room);
     still = stirred ? 0 : still + 1;
-    if (still === 1 || (still === 0 && room > 0)) continue;
+    if (stirred && idle.done) idle = whenIdle();
+    const working = canIdle && !idle.done;
+    if (still === 1 || ((still === 0 || working) && room > 0)) continue;
     if (grace) await trySuspects(room);
     const moving = running[0]?.target;
     const busy = moving ? `an animation of ${describe(moving)}` : still ? "" : "changes to the page";
-    return { busy, download: askedToSave };
+    return { busy: busy || (working && ms > 0 ? "the page's scripts" : ""), download: askedToSave };
   }
+}
+
+/**
+ * Stands for the second frame where an action has changed the page and left nothing to follow. The wait is as long as
+ * the shortest that two frames give, but does not run on to the display's beat.
+ * @param {number} frames the page's count of them before the first
+ * @returns {Promise<void>} which never settles in any other case
+ */
+function simpleEnd(frames) {
+  return new Promise((resolve) => {
+    const check = () => changeCount !== atStart.changes && !hasSetTimers() && pageFrames() === frames && resolve();
+    later(() => whenIdle().promise.then(check), lastChangeAt + FRAME_MS - performance.now());
+  });
 }
 
 /**

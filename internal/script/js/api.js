@@ -17,7 +17,7 @@ import { choiceOutcome, choiceRemover, choiceState } from "./chosen.js";
 import { collectStep, peekRows } from "./collect.js";
 import { coverTexts, listTexts, uncoverTexts } from "./cover.js";
 import { restoreDeferred, showDeferred } from "./deferred.js";
-import { addClosedRoots, isFrame, pierce, setOf, unprobedHosts } from "./dom.js";
+import { addClosedRoots, boxOf, isFrame, pierce, setOf, unprobedHosts } from "./dom.js";
 import { beginDrag, dragOutcome, gripOf, steerDrag } from "./drag.js";
 import { bridgeChannel, needsBridge } from "./editors.js";
 import { cellEditor, cellInvitesEdit, cellText, entryOf, sliderTrack } from "./entry.js";
@@ -80,7 +80,7 @@ import {
   paste,
   readTyped,
 } from "./typing.js";
-import { isWorthKeeping, pageVersion } from "./version.js";
+import { isWorthKeeping, layOut, outlineUnless } from "./version.js";
 import { aimWheel, wheelShift, wheelState } from "./wheel.js";
 
 const bornIn = document;
@@ -160,7 +160,7 @@ const methods = {
   beginChoice,
   beginSuggesting,
   blurChoice,
-  check: (id) => void elementOf(id),
+  check: (id) => void boxOf(elementOf(id)),
   checkPoint,
   choiceOutcome,
   choiceState,
@@ -195,6 +195,7 @@ const methods = {
   inspect,
   isFrame: (id) => isFrame(elementOf(id)),
   isWorthKeeping,
+  layOut,
   leapTo,
   listParts,
   listTexts,
@@ -203,10 +204,10 @@ const methods = {
   nextFrame,
   noteSearch,
   outline,
+  outlineUnless,
   ownOrigin: () => self.origin,
   ownFile,
   pageLine,
-  pageVersion,
   paneState,
   paste,
   peekRows,
@@ -258,7 +259,7 @@ const methods = {
 };
 
 /** These change nothing, so Go can call them again once it has connected an editor that is new. */
-const READS_EDITORS = setOf("entryOf inspect outline shows textHolder visibleText");
+const READS_EDITORS = setOf("entryOf inspect outline outlineUnless shows textHolder visibleText");
 
 /** Go may not read the replies to these, and a secret is told only once. */
 const UNHEARD = setOf("actFor beginAction endAction endWatch guardStrayKeys releaseKeys uncoverTexts");

@@ -44,6 +44,7 @@ const suspects = new Set();
 let unsure = false;
 /** Counts the changes that were not ticks. */
 export let changeCount = 0;
+export let lastChangeAt = 0;
 /** @type {Event | null} */
 export let lastInput = null;
 
@@ -60,6 +61,7 @@ const observer = new MutationObserver((records) => {
     forgetMarkup(record);
     if (isTick(record, now)) continue;
     changeCount++;
+    lastChangeAt = now;
     if (record.type === "childList" && now < actingUntil) noteDrawing(record);
   }
 });

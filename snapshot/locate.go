@@ -64,7 +64,7 @@ func (p *Page) Locate(ctx context.Context, l Locator, options *QueryOptions) (*L
 	}
 	end := opts.end()
 	return script.Read(ctx, p.script(), 0, func(root *script.Element) (*Locations, error) {
-		answers, _, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (Locations, []int, error) {
+		answers, _, err := script.Search(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (Locations, []int, error) {
 			var a struct {
 				Locations `json:",inline"`
 				Frames    []int `json:"frames"`

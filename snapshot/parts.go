@@ -61,7 +61,7 @@ func (p *Page) Parts(ctx context.Context, role string) (*Parts, error) {
 		Cut    bool   `json:"cut"`
 	}
 	return script.Read(ctx, p.script(), 0, func(root *script.Element) (*Parts, error) {
-		answers, whole, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (a answer, _ []int, err error) {
+		answers, whole, err := script.Search(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (a answer, _ []int, err error) {
 			err = d.CallSurveyed(ctx, &a, "listParts", role)
 			for i := range a.Parts {
 				part := &a.Parts[i]
@@ -85,7 +85,7 @@ func (p *Page) Parts(ctx context.Context, role string) (*Parts, error) {
 // origin, or is nil. whole is false if one did not answer.
 func (p *Page) Prose(ctx context.Context, keep func(origin string) bool) (text string, whole bool, err error) {
 	texts, err := script.Read(ctx, p.script(), 0, func(root *script.Element) (texts []string, err error) {
-		texts, whole, err = script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (string, []int, error) {
+		texts, whole, err = script.Search(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (string, []int, error) {
 			var a struct {
 				Origin string `json:"origin"`
 				Text   string `json:"text"`

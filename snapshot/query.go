@@ -57,7 +57,7 @@ func (p *Page) Query(ctx context.Context, selector string, options *QueryOptions
 		Frames []int   `json:"frames"`
 	}
 	answers, err := script.Read(ctx, p.script(), 0, func(root *script.Element) ([]answer, error) {
-		answers, _, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (a answer, _ []int, err error) {
+		answers, _, err := script.Search(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (a answer, _ []int, err error) {
 			place, err := d.Placer(ctx)
 			if err == nil {
 				err = d.CallWithRoots(ctx, &a, "query", selector, wanted, opts.Max <= 0)

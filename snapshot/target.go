@@ -133,7 +133,7 @@ func (p *Page) matches(ctx context.Context, t Target, field bool) (matches []*sc
 		"label": t.Label, "placeholder": t.Placeholder, "test_id": t.TestID, "field": field,
 	}
 	all, err := script.Read(ctx, p.script(), 0, func(root *script.Element) ([]candidates, error) {
-		all, _, err := script.Gather(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (candidates, []int, error) {
+		all, _, err := script.Search(ctx, root.Doc(), func(ctx context.Context, d *script.Document) (candidates, []int, error) {
 			c := candidates{doc: d}
 			var err error
 			if t.Selector == "" {

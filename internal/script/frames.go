@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
-	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -51,6 +48,15 @@ var errNoPage = fault.NotActionable.Errorf("that frame's page could not be loade
 
 func isErrorPage(url string) bool { return strings.HasPrefix(url, "chrome-error:") }
 
+// noteFailed remembers that a frame has no page, until it is next forgotten. forgotten is the count from before that was seen.
+func (p *Page) noteFailed(frameID string, forgotten int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.options.Told && p.forgotten == forgotten {
+		p.failed[frameID] = true
+	}
+}
+
 // frameElement is what the debugger says of an element that holds a frame.
 type frameElement struct {
 	node    cdp.BackendNodeID
@@ -63,13 +69,18 @@ func (d *Document) child(ctx context.Context, id int) (*Document, error) {
 	d.page.mu.Lock()
 	frame := d.frames[id]
 	// An element that is moved gets a new frame.
-	known := d.page.documents[frame.frameID] != nil
+	known, failed := d.page.documents[frame.frameID] != nil, d.page.failed[frame.frameID]
+	forgotten := d.page.forgotten
 	d.page.mu.Unlock()
+	if failed {
+		return nil, errNoPage
+	}
 	if !known {
 		var err error
 		if frame, err = d.describeFrame(ctx, id, frame.node); err != nil {
 			return nil, err
 		} else if isErrorPage(frame.url) {
+			d.page.noteFailed(frame.frameID, forgotten)
 			return nil, errNoPage
 		}
 	}
@@ -104,93 +115,4 @@ func (d *Document) describeFrame(ctx context.Context, id int, node cdp.BackendNo
 	defer d.page.mu.Unlock()
 	d.frames[id] = frame
 	return frame, nil
-}
-
-// framed is what a read of one frame gave.
-type framed[T any] struct {
-	value T
-	err   error
-}
-
-// inFrames reads the frames whose elements have these ids, all at once. One that
-// fails does not fail the others, or its page.
-func inFrames[T any](ctx context.Context, d *Document, ids []int, do func(context.Context, *Document) (T, error)) []framed[T] {
-	results := make([]framed[T], len(ids))
-	var wg sync.WaitGroup
-	for i, id := range ids {
-		wg.Go(func() {
-			r := &results[i]
-			for range 3 {
-				var child *Document
-				if child, r.err = d.child(ctx, id); r.err == nil {
-					r.value, r.err = do(ctx, child)
-				}
-				if !errors.Is(r.err, ErrLeft) {
-					return
-				}
-			}
-		})
-	}
-	wg.Wait()
-	return results
-}
-
-// Gather asks a document and each visible frame beneath it, and returns the
-// answers with the outermost first. whole is false if a frame did not answer.
-func Gather[T any](ctx context.Context, d *Document, ask func(context.Context, *Document) (T, []int, error)) (answers []T, whole bool, err error) {
-	answer, frames, err := ask(ctx, d)
-	if err != nil {
-		return nil, false, err
-	}
-	type gathered struct {
-		answers []T
-		whole   bool
-	}
-	answers, whole = []T{answer}, true
-	for _, r := range inFrames(ctx, d, frames, func(ctx context.Context, child *Document) (g gathered, err error) {
-		g.answers, g.whole, err = Gather(ctx, child, ask)
-		return g, err
-	}) {
-		answers, whole = append(answers, r.value.answers...), whole && (r.value.whole || errors.Is(r.err, fault.SiteBlocked) || errors.Is(r.err, errNoPage))
-	}
-	return answers, whole, context.Cause(ctx)
-}
-
-var frameMark = regexp.MustCompile("\x02([0-9]+)\x03")
-
-// Stitched calls a method that returns text with a mark for each frame, and puts the frames' own in.
-func (d *Document) Stitched(ctx context.Context, method string, id int, args ...any) (string, error) {
-	if d.pdf != nil {
-		return d.pdfAs(ctx, method)
-	}
-	var text string
-	// Only its listeners tell a box that a script scrolls from one that cuts its text off.
-	if err := d.CallSurveyed(ctx, &text, method, append([]any{id}, args...)...); err != nil {
-		return "", err
-	}
-	var ids []int
-	for _, mark := range frameMark.FindAllStringSubmatch(text, -1) {
-		id, _ := strconv.Atoi(mark[1])
-		ids = append(ids, id)
-	}
-	if len(ids) == 0 {
-		return text, nil
-	}
-	parts := inFrames(ctx, d, ids, func(ctx context.Context, child *Document) (string, error) {
-		return child.Stitched(ctx, method, 0, args...)
-	})
-	for _, part := range parts {
-		if errors.Is(part.err, fault.TooLarge) {
-			return "", part.err
-		}
-	}
-	return frameMark.ReplaceAllStringFunc(text, func(string) string {
-		part := parts[0]
-		if parts = parts[1:]; errors.Is(part.err, fault.SiteBlocked) {
-			return "(a frame on a blocked site)"
-		} else if part.err != nil && !errors.Is(part.err, errNoPage) {
-			return "(a frame did not answer)"
-		}
-		return part.value
-	}), context.Cause(ctx)
 }

@@ -29,21 +29,25 @@ func (d *Document) outline(ctx context.Context, options WalkOptions, keep *Eleme
 	if keep != nil && keep.doc == d {
 		own.Keep = keep.id
 	}
-	text, err := d.walk(ctx, own)
-	if err != nil {
-		return nil, err
-	}
-	o, frames := outline.Parse(text, d.Ref)
-	ids := make([]int, len(frames))
-	for i, f := range frames {
-		ids[i] = f.ID
-	}
 	if options.View != nil {
 		options.View = new(0) // a frame cannot know how large the rest is
 	}
-	for i, content := range slices.Backward(inFrames(ctx, d, ids, func(ctx context.Context, child *Document) (*outline.Outline, error) {
+	var o *outline.Outline
+	var frames []outline.Frame
+	contents, err := besideFrames(ctx, d, func() (ids []int, _ error) {
+		text, err := d.walk(ctx, own)
+		o, frames = outline.Parse(text, d.Ref)
+		for _, f := range frames {
+			ids = append(ids, f.ID)
+		}
+		return ids, err
+	}, func(ctx context.Context, child *Document) (*outline.Outline, error) {
 		return child.outline(ctx, options, keep)
-	})) {
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, content := range slices.Backward(contents) {
 		switch {
 		case errors.Is(content.err, fault.SiteBlocked):
 			o.Mark(frames[i], "site-blocked")

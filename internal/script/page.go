@@ -26,6 +26,8 @@ type Options struct {
 	Secret func(value string)
 	// ReadPDF returns the text of each page of a PDF. If it is nil, a PDF reads as a note that says so.
 	ReadPDF func(ctx context.Context, file []byte) ([]string, error)
+	// Told promises a call of [Page.Forget] for every document that is replaced or removed.
+	Told bool
 }
 
 // World is a JavaScript execution context, as Runtime.executionContextCreated describes it.
@@ -47,13 +49,15 @@ type Page struct {
 	sessions  map[string]cdp.Session // of the frames that run in another process
 	stuck     map[string]bool        // those of them that did not answer last time
 	documents map[string]*Document   // by frame
+	failed    map[string]bool        // the frames that show the browser's notice of a failure
+	forgotten int                    // counts the calls of forget
 	dropped   *Document              // the last main document that had refs
 	refs      refTable
 }
 
 // New returns a Page for the tab of s. It sends nothing until it is used.
 func New(s cdp.Session, options Options) *Page {
-	return &Page{session: s, options: options, sessions: map[string]cdp.Session{}, stuck: map[string]bool{}, documents: map[string]*Document{}}
+	return &Page{session: s, options: options, sessions: map[string]cdp.Session{}, stuck: map[string]bool{}, documents: map[string]*Document{}, failed: map[string]bool{}}
 }
 
 // AddFrame gives the Page the session of a cross-site frame, whose id is its
@@ -62,7 +66,7 @@ func (p *Page) AddFrame(frameID string, s cdp.Session) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.sessions[frameID] = s
-	p.drop(p.documents[frameID])
+	p.forget(frameID)
 }
 
 // RemoveFrame undoes AddFrame, unless the frame has had another session since.
@@ -89,6 +93,13 @@ func (p *Page) HasCrossSiteFrames() bool {
 func (p *Page) Forget(frameID string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.forget(frameID)
+}
+
+// forget needs p.mu.
+func (p *Page) forget(frameID string) {
+	p.forgotten++
+	delete(p.failed, frameID)
 	p.drop(p.documents[frameID])
 }
 
@@ -99,6 +110,9 @@ func (p *Page) drop(d *Document) {
 	}
 	delete(p.documents, d.frameID)
 	p.refs.release(d)
+	for _, frame := range d.frames {
+		delete(p.failed, frame.frameID)
+	}
 	if d.parent == nil && len(d.blocks) > 0 {
 		p.dropped = &Document{token: d.token, blocks: d.blocks}
 	}

@@ -99,7 +99,7 @@ func New(host *Host, link transport.Transport, id transport.TabID) *Tab {
 		calls: map[*call]struct{}{}, children: map[string]*Session{},
 	}
 	t.Root, t.State = newSession(t, "", nil), tabstate.New(listener{t})
-	t.Page = script.New(t.Root, script.Options{World: t.findWorld, Allow: t.allowDocument, Secret: host.Secrets.See, ReadPDF: host.ReadPDF})
+	t.Page = script.New(t.Root, script.Options{World: t.findWorld, Allow: t.allowDocument, Secret: host.Secrets.See, ReadPDF: host.ReadPDF, Told: true})
 	return t
 }
 

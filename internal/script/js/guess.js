@@ -16,6 +16,9 @@ const LOOKS =
   white black gray grey none full fill stroke current the and widget component clickable action col pristine dirty touched
   untouched valid invalid`);
 
+/** Any other two letters are a minifier's. */
+const WORD = /^([a-z]{3,14}|go|in|no|ok|on|up)$/;
+
 /**
  * @param {string | null} token an id, a class or a file's name
  * @returns {string} the words in it that may say what a control does
@@ -25,7 +28,7 @@ function tellingWords(token) {
   const words = token.replace(/([a-z])([A-Z])/g, "$1 $2").split(/[^A-Za-z\d]+/);
   return words
     .map((word) => word.toLowerCase())
-    .filter((word) => /^[a-z]{2,14}$/.test(word) && /[aeiouy]/.test(word) && !LOOKS.has(word))
+    .filter((word) => WORD.test(word) && /[aeiouy]/.test(word) && !LOOKS.has(word))
     .slice(-3)
     .join(" ");
 }

@@ -79,7 +79,9 @@ export function linkTarget(el) {
     else if (href.startsWith(page.origin) && href[page.origin.length] === "/") href = href.slice(page.origin.length);
     else if (href.startsWith(`${page.protocol}//`)) href = href.slice(page.protocol.length);
   }
-  return href && ` ${cut(href, MAX_LINK)}`;
+  if (href.length <= MAX_LINK) return href && ` ${href}`;
+  // Half a parameter says nothing.
+  return ` ${cut(href, MAX_LINK).replace(/(\?(?:.*&)?)[^&]*$/, "$1…")}`;
 }
 
 const PLAIN_URL = /^(#|\/(?!\/)|https?:\/\/[a-z\d.-]+\/)[\w\-./#?=&%:,;()+~!*@]*$/;

@@ -129,7 +129,7 @@ func (r *run) perform(ctx context.Context, work func(context.Context) error) (*R
 // takeOver readies the tab for an action, and keeps what that does from the user until done is called.
 func (r *run) takeOver(ctx context.Context) (done func()) {
 	t := r.tab
-	end, restoreClipboard := t.conn.BeginAction(), r.useOwnClipboard(ctx)
+	end, restoreClipboard := t.conn.BeginAction(ctx, !r.navigation), r.useOwnClipboard(ctx)
 	t.overrides.AwaitScripts(ctx)
 	return func() {
 		restoreClipboard()

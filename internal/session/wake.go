@@ -1,12 +1,16 @@
 package session
 
 import (
+	"context"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/espai/espai/internal/protocol"
 )
 
 const (
@@ -55,17 +59,40 @@ func (t *Tab) KeepAwake() (done func()) {
 }
 
 // BeginAction wakes the tab, and attributes what it does to espai, until end is called.
-func (t *Tab) BeginAction() (end func()) {
+// An action that sends no input, as a navigation does, leaves a tab that is on the screen as it is.
+func (t *Tab) BeginAction(ctx context.Context, sendsInput bool) (end func()) {
 	stopWatching := t.Host.Focus.Watch()
 	t.mu.Lock()
 	t.wakefulness.actedOn = true
 	t.mu.Unlock()
-	letSleep, endAction := t.KeepAwake(), t.State.BeginAction()
+	letSleep := func() {
+		if !t.isOnScreen(ctx) { // the user has turned away meanwhile
+			t.KeepAwake()()
+		}
+	}
+	if sendsInput || !t.isOnScreen(ctx) {
+		letSleep = t.KeepAwake()
+	}
+	endAction := t.State.BeginAction()
 	return func() {
 		endAction()
 		letSleep()
 		stopWatching()
 	}
+}
+
+// isOnScreen reports whether the tab draws without being woken. Where there is no GPU, the screencast triples the cost of a frame.
+func (t *Tab) isOnScreen(ctx context.Context) bool {
+	t.mu.Lock()
+	awake := t.wakefulness.awake
+	t.mu.Unlock()
+	if awake {
+		return false // it says so wherever it is
+	}
+	ctx, cancel := context.WithTimeout(ctx, slowCall)
+	defer cancel()
+	reply, err := protocol.Call(ctx, t.Root, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.visibilityState", Silent: new(true)})
+	return err == nil && protocol.String(reply.Result) == "visible"
 }
 
 // WakeIfSlow is KeepAwake for a call that may be a mere read, or may wait for a page that stands

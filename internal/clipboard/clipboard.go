@@ -71,7 +71,8 @@ func (c *Clipboard) set(copied contents) {
 // Guard sends what a frame's scripts copy to c, for at most limit, ahead of any later command.
 // The caller runs collect, which returns once the guard, the frame or ctx has ended.
 func (c *Clipboard) Guard(ctx context.Context, f Frame, limit time.Duration) (collect func()) {
-	wait := f.start(ctx, install(), "begin", limit.Milliseconds())
+	// In whole seconds, so that the page finds the same text among those that it has compiled.
+	wait := f.start(ctx, install(), "begin", (limit.Truncate(time.Second) + time.Second).Milliseconds())
 	return func() {
 		for {
 			copied, err := wait()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/protocol"
 )
 
 // Watch stands between trusted input and the page. It stops input that would
@@ -89,7 +90,7 @@ func (w *Watch) Await(ctx context.Context, limit time.Duration) (Verdict, error)
 // End stops watching, even if ctx has ended, and returns the verdict.
 func (w *Watch) End(ctx context.Context) (Verdict, error) {
 	parting := detachedContext(ctx)
-	w.doc.start(parting, "endWatch")
+	w.doc.start(protocol.Unhurried(parting), "endWatch") // most verdicts do not wait for it
 	var strays []func(any) error
 	for _, d := range w.outer {
 		strays = append(strays, d.start(parting, "endWatch"))

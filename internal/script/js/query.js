@@ -1,6 +1,16 @@
 // CSS selectors, through shadow roots.
 
-import { boxOf, eachElement, isFadedOut, isFrame, isShown, isVisible, matches, parentNodeOf } from "./dom.js";
+import {
+  boxOf,
+  descendants,
+  eachElement,
+  isFadedOut,
+  isFrame,
+  isShown,
+  isVisible,
+  matches,
+  parentNodeOf,
+} from "./dom.js";
 import { editorTexts } from "./editors.js";
 import { FIELDS } from "./field.js";
 import { attributesOf } from "./html.js";
@@ -76,10 +86,12 @@ export function select(selector, root = document.documentElement) {
   const found = [];
   /** @type {number[]} */
   const frames = [];
+  const inTree = new Set(root && descendants(root, selector));
+  if (root && matches(root, selector)) inTree.add(root);
+  /** @param {Element} el */
+  const inShadow = (el) => Node.prototype.getRootNode.call(el) !== document && (matches(el, selector) || crosses(el));
   eachElement(root, (el, tag) => {
-    if (matches(el, selector) || (hasShadows && Node.prototype.getRootNode.call(el) !== document && crosses(el))) {
-      found.push(el);
-    }
+    if (inTree.has(el) || (hasShadows && inShadow(el))) found.push(el);
     if (isFrame(el, tag) && hasArea(el) && isShown(el)) frames.push(idOf(el));
   });
   return { found, frames };

@@ -50,6 +50,8 @@ func TestALargePageIsNotComparedWithAStaleOutline(t *testing.T) {
 			run(tab, js)
 			wantChanges(t, tab.Post("click", more), fmt.Sprintf(`~ text "%d"`, i+1))
 		}
+		run(tab, "document.styleSheets[0].deleteRule(0)")
+		wantChanges(t, tab.Post("key", `{"key":"Enter"}`), `~ text "6"`)
 	})
 }
 

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -302,6 +303,19 @@ func TestFindGivesTheRowOrParagraph(t *testing.T) {
 	})
 }
 
+func TestAnOutlineLeavesOutWhatSaysNothing(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		long := strings.Repeat("x", 60)
+		tab := page(t, h, `<a href="/a?page=2&trace=`+long+`">Next</a> <a href="/b?trace=`+long+`">Last</a> <a href="/`+long+`">Long</a>
+<button class="at au up" style="width:2em;height:2em"></button>`)
+		wantOutline(t, tab, `
+[] link "Next" /a?page=2&…
+[] link "Last" /b?…
+[] link "Long" /`+long[1:]+`…
+[] button ~"up"`)
+	})
+}
+
 func TestAFrameThatFailedToLoadIsMarkedUntilItHasAPage(t *testing.T) {
 	behave(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<p>Story</p><iframe id=ad title=Advert src="http://127.0.0.1:1/"></iframe>`)
@@ -309,5 +323,8 @@ func TestAFrameThatFailedToLoadIsMarkedUntilItHasAPage(t *testing.T) {
 		tab.Post("wait", `{"gone":"Buy"}`).OK()
 		run(tab, `await new Promise((loaded) => { ad.onload = loaded; ad.src = "`+crossSite(h, "<button>Buy</button>")+`" })`)
 		tab.Get("snapshot").OK(`button "Buy"`).Lacks("failed")
+		run(tab, `ad.hidden = true`)
+		tab.Get("snapshot").OK().Lacks("Buy")
+		tab.Post("click", `{"name":"Buy",`+briefly+`}`).Is(http.StatusUnprocessableEntity, "no_match")
 	})
 }

@@ -60,6 +60,28 @@ let timer; c.oninput = () => { clearTimeout(timer); timer = setTimeout(async () 
 	})
 }
 
+// Each button changes the page at once, and again by a way that no request or animation tells of.
+func TestAnActionWaitsForThePagesOwnWork(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<button id=slices>Slices</button><button id=frames2>Frames</button><button id=spin>Spin</button><button id=add>Add</button>
+<p id=out>none</p><script>
+const work = (count, then) => {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => { for (const end = performance.now() + 5; performance.now() < end; ); count-- ? port2.postMessage(0) : then() };
+  port2.postMessage(0);
+};
+const show = (text) => out.textContent = text;
+slices.onclick = () => { show("rendering"); work(30, () => show("rendered")) };
+frames2.onclick = () => { show("entering"); requestAnimationFrame(() => requestAnimationFrame(() => show("entered"))) };
+spin.onclick = () => work(Infinity);
+add.onclick = () => show("added")</script>`)
+		wantChanges(t, tab.Post("click", `{"name":"Slices"}`), `~ text "rendered"`)
+		wantChanges(t, tab.Post("click", `{"name":"Frames"}`), `~ text "entered"`)
+		tab.Post("click", `{"name":"Spin"}`).OK(`"busy":["the page's scripts"]`)
+		tab.Post("click", `{"name":"Add"}`).OK("added").Lacks("busy")
+	})
+}
+
 func TestActionsAtASteadyPaceAreNotTakenForPolling(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<button onclick="fetch('`+replying(h, 201, "")+`', {method: 'POST'})">Save</button>`)

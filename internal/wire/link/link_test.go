@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"testing"
+	"testing/synctest"
 
 	"github.com/espai/espai/internal/fault"
+	"github.com/espai/espai/internal/protocol"
 	"github.com/espai/espai/internal/wire/link"
 )
 
@@ -58,6 +60,30 @@ func Example() {
 	reply, err := wait()
 	fmt.Println(string(reply), err)
 	// Output: call 1 <nil>
+}
+
+func TestAnUnhurriedCommandWaitsForTheNextButNotForLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := link.New(newEcho())
+		defer l.Close()
+		written := make(chan string, 3)
+		l.Start(func(message []byte) error {
+			written <- string(message)
+			return nil
+		})
+		send := func(ctx context.Context, text string, want int) {
+			l.Call(ctx, link.Session{}, func(int64) ([]byte, error) { return []byte(text), nil })
+			if synctest.Wait(); len(written) != want {
+				t.Fatalf("after %s, %d messages are written, want %d", text, len(written), want)
+			}
+		}
+		send(protocol.Unhurried(t.Context()), "a", 0)
+		send(t.Context(), "b", 2)
+		send(protocol.Unhurried(t.Context()), "c", 2)
+		if got := <-written + <-written + <-written; got != "abc" {
+			t.Errorf("the order is %s", got)
+		}
+	})
 }
 
 func TestUnreadCommandsAreBounded(t *testing.T) {

@@ -1,6 +1,7 @@
 package guest
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -43,6 +44,31 @@ func TestReadsLeaveAPageHidden(t *testing.T) {
 	})
 	// Code that needs a frame gets one in a tab that espai works in.
 	tab.Post("eval", `{"js":"await new Promise(requestAnimationFrame)"}`).OK()
+}
+
+func TestANavigationWakesOnlyATabThatIsNotOnTheScreen(t *testing.T) {
+	tab, other := usersTab(t, site.Page("first")), usersTab(t, site.Page("other"))
+	show := func(tab *testhost.Tab) { inWorker(t, nil, "chrome.tabs.update(%d, {active: true})", tab.ID) }
+	seen := func(state string) func() bool {
+		return func() bool {
+			return strings.Contains(tab.Post("eval", `{"js":"document.visibilityState"}`).OK().Body, state)
+		}
+	}
+	show(tab)
+	until(t, "the tab to show", seen("visible"))
+	// The user turns away while it loads.
+	leaving := site.HandleFunc("/turning-away", func(w http.ResponseWriter, _ *http.Request) {
+		show(other)
+		w.Header().Set("Content-Type", "text/html")
+		fmt.Fprint(w, `<script>var first = document.visibilityState; document.onvisibilitychange = () => document.body.append("woken")</script><body>`)
+	})
+	tab.Post("navigate", map[string]string{"url": leaving}).OK()
+	tab.Shows("first", `"hidden"`)
+	until(t, "the tab to wake", func() bool { return strings.Contains(tab.Get("text").OK().Body, "woken") })
+
+	until(t, "the tab to sleep", seen("hidden"))
+	tab.Post("navigate", map[string]string{"url": site.Page(`<script>var first = document.visibilityState</script>`)}).OK()
+	tab.Shows("first", `"visible"`)
 }
 
 func TestInitScriptsEndWhenTheUserLeavesTheSite(t *testing.T) {

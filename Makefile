@@ -38,9 +38,11 @@ cross:
 
 # Three packages at a time, since many start a browser, and the slowest first. Headed tests start their own Xvfb.
 # The step that installs the linters also installs the npm packages that tests use.
+# Compiling PDFium takes eight times as long under the race detector.
 go-test:
 	@scripts/setup.sh browser curl jq display race linters
-	GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 3 -timeout 30m ./internal/suite/behaviour/... ./internal/suite/recovery ./...
+	GORACE=atexit_sleep_ms=0 go test -race -vet=off -p 3 -timeout 30m ./internal/suite/behaviour/... ./internal/suite/recovery $$(go list ./... | grep -v /snapshot/pdf)
+	go test -vet=off ./snapshot/pdf
 	go -C examples/chromedp test -race ./...
 
 .PHONY: dist dist-check

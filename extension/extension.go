@@ -90,7 +90,7 @@ func Files(identity Identity) (map[string][]byte, error) {
 	}
 	// The worker lets this code, and no other, into a tab that may only be read.
 	source, _ := json.Marshal(script.Source()) // a string
-	files["page-script.js"] = fmt.Appendf(nil, "export const pageScript = %s;\n", source)
+	files["page-script.js"] = fmt.Appendf(nil, "export const pageScript = %s;\nexport const scriptReference = %q;\n", source, script.Reference())
 	stamp := digest(hostName, files)
 	files[StampFile] = []byte(stamp)
 	files["build.js"] = fmt.Appendf(nil, "export const build = { hostName: %q, version: %q, stamp: %q };\n",

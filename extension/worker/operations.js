@@ -5,6 +5,7 @@ import { DETOUR, navigateToBlank } from "./blank.js";
 import { canonical, checkCommand, checkHistory, checkTab } from "./fence.js";
 import { stepBack } from "./front.js";
 import { join, memberOf } from "./groups.js";
+import { pageScript, scriptReference } from "./page-script.js";
 import { permissionMethods, withdraw, withdrawAll } from "./permissions.js";
 import { post } from "./port.js";
 import { accessTo, checkAccess } from "./reach.js";
@@ -57,6 +58,7 @@ function onTab(operation, reads = false) {
 /** @param {Request} request */
 async function send({ tab, session, method, params }) {
   const tabId = browserId(tab);
+  if (params?.functionDeclaration === scriptReference) params.functionDeclaration = pageScript;
   checkCommand(method, params);
   const restricted = accessTo(tabId) !== "drive";
   if (restricted) checkAccess(tabId, onlyReads(tabId, method, params));

@@ -81,19 +81,24 @@ func (d *Document) install(ctx context.Context) error {
 	}
 	earlier := cmp.Or(d.earlier, &Document{})
 	params := runtime.CallFunctionOnParams{
-		FunctionDeclaration: script(), Arguments: []*runtime.CallArgument{argument(d.token), argument(earlier.token)}, Silent: new(true),
+		Arguments: []*runtime.CallArgument{argument(d.token), argument(earlier.token)}, Silent: new(true),
 	}
+	var started evaluation
 	if found {
-		params.UniqueContextID = world.UniqueID
+		// The script's text would take longer to cross the relay than to start.
+		params.UniqueContextID, params.FunctionDeclaration = world.UniqueID, Reference()
+		started, _ = call(ctx, d.session, callFunction, params) // the next try meets the same error, or this is another build's extension
 	} else {
 		if world.ID, err = d.isolatedWorld(ctx); err != nil {
 			return err
 		}
 		params.ExecutionContextID = world.ID
 	}
-	started, err := call(ctx, d.session, callFunction, params)
-	if err != nil {
-		return err
+	if started.Result.ObjectID == "" || started.Exception != nil {
+		params.FunctionDeclaration = script()
+		if started, err = call(ctx, d.session, callFunction, params); err != nil {
+			return err
+		}
 	}
 	if err := started.thrown(); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"crypto/sha256"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,12 @@ var script = sync.OnceValue(func() string {
 
 // Source returns the function that starts the script in a document.
 func Source() string { return script() }
+
+// Reference returns what stands for [Source] on the way to an extension that has the same text, and puts that in its
+// place. It is a comment, so anywhere else it fails to compile.
+var Reference = sync.OnceValue(func() string {
+	return fmt.Sprintf("/* espai's page script %.8x */", sha256.Sum256([]byte(script())))
+})
 
 var (
 	importLine  = regexp.MustCompile(`(?m)^import \{[^}]*\} from "(.+)";\r?\n`)

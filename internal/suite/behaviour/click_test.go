@@ -45,7 +45,7 @@ func TestClickReachesItsTarget(t *testing.T) {
 }
 
 func TestClickInFrames(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	everyWay(t, func(t *testing.T, h *testhost.Host) {
 		pad := func(name string) string {
 			return `<p style="height:500px"></p><button onclick="say('miss')">a</button><button onclick="say('` + name + `')">` + name + `</button><button onclick="say('miss')">b</button>`
 		}

@@ -118,7 +118,7 @@ func TestUploadOfAFolderAndToAPicker(t *testing.T) {
 }
 
 func TestADownloadThatANewTabBeginsLater(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	everyWay(t, func(t *testing.T, h *testhost.Host) {
 		report := handle(h, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Disposition", "attachment; filename=late.csv")
 			fmt.Fprint(w, strings.Repeat("a,", 9))

@@ -195,7 +195,7 @@ b.onclick = () => Object.assign(window.input = document.createElement("input"), 
 	h.Do(t, "GET", "/tabs", nil).OK().Lacks("file://")
 }
 
-func TestUpload(t *testing.T) { behave(t, testUpload) }
+func TestUpload(t *testing.T) { everyWay(t, testUpload) }
 
 func TestUploadWithoutFileAccess(t *testing.T) {
 	t.Parallel()

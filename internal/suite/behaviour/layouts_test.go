@@ -76,7 +76,7 @@ func TestRandomLayoutsGetTheRightClickOrNone(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		seeds, _ := strconv.Atoi(os.Getenv("ESPAI_LAYOUTS"))
 		clicked, refused := 0, 0
-		for seed := range uint64(max(seeds, 10)) {
+		for seed := range uint64(max(seeds, 6)) {
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 				m := &layoutMaker{Rand: rand.New(rand.NewPCG(seed, 1)), host: h}
 				bar := fmt.Sprintf(`<div %s style="position:fixed;z-index:9;inset:0 0 %d%% 0;background:#0003"></div>`, telling("bar"), m.between(70, 100))

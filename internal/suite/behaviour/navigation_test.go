@@ -78,7 +78,7 @@ func TestHistory(t *testing.T) {
 }
 
 func TestAnActionAwaitsItsNavigation(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	everyWay(t, func(t *testing.T, h *testhost.Host) {
 		script, scriptAsked, releaseScript := held(h, "text/javascript", "")
 		next, asked, release := held(h, "text/html", `<script src="`+script+`"></script><h1>Thanks</h1>`)
 		tab := page(t, h, `<a href="`+dropping(h)+`">Broken</a><form method=post action="`+h.Site.CrossSite(next)+`"><input aria-label=Code name=c></form>`)
@@ -142,7 +142,7 @@ func TestRefsOutliveALinkToAnotherProgram(t *testing.T) {
 }
 
 func TestDialogsAreNeverAnsweredUnasked(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	everyWay(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<button onclick="out.textContent = confirm('Sure?') + prompt('Name?', 'Bo')">Ask</button><p id=out></p>`)
 		tab.Post("dialog", `{"accept":true}`).Is(422, "no dialog")
 		tab.Post("click", `{"name":"Ask"}`).OK(`"dialog":{"type":"confirm","message":"Sure?"}`)
@@ -184,7 +184,7 @@ func TestAPageThatAsksBeforeItIsLeft(t *testing.T) {
 }
 
 func TestPopups(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	everyWay(t, func(t *testing.T, h *testhost.Host) {
 		child := crossSite(h, `<button onclick="opener.postMessage({said: 'allowed'}, '*'); window.close()">Allow</button>`)
 		tab := page(t, h, `<button onclick="window.open('`+child+`')">Connect</button>`)
 		var result struct {

@@ -156,7 +156,7 @@ func TestFullScreenshotsAreWholeAndLeaveThePage(t *testing.T) {
 }
 
 func TestCaptureCoversFramesWorkersAndNavigation(t *testing.T) {
-	behave(t, func(t *testing.T, h *testhost.Host) {
+	everyWay(t, func(t *testing.T, h *testhost.Host) {
 		echo := handle(h, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			w.Header().Set("Set-Cookie", "id=crumb")

@@ -109,20 +109,21 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-// behave runs a test on every way in.
-func behave(t *testing.T, test func(t *testing.T, h *testhost.Host)) {
-	t.Parallel()
-	for _, w := range ways {
-		t.Run(w.name, func(t *testing.T) { test(t, w.open(t)) })
-	}
-}
+// everyWay runs a test of what each way in does for itself: sessions, events, tabs and files.
+func everyWay(t *testing.T, test func(t *testing.T, h *testhost.Host)) { onWays(t, ways, test) }
+
+// behave runs a test on the extension and the pipe. The other two ways end in the code of one of those.
+func behave(t *testing.T, test func(t *testing.T, h *testhost.Host)) { onWays(t, ways[:2], test) }
 
 // once runs a test that asks nothing new of a transport through the extension alone.
-func once(t *testing.T, test func(t *testing.T, h *testhost.Host)) {
+func once(t *testing.T, test func(t *testing.T, h *testhost.Host)) { onWays(t, ways[:1], test) }
+
+func onWays(t *testing.T, chosen []*way, test func(t *testing.T, h *testhost.Host)) {
 	if os.Getenv("ESPAI_ALL_WAYS") != "" {
-		behave(t, test)
-		return
+		chosen = ways
 	}
 	t.Parallel()
-	t.Run(ways[0].name, func(t *testing.T) { test(t, ways[0].open(t)) })
+	for _, w := range chosen {
+		t.Run(w.name, func(t *testing.T) { test(t, w.open(t)) })
+	}
 }

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 
+	"github.com/espai/espai/internal/act"
 	"github.com/espai/espai/snapshot"
 )
 
@@ -29,11 +30,20 @@ type FormField struct {
 // FillForm fills fields in order, as one action. It first checks those that are
 // already in the page, so that one bad value changes none of them.
 func (t *Tab) FillForm(ctx context.Context, fields []FormField, options *ActionOptions) (*Result, error) {
+	return t.fillForm(ctx, t.actor.FillForm, fields, options)
+}
+
+// FillAndEnter is [Tab.FillForm], and then presses Enter in the last field. The result is that of the key, with the fields' values.
+func FillAndEnter(ctx context.Context, t *Tab, fields []FormField, options *ActionOptions) (*Result, error) {
+	return t.fillForm(ctx, t.actor.FillAndEnter, fields, options)
+}
+
+func (t *Tab) fillForm(ctx context.Context, fill func(context.Context, []act.FormField, act.Options) (*act.Result, error), fields []FormField, options *ActionOptions) (*Result, error) {
 	ctx, all, err := t.fieldsOf(ctx, fields)
 	if err != nil {
 		return nil, err
 	}
-	result, err := resultOf(t.actor.FillForm(ctx, all, options.common()))
+	result, err := resultOf(fill(ctx, all, options.common()))
 	return MaskedNamed(t.browser, result), MaskedNamed(t.browser, err)
 }
 

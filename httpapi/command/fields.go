@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/espai/espai/browser"
 	"github.com/espai/espai/internal/fault"
@@ -34,7 +33,7 @@ type formField struct {
 
 func (f formField) Validate() error {
 	if (f.Text == nil) == (f.Secret == "") {
-		return fault.BadRequest.Errorf(`give either "text", or "secret" with a name from GET /secrets; GET /help/type and /help/fill list the arguments`)
+		return fault.BadRequest.Errorf(`give either "text", or "secret" with a name that secrets lists`)
 	}
 	return f.TargetArgs.Validate()
 }
@@ -116,7 +115,7 @@ func fieldRows() Table {
 		OnTab(Spec{
 			Name: "fill", Group: groupAct, Example: `{"ref":17,"text":"…"}`,
 			Summary: `Replaces any control's value at once: field, date, slider, cell, editor. "replace":"old" changes only that. {"fields":[{"name":"City","text":"Oslo"},…]} fills a form.`,
-			Help:    `With fields, "submit":true presses Enter in the last. A select takes an option, and a checkbox "true" or "false". Dates are written 2031-03-09, times 18:45. GET /secrets lists the names for secret.`,
+			Help:    `With fields, "submit":true presses Enter in the last. A select takes an option, and a checkbox "true" or "false". Dates are written 2031-03-09, times 18:45. The command secrets lists the names for secret.`,
 		}, func(ctx context.Context, tab *browser.Tab, a fillArgs) (Acted, error) {
 			if a.Secret != "" {
 				return Report(tab.FillSecret(ctx, a.Target(), a.Secret, a.Options()))
@@ -131,20 +130,10 @@ func fieldRows() Table {
 			for i, field := range a.Fields {
 				fields[i] = browser.FormField{Target: field.Target(), Text: *cmp.Or(field.Text, new("")), Secret: field.Secret}
 			}
-			filled, err := tab.FillForm(ctx, fields, a.Options())
-			if err != nil || !a.Submit {
-				return Report(filled, err)
+			if a.Submit {
+				return Report(browser.FillAndEnter(ctx, tab, fields, a.Options()))
 			}
-			if filled.Dialog != nil || filled.Closed {
-				filled.Note = "Enter was not pressed"
-				return Report(filled, nil)
-			}
-			sent, err := tab.Key(ctx, "Enter", &browser.KeyOptions{ActionOptions: *a.Options(), Target: fields[len(fields)-1].Target})
-			if err != nil {
-				return Acted{}, fmt.Errorf("the fields were filled, but at Enter: %w", err)
-			}
-			sent.Values, sent.Target = filled.Values, ""
-			return Report(sent, nil)
+			return Report(tab.FillForm(ctx, fields, a.Options()))
 		}),
 
 		OnTab(Spec{

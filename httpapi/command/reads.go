@@ -112,7 +112,7 @@ func readRows() Table {
 	return Table{
 		text(Spec{
 			Name: "snapshot", Example: "-",
-			Summary: "The outline. Past 16 KB it folds: ?within=REF opens a region or heading, ?from=N reads on, ?max=0 gives all.",
+			Summary: "The outline. Past 16 KB it folds: within=REF opens a region or heading, from=N reads on, max=0 gives all.",
 			Help: "Over budget it keeps an open dialog, then what is in view, then regions and headings marked folded=LINES. " +
 				"from counts lines from 1, and goes with the same within.",
 		}, (*browser.Tab).Snapshot),

@@ -150,7 +150,7 @@ func commonTabRows() Table {
 
 		OnTab(Spec{
 			Name: "close", Group: groupTabs, Navigates: true, Route: "DELETE /tabs/{id}", Example: "-",
-			Summary: "Closes a tab. If the page asks first, that is dialog_open, unless ?force=1.",
+			Summary: "Closes a tab. If the page asks first, that is dialog_open, unless force=1.",
 		}, func(ctx context.Context, tab *browser.Tab, a closeArgs) (OK, error) {
 			return Done(tab.Close(ctx, &browser.CloseOptions{Force: a.Force}))
 		}),

@@ -144,7 +144,7 @@ func (t *Tab) Replace(ctx context.Context, target snapshot.Target, old, text str
 	if old == "" {
 		return nil, fault.BadRequest.Errorf("there is no text to replace")
 	}
-	what := actionInfo{verb: "replace", input: []string{old, text}, field: true}
+	what := actionInfo{verb: "replace", input: []string{old, text}, field: true, prefersField: true}
 	return t.actOn(ctx, what, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
 		f, err := e.TextField(ctx)
 		if err != nil {

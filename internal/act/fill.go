@@ -18,7 +18,7 @@ import (
 
 // Fill replaces the value of any control, and reads it back.
 func (t *Tab) Fill(ctx context.Context, target snapshot.Target, text string, options Options) (*Result, error) {
-	return t.actOn(ctx, actionInfo{verb: "fill", input: []string{text}, field: true}, target, options, fill(text))
+	return t.actOn(ctx, actionInfo{verb: "fill", input: []string{text}, field: true, prefersField: true}, target, options, fill(text))
 }
 
 // FormField is one control of a form, and the text for it.
@@ -37,7 +37,7 @@ func (t *Tab) FillForm(ctx context.Context, fields []FormField, options Options)
 			return nil, fmt.Errorf("field %d: %w", i, err)
 		}
 	}
-	r := newRun(t, actionInfo{verb: "fill", field: true}, options)
+	r := newRun(t, actionInfo{verb: "fill", field: true, prefersField: true}, options)
 	return r.perform(ctx, func(ctx context.Context) error {
 		for i, field := range fields {
 			if err := t.vet(ctx, field); err != nil {
@@ -54,6 +54,24 @@ func (t *Tab) FillForm(ctx context.Context, fields []FormField, options Options)
 		}
 		return nil
 	})
+}
+
+// FillAndEnter is [Tab.FillForm], and then Enter in the last field.
+func (t *Tab) FillAndEnter(ctx context.Context, fields []FormField, options Options) (*Result, error) {
+	filled, err := t.FillForm(ctx, fields, options)
+	if err != nil {
+		return nil, err
+	}
+	if filled.Dialog != nil || filled.Closed {
+		filled.Note = "Enter was not pressed"
+		return filled, nil
+	}
+	sent, err := t.key(ctx, actionInfo{prefersField: true}, fields[len(fields)-1].Target, "Enter", 1, options)
+	if err != nil {
+		return nil, fmt.Errorf("the fields were filled, but at Enter: %w", err)
+	}
+	sent.Values, sent.Target = filled.Values, ""
+	return sent, nil
 }
 
 // vet returns the errors that filling earlier fields would not cure.

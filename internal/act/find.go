@@ -21,7 +21,7 @@ func (r *run) find(ctx context.Context, target snapshot.Target) (*script.Element
 		return e, err
 	}
 	resolve := r.tab.resolve
-	if r.account.field && r.account.verb != "check" {
+	if r.account.prefersField {
 		resolve = r.tab.resolveField
 	}
 	if e, err = resolve(ctx, target); err != nil {

@@ -30,7 +30,11 @@ func (t *Tab) Key(ctx context.Context, target snapshot.Target, chord string, tim
 	if _, err := input.ParseChord(chord); err != nil {
 		return nil, err
 	}
-	what := actionInfo{verb: "key", input: slices.Repeat([]string{chord}, times), focused: true}
+	return t.key(ctx, actionInfo{}, target, chord, times, options)
+}
+
+func (t *Tab) key(ctx context.Context, what actionInfo, target snapshot.Target, chord string, times int, options Options) (*Result, error) {
+	what.verb, what.input, what.focused = "key", slices.Repeat([]string{chord}, times), true
 	return t.act(ctx, what, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
 		if !target.IsZero() {
 			if err := r.readyForFocus(ctx, e, script.Focus, attempt); err != nil {

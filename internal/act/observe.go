@@ -80,12 +80,13 @@ func (o *Observers) of(tab transport.TabID) (found []*Observer) {
 
 // actionInfo is what an action is, for observers.
 type actionInfo struct {
-	verb    string
-	input   []string
-	enter   bool
-	field   bool // it works on the field that its target stands for
-	focused bool // without a target it works on what has the focus
-	bare    bool // it has no element, and its input alone is its step
+	verb         string
+	input        []string
+	enter        bool
+	field        bool // it works on the field that its target stands for
+	prefersField bool // a field wins over a link or a button of its name
+	focused      bool // without a target it works on what has the focus
+	bare         bool // it has no element, and its input alone is its step
 }
 
 // account is what observers will be told of a run.

@@ -128,7 +128,7 @@ func (r *run) summarize(requests []netcap.Request) []string {
 	}
 	for i, q := range requests {
 		if i == maxRequests {
-			return append(lines, fmt.Sprintf("… %d more: network?since=%d", len(requests)-i, q.ID-1))
+			return append(lines, fmt.Sprintf("… %d more: network has them with since=%d", len(requests)-i, q.ID-1))
 		}
 		address := q.URL
 		if path, ok := strings.CutPrefix(address, origin); ok && origin != "" {

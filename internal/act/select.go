@@ -17,7 +17,7 @@ import (
 
 // Select chooses options by whole label or value. In a cascade or a tree the values are a path.
 func (t *Tab) Select(ctx context.Context, target snapshot.Target, values []string, options Options) (*Result, error) {
-	what := actionInfo{verb: "select", input: values, field: true}
+	what := actionInfo{verb: "select", input: values, field: true, prefersField: true}
 	return t.actOn(ctx, what, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
 		f, err := e.Field(ctx)
 		if err != nil {

@@ -26,7 +26,7 @@ func (r *run) settle(ctx context.Context) (closedPopup transport.TabID, _ error)
 		r.tab.conn.Prompts.InputDropped(true)
 	}
 	if outcome.Saving {
-		r.result.Busy = append(r.result.Busy, "a download: GET /events has its path when it ends")
+		r.result.Busy = append(r.result.Busy, "a download: events has its path when it ends")
 	}
 	ctx, cancel := context.WithTimeout(ctx, settle.Limit)
 	defer cancel()

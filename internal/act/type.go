@@ -20,7 +20,7 @@ type TypeOptions struct {
 
 // Type types text with real keys, and returns the value that results.
 func (t *Tab) Type(ctx context.Context, target snapshot.Target, text string, opts TypeOptions, options Options) (*Result, error) {
-	what := actionInfo{verb: "type", input: []string{text}, enter: opts.Submit, field: true}
+	what := actionInfo{verb: "type", input: []string{text}, enter: opts.Submit, field: true, prefersField: true}
 	return t.actOn(ctx, what, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
 		f, err := e.TextField(ctx)
 		if err != nil {
@@ -192,7 +192,7 @@ func (t *Tab) InsertText(ctx context.Context, target snapshot.Target, text strin
 	if text == "" {
 		return nil, fault.BadRequest.Errorf("there is no text to insert")
 	}
-	what := actionInfo{verb: "insert", input: []string{text}, field: true, focused: true}
+	what := actionInfo{verb: "insert", input: []string{text}, field: true, prefersField: true, focused: true}
 	return t.act(ctx, what, target, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
 		e, err := e.OrFocused(ctx)
 		if err != nil {

@@ -218,5 +218,5 @@ func (f *folding) write(shown []bool, limit int) []byte {
 		}
 		i = end
 	}
-	return fmt.Appendf(b, "… %d of %d lines left out: within=REF or from=N gets a part, find?q= searches, max=0 gives all\n", hidden, len(f.lines))
+	return fmt.Appendf(b, "… %d of %d lines left out: within=REF or from=N gets a part, find searches, max=0 gives all\n", hidden, len(f.lines))
 }

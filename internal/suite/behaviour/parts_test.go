@@ -137,7 +137,7 @@ func TestAComponentsInnerButtonAndIconHaveOneLine(t *testing.T) {
 
 func TestFillSubmitsFromItsLastField(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
-		tab := page(t, h, `<form onsubmit="say(bed.value + crop.value); return false"><input id=bed aria-label=Bed><input id=crop aria-label=Crop><button>Sow</button></form>`)
+		tab := page(t, h, `<form onsubmit="say(bed.value + crop.value); return false"><input id=bed aria-label=Bed><input id=crop aria-label=Crop><button>Crop</button></form>`)
 		tab.Post("fill", `{"fields":[{"name":"Bed","text":"4"},{"name":"Crop","text":"Kale"}],"submit":true}`).OK(`"values":["4","Kale"]`)
 		tab.Post("fill", `{"name":"Bed","text":"5","submit":true}`).Is(400, "use type")
 		tab.Shows("log", `["4Kale"]`)

@@ -81,7 +81,7 @@ func TestWordsBecomeArguments(t *testing.T) {
 		"-t|8|click|007|--changes=false":             `"tab_id":8,"args":{"changes":false,"name":"007"}`,
 		"fill|--sel|#a|--|-5 [x]":                    `{"sel":"#a","text":"-5 [x]"}`,
 		"snapshot|max=0|within=4":                    `{"max":0,"within":4}`,
-		"fill|3|max=0":                               `{"ref":3,"text":"max=0"}`,
+		"fill|3|name=0":                              `{"ref":3,"text":"name=0"}`,
 		"fill|3|":                                    `{"ref":3,"text":""}`,
 		"fill|--fields|City=a=b|--fields|4=":         `{"fields":[{"name":"City","text":"a=b"},{"ref":4,"text":""}]}`,
 		"key|Enter":                                  `{"key":"Enter"}`,

@@ -126,7 +126,7 @@ func (p *parser) step(words []string) (step, error) {
 		}
 		extra := i >= len(slots) && (name == target || !p.Args.Properties[name].Allows("array"))
 		switch arg, value, named := strings.Cut(word, "="); {
-		case extra && named && p.Args.Properties[arg] != nil: // as a reply's advice writes it, such as max=0
+		case (extra || optional && name == target) && named && p.Args.Properties[arg] != nil: // as a reply's advice writes it, such as max=0
 			p.given[arg] = append(p.given[arg], value)
 		case extra:
 			return step{}, fmt.Errorf("%.40q is one word too many: put quotes round a text with spaces. The usage is: espai %s", word, p.usage())

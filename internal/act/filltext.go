@@ -201,6 +201,10 @@ func (t *textFill) commitAnyway(ctx context.Context, focus script.Leaving) error
 
 // confirmByEnter presses Enter for a widget that takes its text only so. The form is not sent.
 func (t *textFill) confirmByEnter(ctx context.Context, focus script.Leaving) error {
+	return cmp.Or(t.pressEnter(ctx), t.commitAnyway(ctx, focus))
+}
+
+func (t *textFill) pressEnter(ctx context.Context) error {
 	err := t.field.BlockSubmit(ctx)
 	if err == nil {
 		err = t.keysTo(ctx, t.field, "End", "Enter") // some widgets read the text only when a key comes up
@@ -208,56 +212,7 @@ func (t *textFill) confirmByEnter(ctx context.Context, focus script.Leaving) err
 	if err == nil {
 		_, err = t.activity.Quiet(ctx, 0)
 	}
-	commitErr := t.commitAnyway(ctx, focus)
-	return cmp.Or(err, commitErr)
-}
-
-// enterDate enters a date, and closes the calendar that this opens. If the field will not have it typed, it is chosen there.
-func (t *textFill) enterDate(ctx context.Context) (done bool, err error) {
-	f := t.field
-	if err = f.NoteCalendars(ctx); err == nil {
-		err = t.enter(ctx)
-	}
-	if err != nil {
-		return false, err
-	}
-	open, err := f.CalendarIsOpen(ctx)
-	switch {
-	case err != nil:
-	case !open && !f.Entry.Opens:
-		err = t.commit(ctx, script.Return)
-	case t.taken():
-		if err = t.confirmByEnter(ctx, script.Leave); err == nil && t.taken() {
-			err = t.closeCalendar(ctx)
-		}
-	}
-	if days, dayErr := daysOf(f, t.text); err == nil && !t.taken() && dayErr == nil && (open || f.Entry.Opens) {
-		err = t.chooseDays(ctx, f, days, t.before, t.attempt)
-		if kind := fault.KindOf(err); kind == fault.BadValue || kind == fault.NotApplied || kind == fault.NotActionable {
-			state, err := f.State(ctx, true)
-			t.got.Value = state.Value
-			return false, err
-		}
-		return true, err
-	}
-	return false, err
-}
-
-// closeCalendar presses Escape for a calendar that stays open over the next field.
-func (t *textFill) closeCalendar(ctx context.Context) error {
-	if t.field.Entry.InDialog { // which Escape might close instead
-		return nil
-	}
-	if _, err := t.activity.Quiet(ctx, reactionLimit/2); err != nil {
-		return err
-	}
-	if open, err := t.field.CalendarIsOpen(ctx); err != nil || !open {
-		return err
-	}
-	if err := t.keys(ctx, "Escape"); err != nil {
-		return err
-	}
-	return t.commitAnyway(ctx, script.Leave)
+	return err
 }
 
 // enterTags makes a tag of each part of the text. A field that keeps its text after Enter is an ordinary one.

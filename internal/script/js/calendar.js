@@ -213,7 +213,7 @@ export function calendarStep(year, month, day) {
   );
   if (yearField && Math.abs(distance) > 12) return { step: "year", id: idOf(yearField), distance };
   const arrow = arrowIn(nearest.panel, distance);
-  return arrow ? { step: "arrow", id: idOf(arrow), distance } : { step: "lost" };
+  return arrow ? { step: "arrow", id: idOf(arrow), distance } : { step: "lost", distance };
 }
 
 /**

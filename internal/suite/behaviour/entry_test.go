@@ -81,6 +81,24 @@ function show(count, take) { const days = []; month.hidden = false;
 	})
 }
 
+func TestATypedDateCountsOnlyIfItsCalendarTakesIt(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<input id=deaf aria-label=Deaf onfocus="show(this)"><input id=late aria-label=Late onfocus="show(this)" onblur="days.late = +value.slice(-2)">
+<div id=month hidden style="width:210px" onmousedown="return false">March 2031<div id=grid style="display:grid;grid-template-columns:repeat(7,30px)"></div></div><script>
+var days = {};
+for (let day = 1; day <= 31; day++) grid.appendChild(document.createElement("button")).append(day);
+addEventListener("focusout", () => month.hidden = true);
+function show(field) {
+  month.hidden = false;
+  for (const day of grid.children) day.ariaSelected = +day.textContent === days[field.id];
+  grid.onclick = ({target}) => { say(field.id); field.value = (days[field.id] = +target.textContent) + " March 2031"; field.blur() } }</script>`)
+		tab.Post("fill", `{"name":"Deaf","text":"2031-03-09"}`).OK(`"value":"9 March 2031"`)
+		tab.Post("fill", `{"name":"Late","text":"2031-03-20"}`).OK(`"value":"2031-03-20"`)
+		tab.Post("fill", `{"name":"Deaf","text":"03/04/2031"}`).Is(409, "not_applied", "has not taken it")
+		tab.Shows("[days, log]", `[{"deaf":9,"late":20},["deaf"]]`)
+	})
+}
+
 func TestFillEditsACell(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<table><tr ondblclick="say(event.target.id)"><td>Bed 1<td id=crop>Kale</table><script>

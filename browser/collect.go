@@ -86,6 +86,8 @@ type Collection struct {
 	Repeats int `json:"repeats"`
 	// Saved is the file, which then has the rows in place of Items and Rows.
 	Saved `json:",inline"`
+	// Columns are the keys of the saved rows.
+	Columns []string `json:"columns,omitzero"`
 }
 
 // Decode reads the rows into a pointer to a slice of structs. A field takes the cell that its json tag or its
@@ -144,6 +146,7 @@ func (t *Tab) Collect(ctx context.Context, rows snapshot.Rows, options *CollectO
 	got, err := t.actor.Collect(ctx, in)
 	if err == nil && spool != nil {
 		c.Saved, err = t.browser.Save(opts.Save, spool.Export)
+		c.Columns = spool.Columns()
 	}
 	if err != nil {
 		return nil, err

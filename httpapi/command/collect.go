@@ -35,11 +35,12 @@ func (a collectArgs) Validate() error { return a.options().Validate(a.rows()) }
 type collected struct {
 	Items         []json.RawMessage `json:"items,omitzero"`
 	browser.Saved `json:",inline"`
-	Count         int    `json:"count"`
-	Pages         int    `json:"pages,omitzero"`
-	Stopped       string `json:"stopped"`
-	Repeats       int    `json:"repeats"`
-	Note          string `json:"note,omitzero"`
+	Columns       []string `json:"columns,omitzero"`
+	Count         int      `json:"count"`
+	Pages         int      `json:"pages,omitzero"`
+	Stopped       string   `json:"stopped"`
+	Repeats       int      `json:"repeats"`
+	Note          string   `json:"note,omitzero"`
 }
 
 func collectRow() *Command {
@@ -57,6 +58,6 @@ func collectRow() *Command {
 		if a.Next.Target().IsZero() {
 			c.Pages = 0
 		}
-		return &collected{c.Rows, c.Saved, c.Count, c.Pages, c.Stopped, c.Repeats, c.Note}, nil
+		return &collected{c.Rows, c.Saved, c.Columns, c.Count, c.Pages, c.Stopped, c.Repeats, c.Note}, nil
 	})
 }

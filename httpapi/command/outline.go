@@ -2,6 +2,8 @@ package command
 
 import (
 	"context"
+	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/espai/espai/browser"
@@ -30,6 +32,11 @@ func (a outlineArg) size() (bytes int, valid bool) {
 			bytes = shortOutlineBytes
 		}
 		return bytes, true
+	case string: // the one type that an MCP schema gives it
+		var written outlineArg
+		if json.Unmarshal([]byte(value), &written.Outline) == nil && !strings.Contains(value, `"`) {
+			return written.size()
+		}
 	case float64:
 		return int(min(value, 1<<30)), value >= 0 && typeOf(value) == "integer"
 	}

@@ -161,6 +161,9 @@ func (t *Tab) Replace(ctx context.Context, target snapshot.Target, old, text str
 			return err
 		}
 		wanted := around.Before + text + around.After
+		if len(wanted) > maxEcho { // its beginning would say nothing of the edit
+			defer func() { r.result.Value = nil }()
+		}
 		if f.Kind == script.Line || f.Kind == script.Lines {
 			return fill(wanted)(ctx, r, f.Element, attempt)
 		}

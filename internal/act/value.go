@@ -14,7 +14,10 @@ import (
 	"github.com/espai/espai/internal/script"
 )
 
-const mask = "••••"
+const (
+	mask    = "••••"
+	maxEcho = 1000
+)
 
 func errNoField(f *script.Field) error {
 	verb := map[script.Kind]string{
@@ -50,7 +53,6 @@ func (r *run) setValue(f *script.Field, value string) { r.result.Value = new(ech
 
 // echo returns a field's value as a reply may give it.
 func echo(f *script.Field, value string) string {
-	const maxEcho = 1000
 	if f.Secret && value != "" {
 		return mask
 	}

@@ -42,20 +42,21 @@ func NewSpool(path string) (*Spool, error) {
 // Close removes what the spool holds.
 func (s *Spool) Close() error { return errors.Join(s.file.Close(), os.Remove(s.file.Name())) }
 
+// Columns returns the keys of the rows so far.
+func (s *Spool) Columns() []string { return s.columns }
+
 // Add takes a row, which is on one line.
 func (s *Spool) Add(row []byte) error {
-	if s.format == ".csv" {
-		cells, err := Parse(row)
-		if err != nil {
-			return err
-		}
-		next := 0 // a new column goes after the one that it follows in its row
-		for _, cell := range cells {
-			if i := slices.Index(s.columns, cell.Key); i >= 0 {
-				next = i + 1
-			} else {
-				s.columns, next = slices.Insert(s.columns, next, cell.Key), next+1
-			}
+	cells, err := Parse(row)
+	if err != nil {
+		return err
+	}
+	next := 0 // a new column goes after the one that it follows in its row
+	for _, cell := range cells {
+		if i := slices.Index(s.columns, cell.Key); i >= 0 {
+			next = i + 1
+		} else {
+			s.columns, next = slices.Insert(s.columns, next, cell.Key), next+1
 		}
 	}
 	_, _ = s.buffer.Write(row) // its error lasts

@@ -140,8 +140,9 @@ function standsFor(inner, outer) {
   const role = roleOf(outer);
   const said = folded(nameOf(outer, role) || textOf(outer));
   if (said === folded(nameOf(inner, roleOf(inner)) || textOf(inner))) return true;
-  // A pointer cursor or a listener on a part that fills its control is how that control is built.
-  return CONTROL_ROLES.has(role) && !CONTROL_ROLES.has(roleOf(inner)) && sameArea(inner, outer);
+  // A pointer cursor or a listener on a part that fills its control, or a group's shape, is how that is built.
+  const built = CONTROL_ROLES.has(role) || (outer instanceof SVGGElement && inner instanceof SVGGeometryElement);
+  return built && !CONTROL_ROLES.has(roleOf(inner)) && sameArea(inner, outer);
 }
 
 /**

@@ -205,7 +205,10 @@ export function dragOutcome() {
   const where = cell ? `in ${describe(cell)}` : whereIs(el, rows, Boolean(elsewhere));
 
   if (elsewhere || (slot && slot.from >= 0 && shifted && (changed || !drag.lifted || rows.indexOf(el) !== slot.from))) {
-    return { said: `${name} moved, and is now ${where}`, astray: isAstray(drag, el, rows) };
+    const astray = isAstray(drag, el, rows);
+    // The whole list may have shifted, as it does under a selection's toolbar.
+    const same = astray && !elsewhere && rows.indexOf(el) === slot?.from;
+    return { said: `${name} ${same ? "is still" : "moved, and is now"} ${where}`, astray };
   }
   if (slot && slot.from === slot.index) return { said: `${name} was ${where} already` };
   if (shifted) return { said: `${name} moved by ${dx},${dy}` };
@@ -221,7 +224,13 @@ export function dragOutcome() {
     if (inner.isConnected && (x || y))
       return { said: `${inner === source.el ? describe(inner) : "its content"} moved by ${x},${y}` };
   }
-  if (changed) return { said: `${name} stayed where it was, but the page changed` };
+  if (changed) {
+    // Rows that say the same cannot be told apart.
+    const alike = rows.some((row) => row !== el && rowWords(row) === item.words);
+    if (!alike && slot && slot.from >= 0 && /before|after/.test(place))
+      return { said: `${name} is still ${where}`, astray: isAstray(drag, el, rows) };
+    return { said: `the drag changed the page: see changes${alike ? "" : `. ${name} itself is where it was`}` };
+  }
   if (matches(source.el, "canvas, :has(canvas)") || matches(drag.goals[0]?.el ?? source.el, "canvas, :has(canvas)")) {
     return { said: "what the drag did on a canvas cannot be read: take a screenshot" };
   }

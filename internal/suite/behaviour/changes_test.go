@@ -70,6 +70,7 @@ func TestRepliesSpareALook(t *testing.T) {
 		}
 		tab.Post("reload", `{"outline":90000}`).OK("Crate 399")
 		tab.Post("reload", `{"outline":false}`).OK().Lacks("outline")
+		tab.Post("reload", `{"outline":"90000"}`).OK("Crate 399")
 		tab.Post("reload", `{"outline":"yes"}`).Is(http.StatusBadRequest, "number of bytes")
 
 		tab.Post("wait", `{"text":"crate 7."}`).OK(`"found":"[`, `listitem \"Crate 7.\"`)

@@ -31,6 +31,7 @@ func TestClickReachesItsTarget(t *testing.T) {
 		"whose ancestor captures the pointer": `<div onpointerdown="this.setPointerCapture(event.pointerId)"` + hit + `><button>Go</button></div>`,
 		"on a page that stops events early":   `<script>addEventListener("pointerdown", (e) => e.stopImmediatePropagation(), true)</script><button` + hit + `>Go</button>`,
 		"in an image map":                     `<img usemap=#m width=99 height=99 alt=Map src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><map name=m><area alt=Go href=#x coords="60,60,90,90"` + hit + `></map>`,
+		"that is a group of shapes":           `<svg width=99 height=99><g style="cursor:move" aria-label=Go` + hit + `><rect width=90 height=40 onmousedown=0 style="cursor:pointer" /></g></svg>`,
 		"in a drawing":                        `<svg width=99 height=99><circle cx=50 cy=50 r=40 fill=none stroke=red stroke-width=12 role=button aria-label=Go` + hit + `/></svg>`,
 	}
 	for name, html := range pages {

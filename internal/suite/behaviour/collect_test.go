@@ -48,7 +48,7 @@ func TestCollectPagesToAFile(t *testing.T) {
 				t.Errorf("the file holds %q, %v; want %q", got, err, want)
 			}
 		}
-		collect("1").OK(`"count":6,"pages":3,"stopped":"end"`, "is disabled").Lacks("items")
+		collect("1").OK(`"columns":["Page","Sum"],"count":6,"pages":3,"stopped":"end"`, "is disabled").Lacks("items")
 		collect("8").Is(422, "overwrite")
 		holds("Page,Sum\nsame,-1\n1,'=A1\nsame,-1\n2,'=A1\nsame,-1\n3,'=A1\n")
 		collect("8", `"overwrite":true`).OK(`"stopped":"error"`, "status 502")

@@ -51,6 +51,16 @@ func TestADragThatMissesIsNoSuccess(t *testing.T) {
 	})
 }
 
+func TestADragIsNotToldAsAMoveThatItWasNot(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<style>li{height:40px}</style><p id=bar hidden>2 selected</p><ul onmouseup="bar.hidden = false"><li>Peel<li>Boil<li>Serve</ul>
+<b id=tool style="cursor:grab" onmousedown="window.onmouseup = () => made.append('A new node')">Tool</b><p id=made>`)
+		tab.Post("drag", `{"name":"Serve","to":{"name":"Peel"},"place":"before"}`).Is(409, `is still after \"Boil\"`)
+		tab.Post("drag", `{"name":"Boil","to":{"name":"Peel"},"place":"before"}`).Is(409, "stayed where it was")
+		tab.Post("drag", `{"name":"Tool","by":[200,0]}`).OK("A new node", "the drag changed the page")
+	})
+}
+
 func TestPointsOfATarget(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<body style="margin:0"><button style="width:90px;height:40px" onclick="say('corner')">Corner</button>

@@ -127,6 +127,14 @@ func TestSelectTextReplaceAndRepeatedKeys(t *testing.T) {
 	})
 }
 
+func TestReplaceInALongTextDoesNotEchoItsBeginning(t *testing.T) {
+	once(t, func(t *testing.T, h *testhost.Host) {
+		tab := page(t, h, `<textarea id=plan aria-label=Plan></textarea><script>plan.value = "sow ".repeat(300) + "hoe"</script>`)
+		tab.Post("fill", `{"name":"Plan","replace":"hoe","text":"rake"}`).OK().Lacks(`"value":`)
+		tab.Shows("plan.value.slice(-8)", `"sow rake"`)
+	})
+}
+
 func TestAnEditorThatGivesOnlyAPartSaysSo(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		tab := page(t, h, `<div><textarea aria-label=Script style="width:1px;height:1px;padding:0;border:0"

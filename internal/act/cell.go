@@ -63,7 +63,7 @@ func (r *run) openCell(ctx context.Context, cell *script.Field, attempt int) (*s
 	} else if !invites {
 		return nil, final{fault.NotActionable.Errorf(`%s is a table's cell with no sign of an editor; nothing was done. If a double click opens one, click with "clicks":2 and fill that`, cell.Description)}
 	}
-	if _, _, err := r.aim(ctx, cell.Element, script.Press, attempt); err != nil {
+	if _, err := r.aim(ctx, cell.Element, script.Press, attempt); err != nil {
 		return nil, err
 	}
 	if _, err := cell.CellText(ctx); err != nil {

@@ -234,7 +234,7 @@ func (c *collector) pressNext(ctx context.Context) (before script.Glimpse, err e
 	err = c.until(ctx, func(ctx context.Context, attempt int) error {
 		e, err := c.findNext(ctx)
 		if err == nil {
-			_, _, err = c.aim(ctx, e, script.Press, attempt)
+			_, err = c.aim(ctx, e, script.Press, attempt)
 		}
 		if err == nil {
 			before, err = c.list.Peek(ctx)

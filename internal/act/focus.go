@@ -38,7 +38,7 @@ func (t *Tab) Blur(ctx context.Context, target snapshot.Target, options Options)
 // readyForFocus checks that a person could use e now.
 func (r *run) readyForFocus(ctx context.Context, e *script.Element, purpose script.Purpose, attempt int) error {
 	t := r.tab
-	p, _, err := r.aim(ctx, e, purpose, attempt)
+	p, err := r.aim(ctx, e, purpose, attempt)
 	// A frame in another process fires no focus or blur events until it has had some input.
 	if err == nil && e.FrameID() != t.conn.State.Status().MainFrame && !t.mouse.Pressed() {
 		return t.mouse.Move(ctx, p, 0)

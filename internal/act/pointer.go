@@ -28,7 +28,7 @@ func (t *Tab) Click(ctx context.Context, target snapshot.Target, at *input.Point
 // Hover puts the pointer on the target.
 func (t *Tab) Hover(ctx context.Context, target snapshot.Target, at *input.Point, modifiers input.Modifiers, options Options) (*Result, error) {
 	return t.actAt(ctx, actionInfo{verb: "hover"}, target, at, options, func(ctx context.Context, r *run, e *script.Element, attempt int) error {
-		p, _, err := r.aim(ctx, e, script.Hover, attempt)
+		p, err := r.aim(ctx, e, script.Hover, attempt)
 		if err != nil {
 			return err
 		}
@@ -64,33 +64,51 @@ func (r *run) checkRoute(ctx context.Context, e *script.Element, p input.Point) 
 	return err
 }
 
-// aim finds a point on e, hovering its row first if only that shows it.
-// resting means that the pointer is there already, and that no move is needed to prove it.
-func (r *run) aim(ctx context.Context, e *script.Element, purpose script.Purpose, attempt int) (p input.Point, resting bool, err error) {
-	point, scrolled, err := e.Aim(ctx, purpose, attempt)
-	if obstacle, ok := errors.AsType[*script.Obstacle](err); ok && obstacle.Reveal != nil {
-		if row, _, rowErr := obstacle.Reveal.Aim(ctx, script.Hover, attempt); rowErr == nil {
-			if err := r.tab.mouse.Move(ctx, input.Point(row), 0); err != nil {
-				return p, false, err
-			}
-			point, scrolled, err = e.Aim(ctx, purpose, attempt)
-		}
-	}
-	at, known := r.tab.mouse.Position()
-	return input.Point(point), known && at == input.Point(point) && !scrolled && attempt == 0 && !r.tab.page.HasCrossSiteFrames(), err
+// aim finds a point on e.
+func (r *run) aim(ctx context.Context, e *script.Element, purpose script.Purpose, attempt int) (input.Point, error) {
+	var p script.Point
+	err := r.revealing(ctx, attempt, func() (err error) {
+		p, _, err = e.Aim(ctx, purpose, attempt)
+		return err
+	})
+	return input.Point(p), err
 }
 
-// approach moves the pointer onto e, and watches for it to be pressed.
+// revealing runs aim, and if only hovering its row shows the element, does that and runs it again.
+func (r *run) revealing(ctx context.Context, attempt int, aim func() error) error {
+	err := aim()
+	obstacle, ok := errors.AsType[*script.Obstacle](err)
+	if !ok || obstacle.Reveal == nil {
+		return err
+	}
+	row, _, rowErr := obstacle.Reveal.Aim(ctx, script.Hover, attempt)
+	if rowErr != nil {
+		return err
+	}
+	if err := r.tab.mouse.Move(ctx, input.Point(row), 0); err != nil {
+		return err
+	}
+	return aim()
+}
+
+// approach moves the pointer onto e, unless it rests there, and watches for it to be pressed.
 func (r *run) approach(ctx context.Context, e *script.Element, attempt, clicks int, modifiers input.Modifiers) (input.Point, *script.Watch, error) {
-	p, resting, err := r.aim(ctx, e, script.Press, attempt)
-	if err == nil && !resting {
-		err = r.tab.mouse.Move(ctx, p, modifiers)
+	var p script.Point
+	var watch *script.Watch
+	err := r.revealing(ctx, attempt, func() (err error) {
+		var pointer *script.Point
+		if at, known := r.tab.mouse.Position(); known && attempt == 0 && !r.tab.page.HasCrossSiteFrames() {
+			pointer = new(script.Point(at))
+		}
+		p, watch, err = e.AimPress(ctx, attempt, clicks, pointer)
+		return err
+	})
+	if err == nil && watch == nil {
+		if err = r.tab.mouse.Move(ctx, input.Point(p), modifiers); err == nil {
+			watch, err = e.WatchPress(ctx, clicks)
+		}
 	}
-	if err != nil {
-		return p, nil, err
-	}
-	watch, err := e.WatchPress(ctx, clicks)
-	return p, watch, err
+	return input.Point(p), watch, err
 }
 
 func (r *run) click(ctx context.Context, e *script.Element, attempt int, options input.ClickOptions) error {

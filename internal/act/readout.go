@@ -13,7 +13,7 @@ import (
 // findReadout moves a thumb that declares no value and brings it back, to see which number follows it, and how fast.
 func (s *slider) findReadout(ctx context.Context) (err error) {
 	f, mouse := s.field, s.tab.mouse
-	start, _, err := s.aim(ctx, f.Element, script.Press, s.attempt)
+	start, err := s.aim(ctx, f.Element, script.Press, s.attempt)
 	if err != nil {
 		return err
 	}

@@ -129,7 +129,7 @@ func (s *slider) dragTo(ctx context.Context, wanted float64) (err error) {
 	if err := s.still(ctx); err != nil {
 		return err
 	}
-	p, _, err := s.aim(ctx, f.Surface(), script.Hover, s.attempt)
+	p, err := s.aim(ctx, f.Surface(), script.Hover, s.attempt)
 	if err != nil {
 		return err
 	}

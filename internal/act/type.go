@@ -208,7 +208,7 @@ func (t *Tab) InsertText(ctx context.Context, target snapshot.Target, text strin
 		var typing *script.Typing
 		if !target.IsZero() {
 			typing, err = r.focus(ctx, f, script.AtEnd, attempt)
-		} else if _, _, err = r.aim(ctx, f.Surface(), script.Keys, attempt); err == nil {
+		} else if _, err = r.aim(ctx, f.Surface(), script.Keys, attempt); err == nil {
 			r.sent = true
 			typing, err = f.Focus(ctx, script.AtCaret)
 		}

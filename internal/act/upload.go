@@ -112,7 +112,7 @@ func (r *run) answerChooser(ctx context.Context, e *script.Element, paths []stri
 }
 
 func (r *run) dropFiles(ctx context.Context, e *script.Element, paths []string, attempt int) error {
-	p, _, err := r.aim(ctx, e, script.Hover, attempt)
+	p, err := r.aim(ctx, e, script.Hover, attempt)
 	if err == nil {
 		err = r.checkRoute(ctx, e, p)
 	}

@@ -48,6 +48,7 @@ type aimed struct {
 	Hover    int     `json:"hover"`
 	Scrolled bool    `json:"scrolled"`
 	Survey   bool    `json:"survey"`
+	Watched  bool    `json:"watched"`
 }
 
 func (d *Document) aim(ctx context.Context, method string, args ...any) (aimed, error) {
@@ -67,7 +68,16 @@ func (d *Document) aim(ctx context.Context, method string, args ...any) (aimed, 
 // and attempt, which counts from 0, then varies where the element is scrolled to.
 // scrolled reports that what lies under the pointer may have changed.
 func (e *Element) Aim(ctx context.Context, purpose Purpose, attempt int) (p Point, scrolled bool, err error) {
-	aiming := map[string]any{"purpose": purpose, "attempt": attempt, "phrase": e.phrase, "occurrence": e.occurrence}
+	a, err := e.aim(ctx, map[string]any{"purpose": purpose, "attempt": attempt})
+	if err != nil {
+		return Point{}, false, err
+	}
+	return a.Points[0], a.Scrolled, nil
+}
+
+// aim returns points of the tab's viewport.
+func (e *Element) aim(ctx context.Context, aiming map[string]any) (aimed, error) {
+	aiming["phrase"], aiming["occurrence"] = e.phrase, e.occurrence
 	if e.pin != nil {
 		aiming["pin"] = aimed{Points: []Point{e.pin.point}, Scrolled: e.pin.scrolled}
 	}
@@ -80,17 +90,13 @@ func (e *Element) Aim(ctx context.Context, purpose Purpose, attempt int) (p Poin
 			}
 		}
 		if err != nil {
-			return Point{}, false, err
+			return a, err
 		}
-		points, err := e.doc.outward(ctx, a.Points, a.Scrolled)
-		if errors.Is(err, fault.NotActionable) && aiming["scroll"] == nil && !a.Scrolled {
-			aiming["scroll"] = true // it is in view of its own frame, but not of the tab
-			continue
+		a.Points, err = e.doc.outward(ctx, a.Points, a.Scrolled)
+		if !errors.Is(err, fault.NotActionable) || aiming["scroll"] != nil || a.Scrolled {
+			return a, err
 		}
-		if err != nil {
-			return Point{}, false, err
-		}
-		return points[0], a.Scrolled, nil
+		aiming["scroll"] = true // it is in view of its own frame, but not of the tab
 	}
 }
 

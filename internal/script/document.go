@@ -49,9 +49,10 @@ type Document struct {
 	internals atomic.Bool // some elements may have ElementInternals
 	unasked   atomic.Bool // the script has met more of them
 
-	pdf        *pdfFile // set by install if the document is one
-	last       lastWalk
-	lastFrames atomic.Pointer[[]int] // the ids that the last read listed
+	pdf         *pdfFile // set by install if the document is one
+	last        lastWalk
+	lastPressed atomic.Int64          // an element's id
+	lastFrames  atomic.Pointer[[]int] // the ids that the last read listed
 
 	blocks []block              // guarded by page.mu
 	frames map[int]frameElement // by the element's id; guarded by page.mu

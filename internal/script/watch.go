@@ -38,6 +38,24 @@ func (d *Document) expecting(ctx context.Context) *Watch {
 	return &Watch{doc: d, verdict: d.start(ctx, "awaitVerdict", true), handled: d.start(ctx, "awaitHandled")}
 }
 
+// AimPress is [Element.Aim] for a press. If the point is where the pointer rests, it does [Element.WatchPress] in the
+// same round trip, and returns the watch. The pointer is nil unless it is known to have stayed where the page last had it.
+func (e *Element) AimPress(ctx context.Context, attempt, clicks int, pointer *Point) (Point, *Watch, error) {
+	aiming := map[string]any{"purpose": Press, "attempt": attempt}
+	var w *Watch
+	if pointer != nil && e.doc.parent == nil && e.doc.lastPressed.Load() == int64(e.id) {
+		aiming["resting"], w = map[string]any{"at": pointer, "clicks": clicks}, e.doc.expecting(ctx)
+	}
+	e.doc.lastPressed.Store(int64(e.id))
+	a, err := e.aim(ctx, aiming)
+	if err != nil {
+		return Point{}, nil, err
+	} else if !a.Watched {
+		w = nil
+	}
+	return a.Points[0], w, nil
+}
+
 // WatchPress checks that the pointer is on the element, as Hovered does but for a
 // press, and then watches for that many clicks. With 0 the press alone is enough.
 func (e *Element) WatchPress(ctx context.Context, clicks int) (*Watch, error) {

@@ -24,7 +24,7 @@ import { isDisabled } from "./states.js";
 import { changeCount, lastInput, noteInput } from "./ticks.js";
 import { afterInput, later } from "./timers.js";
 
-/** @import { Aim, Aiming } from "./aim.js" */
+/** @import { Aim, Aiming, Point } from "./aim.js" */
 
 const PRESS_EVENTS = [
   "pointerdown",
@@ -154,7 +154,8 @@ function noteMove(event) {
 
 /**
  * @param {number} id
- * @param {Aiming & {pin?: Aim}} aiming pin is the answer, for an element that was found by a point
+ * @param {Aiming & {pin?: Aim, resting?: {at: Point, clicks: number}}} aiming pin is the answer, for an element that
+ *   was found by a point; resting is where the pointer is, which if that is the point has arrived already
  */
 export function takeAim(id, aiming) {
   const result = aiming.pin ?? aim(id, aiming);
@@ -164,7 +165,9 @@ export function takeAim(id, aiming) {
   movedSinceAim = false;
   for (const type of ["pointermove", "mousemove"]) addEventListener(type, noteMove, { capture: true, passive: true });
   if (result.points) aimed = { id, el, parent: parentOf(el), box: boxOf(el) };
-  return result;
+  const [{ resting, purpose }, point] = [aiming, result.points?.[0]];
+  if (!resting || result.scrolled || point?.x !== resting.at.x || point.y !== resting.at.y) return result;
+  return { ...result, watched: true, ...arrive(id, { purpose, clicks: resting.clicks, routed: false }) };
 }
 
 /**

@@ -33,7 +33,7 @@ type formField struct {
 
 func (f formField) Validate() error {
 	if (f.Text == nil) == (f.Secret == "") {
-		return fault.BadRequest.Errorf(`give either "text", or "secret" with a name that secrets lists`)
+		return fault.BadRequest.Errorf(`give either "text", or "secret" with a name that secrets lists; GET /help/type and /help/fill list the arguments`)
 	}
 	return f.TargetArgs.Validate()
 }

@@ -51,7 +51,8 @@ func (t *textFill) enterDate(ctx context.Context) (done bool, err error) {
 func (t *textFill) confirmDate(ctx context.Context) (ignored bool, err error) {
 	err = t.pressEnter(ctx)
 	doubtful := err == nil && t.calendarLacks(ctx)
-	if err = cmp.Or(err, t.commitAnyway(ctx, script.Leave)); err != nil || !t.taken() {
+	commitErr := t.commitAnyway(ctx, script.Leave)
+	if err = cmp.Or(err, commitErr); err != nil || !t.taken() {
 		return false, err
 	}
 	if doubtful { // it may have read the text only as the focus left

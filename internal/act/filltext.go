@@ -201,7 +201,9 @@ func (t *textFill) commitAnyway(ctx context.Context, focus script.Leaving) error
 
 // confirmByEnter presses Enter for a widget that takes its text only so. The form is not sent.
 func (t *textFill) confirmByEnter(ctx context.Context, focus script.Leaving) error {
-	return cmp.Or(t.pressEnter(ctx), t.commitAnyway(ctx, focus))
+	err := t.pressEnter(ctx)
+	commitErr := t.commitAnyway(ctx, focus)
+	return cmp.Or(err, commitErr)
 }
 
 func (t *textFill) pressEnter(ctx context.Context) error {

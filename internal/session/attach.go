@@ -63,6 +63,7 @@ func (t *Tab) Attach(ctx context.Context) error {
 
 // connect leaves the tab either attached, and so due for release when idle, or with no debugger session.
 func (t *Tab) connect(ctx, lasting context.Context) error {
+	t.idle.end() // a popup is attached without a call
 	listed, err := t.Describe(ctx)
 	if err != nil {
 		return err

@@ -16,8 +16,8 @@ const LOOKS =
   white black gray grey none full fill stroke current the and widget component clickable action col pristine dirty touched
   untouched valid invalid`);
 
-/** Any other two letters are a minifier's. */
-const WORD = /^([a-z]{3,14}|go|in|no|ok|on|up)$/;
+/** A class of two letters that are no word. */
+const MINIFIED = /^(?!go|in|no|ok|on|up)[a-z]{2}$/;
 
 /**
  * @param {string | null} token an id, a class or a file's name
@@ -28,14 +28,15 @@ function tellingWords(token) {
   const words = token.replace(/([a-z])([A-Z])/g, "$1 $2").split(/[^A-Za-z\d]+/);
   return words
     .map((word) => word.toLowerCase())
-    .filter((word) => WORD.test(word) && /[aeiouy]/.test(word) && !LOOKS.has(word))
+    .filter((word) => /^[a-z]{2,14}$/.test(word) && /[aeiouy]/.test(word) && !LOOKS.has(word))
     .slice(-3)
     .join(" ");
 }
 
 /** @param {Element} el */
 export function classWords(el) {
-  const words = (attr(el, "class") ?? "").split(/\s+/).flatMap((token) => tellingWords(token).split(" "));
+  const classes = (attr(el, "class") ?? "").split(/\s+/).filter((token) => !MINIFIED.test(token));
+  const words = classes.flatMap((token) => tellingWords(token).split(" "));
   return [...new Set(words)].filter(Boolean).slice(0, 4).join(" ");
 }
 

@@ -307,12 +307,13 @@ func TestAnOutlineLeavesOutWhatSaysNothing(t *testing.T) {
 	once(t, func(t *testing.T, h *testhost.Host) {
 		long := strings.Repeat("x", 60)
 		tab := page(t, h, `<a href="/a?page=2&trace=`+long+`">Next</a> <a href="/b?trace=`+long+`">Last</a> <a href="/`+long+`">Long</a>
-<button class="at au up" style="width:2em;height:2em"></button>`)
+<button class="at au up" style="width:2em;height:2em"></button><button class=add-to-cart style="width:2em;height:2em"></button>`)
 		wantOutline(t, tab, `
 [] link "Next" /a?page=2&…
 [] link "Last" /b?…
 [] link "Long" /`+long[1:]+`…
-[] button ~"up"`)
+[] button ~"up"
+[] button ~"add to cart"`)
 	})
 }
 
